@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(reelay VERSION 0.1.0 DESCRIPTION "Real-time video filters on CUDA graphs" LANGUAGES C CXX)
+
+option(REELAY_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
+option(REELAY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REELAY_WERROR "Treat warnings as errors" OFF)
+set(REELAY_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(third_party/dependencies.cmake)
+
+# What every target of ours is compiled with.
+add_library(reelay_options INTERFACE)
+target_include_directories(reelay_options INTERFACE ${PROJECT_SOURCE_DIR})
+# Only explicit multiply-adds are fused, so that the CPU and the GPU give the same bits.
+target_compile_options(reelay_options INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off>
+  $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${REELAY_WERROR}>>:-Werror>)
+if(REELAY_SANITIZE)
+  target_compile_options(reelay_options INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${REELAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer>)
+  target_link_options(reelay_options INTERFACE -fsanitize=${REELAY_SANITIZE})
+endif()
+
+add_subdirectory(filters)
+add_subdirectory(pipeline)
+
+if(REELAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+namespace reelay {
+
+/// The longest side of any picture, in pixels.
+inline constexpr int max_side = 16384;
+
+struct Point {
+  int x = 0;
+  int y = 0;
+  bool operator==(const Point&) const = default;
+};
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  std::int64_t area() const { return std::int64_t{width} * height; }
+  bool operator==(const Size&) const = default;
+};
+
+struct Ratio {
+  int num = 1;
+  int den = 1;
+  double value() const { return static_cast<double>(num) / den; }
+  bool operator==(const Ratio&) const = default;
+};
+
+/// num/den in lowest terms, or a close ratio whose terms fit the 16 bits that codecs give them.
+Ratio reduced(std::int64_t num, std::int64_t den);
+
+/// What turns a stored picture upright: first the transposition, then the flips.
+/// A quarter turn clockwise is `transpose` with `flip_x`.
+struct Orientation {
+  bool transpose = false;
+  bool flip_x = false;
+  bool flip_y = false;
+  bool operator==(const Orientation&) const = default;
+};
+
+template <class T>
+constexpr T ceil_div(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+constexpr T round_up(T value, T multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+/// Folds any position into [0, size) as `cba|abc|cba`.
+constexpr int mirror(int position, int size) {
+  while (position < 0 || position >= size) position = position < 0 ? -1 - position : 2 * size - 1 - position;
+  return position;
+}
+
+}  // namespace reelay

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "filters/geometry.hpp"
+
+namespace reelay {
+
+/// A number, the name of a choice, or a size in which 0 stands for a side that was left out.
+using Value = std::variant<double, std::string, Size>;
+
+struct NumberKind {
+  double least = 0;
+  double most = 1;
+  double usual_most = 1;  ///< Where a slider ends; typed values go on to `most`.
+};
+
+struct ChoiceKind {
+  std::vector<std::string_view> names;
+};
+
+/// `WxH`, `Wx` or `xH`.
+struct SizeKind {};
+
+/// One row of a filter's table, which drives parsing, checks, help, widgets and tests.
+struct Parameter {
+  std::string_view name;
+  std::string_view help;
+  std::variant<NumberKind, ChoiceKind, SizeKind> kind;
+  Value initial;          ///< The default, or where an editor starts if the value is required.
+  bool required = false;  ///< Chain text must give it.
+};
+
+/// Throws a usage error that names `filter`, the parameter and what would be valid.
+Value parse_value(std::string_view filter, const Parameter& parameter, std::string_view text);
+/// Text that `parse_value` reads back as the same value.
+std::string to_string(const Value& value);
+/// For help: "0 to 200", "nearest, bilinear or bicubic".
+std::string valid_values(const Parameter& parameter);
+
+}  // namespace reelay

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "filters/error.hpp"
+#include "pipeline/frame_pool.hpp"
+
+namespace reelay {
+
+class Lane;
+
+/// A processor that runs plans. Thread-safe; any number of pipelines may share one.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// "cuda" or "cpu".
+  virtual std::string_view name() const = 0;
+  /// For people: "NVIDIA H100 80GB HBM3", "AVX2, 8 threads".
+  virtual std::string description() const = 0;
+  /// Set for a GPU. Without one there are no graphs, no device memory and no use for a second lane.
+  virtual std::optional<int> cuda_device() const = 0;
+
+  /// Pinned memory on a GPU. A source that fills these buffers itself spares a copy.
+  virtual FramePool& host_pool() = 0;
+  /// The same as `host_pool` without a GPU.
+  virtual FramePool& device_pool() = 0;
+  /// A copy of the frame in one of the two pools, complete on return.
+  virtual Frame copy(const Frame& frame, FramePool& pool) = 0;
+
+  /// The lane must not outlive the back end. A timed lane reports its time on the device, at a small cost.
+  virtual std::unique_ptr<Lane> make_lane(bool timed) = 0;
+};
+
+enum class BackendChoice : std::uint8_t { automatic, cuda, cpu };
+
+struct BackendOptions {
+  BackendChoice choice = BackendChoice::automatic;
+  int device = 0;
+  int threads = 0;  ///< For the CPU's filters; 0 is one per core.
+};
+
+/// `automatic` takes the GPU where one works and tells `notify` what it took and why.
+/// `cuda` never falls back: it throws.
+std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify);
+
+struct GpuInfo {
+  int index = 0;
+  std::string name;
+  int compute_major = 0;
+  int compute_minor = 0;
+  std::size_t memory_bytes = 0;
+};
+
+struct GpuSurvey {
+  std::vector<GpuInfo> gpus;
+  std::string why_none;  ///< Set when `gpus` is empty: no CUDA in this build, no driver, too old a driver...
+};
+
+GpuSurvey survey_gpus();
+/// "13.0", or nothing in a CPU-only build.
+std::optional<std::string> cuda_runtime_version();
+
+}  // namespace reelay

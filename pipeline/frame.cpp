@@ -1,0 +1,19 @@
+#include "pipeline/frame.hpp"
+
+#include <xxhash.h>
+
+namespace reelay {
+
+std::uint64_t digest(const Frame& frame) {
+  std::uint64_t hash = 0;
+  for (int plane = 0; plane < plane_count(frame.format.pixels); ++plane) {
+    const PlaneExtent extent = plane_extent(frame.format, plane);
+    for (int row = 0; row < extent.rows; ++row) {
+      hash = XXH3_64bits_withSeed(frame.view.data[plane] + row * frame.view.pitch[plane], extent.row_bytes,
+                                  hash);
+    }
+  }
+  return hash;
+}
+
+}  // namespace reelay

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "filters/frame_view.hpp"
+
+namespace reelay {
+
+using Clock = std::chrono::steady_clock;
+
+enum class Memory : std::uint8_t { pageable, pinned, device };
+
+/// How work reaches the GPU: as one replayed graph, or call by call.
+enum class Mode : std::uint8_t { graph, stream };
+
+constexpr const char* to_string(Mode mode) { return mode == Mode::graph ? "graph" : "stream"; }
+
+struct FrameTime {
+  std::int64_t start = 0;     ///< In ticks.
+  std::int64_t duration = 0;  ///< In ticks; 0 when unknown.
+  Ratio tick;                 ///< In seconds.
+  double seconds() const { return static_cast<double>(start) * tick.value(); }
+};
+
+/// Whatever a source sends along to its sinks, such as HDR metadata. The pipeline only passes it on.
+struct FrameExtras {
+  virtual ~FrameExtras() = default;
+};
+
+/// How a filtered frame came to be.
+struct FrameTrace {
+  Mode mode = Mode::stream;
+  Clock::time_point submitted;
+  Clock::duration submit_cost{};  ///< The calling thread's time, without any capture.
+  Clock::time_point finished;
+  Clock::duration device_time{};  ///< Only from timed lanes.
+};
+
+/// A picture with its format and time. Copies share the pixels, which nobody changes once the frame has been
+/// handed on; the memory goes back to its owner when the last copy is gone, on whatever thread that happens.
+struct Frame {
+  FrameFormat format;
+  FrameView view;
+  Memory memory = Memory::pageable;
+  /// A span that holds all planes, so that one flat copy moves them. Required of pinned frames only.
+  std::span<std::byte> block;
+  std::shared_ptr<const void> owner;
+  FrameTime time;
+  std::shared_ptr<const FrameExtras> extras;
+  FrameTrace trace;
+};
+
+/// A hash of the pixels alone, whatever the pitches. The frame must be in host memory.
+std::uint64_t digest(const Frame& frame);
+
+}  // namespace reelay

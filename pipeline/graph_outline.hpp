@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace reelay {
+
+/// One node of a captured graph, as the driver reports it.
+struct GraphNode {
+  enum class Kind : std::uint8_t { upload, kernel, download };
+  Kind kind = Kind::kernel;
+  std::string label;               ///< "3.1 MB", "blur + sharpen, 345 blocks".
+  std::vector<std::size_t> after;  ///< The earlier nodes that it waits for.
+};
+
+using GraphOutline = std::vector<GraphNode>;
+
+}  // namespace reelay

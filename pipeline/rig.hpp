@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pipeline/backend.hpp"
+#include "pipeline/graph_outline.hpp"
+#include "pipeline/stats.hpp"
+
+namespace reelay {
+
+struct Plan;
+
+struct RigOptions {
+  int lanes = 4;
+  bool on_device = false;  ///< Frames start and end on the GPU, with no upload or download.
+  bool timed = false;      ///< Fills `Trial::device_us`, which slows submission a little.
+};
+
+/// One block of frames in one mode. Times are microseconds per frame.
+struct Trial {
+  double frame_us = 0;   ///< Wall time over the number of frames.
+  double submit_us = 0;  ///< Median.
+  double device_us = 0;  ///< Median, from the first copy to the last.
+  std::vector<double> latencies_us;
+};
+
+/// Runs one plan uncapped on frames held in memory, with the scheduler and lanes that a pipeline uses.
+/// Both modes share the same frames, kernels and lanes. For one thread at a time.
+class Rig {
+ public:
+  /// Copies `samples`, which have the plan's input format, to where the options want them.
+  Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
+      RigOptions options);
+  ~Rig();
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+
+  /// Goes round the samples for `frames` frames. Warms up first, so captures stay out of the figures.
+  Trial run(Mode mode, int frames);
+  /// Of the output for every sample.
+  std::uint64_t digest(Mode mode);
+  /// Holds the cost of captures and instantiations once graph mode has run.
+  SubmitStats submits() const;
+  /// Empty until graph mode has run.
+  GraphOutline graph() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace reelay
