@@ -4,3 +4,5 @@ add_library(reelay_pipeline STATIC ${sources})
 target_link_libraries(reelay_pipeline
   PUBLIC reelay_filters Threads::Threads
   PRIVATE fmt::fmt PkgConfig::xxhash OpenCV::imgproc)
+
+add_subdirectory(media)
