@@ -16,6 +16,8 @@ using Chain = std::vector<Step>;
 /// Reads `resize=1280x720:method=lanczos,blur=1.5`; empty text is the empty chain.
 /// Throws a usage error that names the cause and the nearest valid name.
 Chain parse_chain(std::string_view text);
+/// Throws a usage error when the chain already holds `max_filters`.
+void append(Chain& chain, Step step);
 
 /// The shortest text for it: defaults are left out.
 std::string to_string(const Step& step);

@@ -34,6 +34,8 @@ struct Parameter {
   bool required = false;  ///< Chain text must give it.
 };
 
+/// Reads what `SizeKind` describes, or throws a usage error.
+Size parse_size(std::string_view text);
 /// Throws a usage error that names `filter`, the parameter and what would be valid.
 Value parse_value(std::string_view filter, const Parameter& parameter, std::string_view text);
 /// Text that `parse_value` reads back as the same value.
