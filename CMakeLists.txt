@@ -32,6 +32,7 @@ endif()
 
 add_subdirectory(filters)
 add_subdirectory(pipeline)
+add_subdirectory(app)
 
 if(REELAY_TESTS)
   enable_testing()

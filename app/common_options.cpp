@@ -1,0 +1,53 @@
+#include "app/common_options.hpp"
+
+#include <memory>
+
+#include "filters/preset.hpp"
+
+namespace reelay {
+namespace {
+
+constexpr const char* processing_heading = "Processing";
+
+}  // namespace
+
+void declare_chain(OptionList& options, Chain& chain) {
+  const auto typed = std::make_shared<bool>(false);
+  const auto take_text = [&chain, typed](const std::string& text) {
+    if (!std::exchange(*typed, true)) chain.clear();
+    for (Step& step : parse_chain(text)) append(chain, std::move(step));
+  };
+  const auto take_preset = [&chain, typed](const std::string& name_or_file) {
+    if (*typed) throw Error(Fault::usage, "give either -f or --preset, not both");
+    chain = load_preset(name_or_file);
+  };
+  options.value("-f,--filters", "CHAIN", "Filters, as in resize=x720,sharpen=0.5", take_text).repeatable =
+      true;
+  options.value("--preset", "NAME_OR_FILE", "Saved filters; 'reelay filters' lists both kinds", take_preset);
+}
+
+void declare_backend(OptionList& options, BackendOptions& backend) {
+  constexpr int most = 1024;
+  options.heading(processing_heading);
+  options.choice(
+      "--backend", "auto takes the GPU where one works (default)", backend.choice,
+      {{"auto", BackendChoice::automatic}, {"cuda", BackendChoice::cuda}, {"cpu", BackendChoice::cpu}});
+  options.integer("--device", "Which GPU, as 'reelay devices' numbers them", backend.device, 0, most);
+  options.integer("--threads", "CPU threads (default 0: one per core)", backend.threads, 0, most);
+}
+
+void declare_scheduling(OptionList& options, Settings& settings) {
+  options.heading(processing_heading);
+  options.choice("--mode", "Replay a CUDA graph (default), or launch each call", settings.mode,
+                 {{"graph", Mode::graph}, {"stream", Mode::stream}});
+  options.choice("--fuse", "Merge neighbouring filters (default on)", settings.fuse,
+                 {{"on", true}, {"off", false}});
+  options.integer("--lanes", "Frames in flight on the GPU (default " + std::to_string(settings.lanes) + ")",
+                  settings.lanes, 1, max_lanes);
+}
+
+void declare_json(OptionList& options, bool& json) {
+  options.flag("--json", "Print the result as one JSON object", json);
+}
+
+}  // namespace reelay

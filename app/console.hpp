@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// All that the program prints goes through these, from any thread, so no control character reaches a
+// terminal.
+namespace reelay {
+
+/// Once, first of all: a closed pipe becomes an error to report, and no file can take a closed stream's
+/// place.
+void prepare_console();
+
+/// One line on standard error, above any status line. Fits `Notify`.
+void print_message(const std::string& line);
+/// Lines on standard output, ended if need be. Throws a runtime error if they cannot be written.
+void print_result(std::string_view text);
+/// Sends results to standard error from now on, because standard output carries video.
+void reserve_standard_output();
+
+/// Columns for a status line; 0 unless standard error is a terminal and this is its foreground job.
+int status_width();
+/// Replaces the status line, if there is room for one. Empty text removes it.
+void show_status(std::string_view line);
+
+}  // namespace reelay

@@ -1,0 +1,78 @@
+#include "app/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "filters/error.hpp"
+#include "filters/text.hpp"
+
+namespace reelay {
+
+Option& OptionList::value(std::string names, std::string value_name, std::string help, Option::Take take) {
+  options_.push_back({std::move(names), std::move(value_name), std::move(help), heading_, std::move(take)});
+  return options_.back();
+}
+
+Option& OptionList::text(std::string names, std::string value_name, std::string help, std::string& target) {
+  return value(std::move(names), std::move(value_name), std::move(help), [&target](const std::string& text) {
+    // An unset shell variable should not pass for the default.
+    if (text.empty()) throw Error(Fault::usage, "the value is empty");
+    target = text;
+  });
+}
+
+Option& OptionList::flag(std::string names, std::string help, bool& target) {
+  return value(std::move(names), "", std::move(help), [&target](const std::string&) { target = true; });
+}
+
+Option& OptionList::integer(std::string names, std::string help, int& target, int least, int most) {
+  return value(std::move(names), "N", std::move(help), [&target, least, most](const std::string& text) {
+    target = parse_integer(text, least, most);
+  });
+}
+
+Option& OptionList::one_word(std::string names, std::string help, const std::vector<std::string_view>& words,
+                             const std::function<void(std::size_t)>& take_index) {
+  std::string value_name;
+  for (const std::string_view word : words)
+    value_name += fmt::format("{}{}", value_name.empty() ? "" : "|", word);
+  return value(std::move(names), value_name, std::move(help), [words, take_index](const std::string& text) {
+    const auto word = std::ranges::find(words, lower_case(text));
+    if (word == words.end()) {
+      throw Error(Fault::usage,
+                  fmt::format("{} is not a choice; {}", excerpt(text), suggestion(text, words)));
+    }
+    take_index(word - words.begin());
+  });
+}
+
+int parse_integer(std::string_view text, int least, int most) {
+  const std::optional<double> number = read_number(trimmed(text));
+  if (number && *number >= least && *number <= most && *number == std::floor(*number)) {
+    return static_cast<int>(*number);
+  }
+  throw Error(Fault::usage,
+              fmt::format("{} is not a whole number from {} to {}", excerpt(text), least, most));
+}
+
+double parse_seconds(std::string_view text) {
+  constexpr double longest = 1e9;  // Still fits 64 bits in nanoseconds.
+  double seconds = 0;
+  std::string_view rest = trimmed(text);
+  for (int field = 0; field < 3; ++field) {
+    const std::size_t colon = rest.find(':');
+    const std::optional<double> number = read_number(rest.substr(0, colon));
+    if (!number || rest.starts_with('-') || (field > 0 && *number >= 60)) break;
+    seconds = 60 * seconds + *number;
+    if (seconds > longest) break;
+    if (colon == std::string_view::npos) return seconds;
+    if (*number != std::floor(*number)) break;
+    rest.remove_prefix(colon + 1);
+  }
+  throw Error(Fault::usage,
+              excerpt(text) + " is not a time; write seconds as 90 or 1.5, or a clock as 1:02:03.5");
+}
+
+}  // namespace reelay

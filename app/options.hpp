@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace reelay {
+
+/// One option or positional argument of a command.
+struct Option {
+  /// Stores the value, or throws a usage error with the cause; the option's name is put before it.
+  using Take = std::function<void(const std::string& value)>;
+
+  std::string names;       ///< "-o,--output", or "INPUT" for a positional argument.
+  std::string value_name;  ///< For help. Empty for a flag.
+  std::string help;
+  std::string heading;
+  Take take;
+  bool required = false;
+  bool repeatable = false;  ///< `take` gets every value, and not just the last.
+};
+
+/// The options that a command declares. The variables that they fill must outlive the parsing, and each
+/// returned reference holds until the next declaration.
+class OptionList {
+ public:
+  /// Help shows the options declared from now on under this.
+  void heading(std::string text) { heading_ = std::move(text); }
+
+  Option& value(std::string names, std::string value_name, std::string help, Option::Take take);
+  Option& text(std::string names, std::string value_name, std::string help, std::string& target);
+  Option& flag(std::string names, std::string help, bool& target);
+  Option& integer(std::string names, std::string help, int& target, int least, int most);
+
+  template <class Target>
+  Option& choice(std::string names, std::string help, Target& target,
+                 std::vector<std::pair<std::string_view, Target>> choices) {
+    std::vector<std::string_view> words;
+    words.reserve(choices.size());
+    for (const auto& choice : choices) words.push_back(choice.first);
+    return one_word(std::move(names), std::move(help), words,
+                    [&target, choices](std::size_t index) { target = choices[index].second; });
+  }
+
+  const std::vector<Option>& all() const { return options_; }
+
+ private:
+  Option& one_word(std::string names, std::string help, const std::vector<std::string_view>& words,
+                   const std::function<void(std::size_t)>& take_index);
+
+  std::vector<Option> options_;
+  std::string heading_ = "Options";
+};
+
+// These throw a usage error with the cause.
+int parse_integer(std::string_view text, int least, int most);
+/// `90`, `1.5`, `1:30` or `1:02:03.5`.
+double parse_seconds(std::string_view text);
+
+}  // namespace reelay

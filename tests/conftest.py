@@ -1,0 +1,102 @@
+"""Fixtures for the end-to-end tests, which drive the built program on clips that they generate.
+
+The environment variable REELAY names the program; the default is build/reelay.
+"""
+
+import json
+import os
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+PROGRAM = Path(os.environ.get("REELAY", Path(__file__).parent.parent / "build/reelay")).resolve()
+# Only a hang takes this long, even under a sanitizer on a busy machine.
+TIMEOUT = 120
+
+
+def words(arguments):
+    return [word if isinstance(word, bytes) else str(word) for word in arguments]
+
+
+class Reelay:
+    """Runs the program."""
+
+    def __init__(self):
+        self.path = PROGRAM
+        self.started = []
+
+    def __call__(self, *arguments, status=0, text=True, **options):
+        """Runs it to its end and checks the exit status, unless that is None. Options go to subprocess."""
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("stderr", subprocess.PIPE)
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        result = subprocess.run(words([PROGRAM, *arguments]), text=text, timeout=TIMEOUT, **options)
+        assert status is None or result.returncode == status, f"status {result.returncode}: {result.stderr}"
+        return result
+
+    def json(self, *arguments, **options):
+        """The object that it prints with --json."""
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def start(self, *arguments, **options):
+        """A running process, which is killed after the test if it is still there."""
+        options.setdefault("stdin", subprocess.DEVNULL)
+        self.started.append(subprocess.Popen(words([PROGRAM, *arguments]), **options))
+        return self.started[-1]
+
+
+@pytest.fixture
+def reelay(tmp_path, tmp_path_factory, monkeypatch):
+    """The program, with `tmp_path` as the working folder and an empty home."""
+    assert PROGRAM.is_file(), f"{PROGRAM} is not built; set REELAY to the program"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
+        monkeypatch.delenv(f"XDG_{kind}_HOME", raising=False)
+    runner = Reelay()
+    yield runner
+    for process in runner.started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    """Runs ffmpeg and returns its standard output as bytes."""
+    def run(*arguments, **options):
+        command = words(["ffmpeg", "-nostdin", "-v", "error", "-y", *arguments])
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=TIMEOUT, **options).stdout
+    return run
+
+
+@pytest.fixture(scope="session")
+def ffprobe():
+    """What ffprobe says of a file: `format`, `streams` with `nb_read_frames`, and whatever else is asked."""
+    def run(path, *arguments):
+        command = words(["ffprobe", "-v", "error", "-of", "json", "-show_format", "-show_streams",
+                         "-count_frames", *arguments, f"file:{path}"])
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=TIMEOUT).stdout)
+    return run
+
+
+@pytest.fixture(scope="session")
+def make_clip(ffmpeg, tmp_path_factory):
+    """Makes a small moving clip, once a session for each set of arguments: copy it before changing it.
+
+    The name's extension picks the container, and further arguments are ffmpeg's output options.
+    """
+    made = {}
+
+    def make(name="clip.mp4", *options, size="64x48", frames=10, rate=25, sound=False):
+        key = (name, options, size, frames, rate, sound)
+        if key not in made:
+            path = tmp_path_factory.mktemp("clip") / name
+            picture = ["-f", "lavfi", "-i", f"testsrc=size={size}:rate={rate},trim=end_frame={frames}"]
+            tone = ["-f", "lavfi", "-i", f"sine=sample_rate=48000:duration={float(frames / Fraction(rate))}"]
+            ffmpeg(*picture, *(tone if sound else []), "-pix_fmt", "yuv420p", *options, f"file:{path}")
+            made[key] = path
+        return made[key]
+    return make
