@@ -32,6 +32,8 @@ struct Step {
   std::string_view choice(std::string_view parameter) const {
     return std::get<std::string>(value(parameter));
   }
+  /// The choice's place among the parameter's names.
+  std::size_t choice_index(std::string_view parameter) const;
   Size size(std::string_view parameter) const { return std::get<Size>(value(parameter)); }
   bool operator==(const Step&) const = default;
 

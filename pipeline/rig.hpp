@@ -32,7 +32,7 @@ struct Trial {
 /// Both modes share the same frames, kernels and lanes. For one thread at a time.
 class Rig {
  public:
-  /// Copies `samples`, which have the plan's input format, to where the options want them.
+  /// `samples` have the plan's input format. They are copied unless they are where the options want them.
   Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
       RigOptions options);
   ~Rig();

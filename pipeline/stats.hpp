@@ -1,10 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "pipeline/frame.hpp"
 
 namespace reelay {
+
+inline double microseconds(Clock::duration time) {
+  return std::chrono::duration<double, std::micro>(time).count();
+}
+
+/// The value that `share` of the others lie below, interpolated; 0 when there are none.
+double quantile(std::vector<double> values, double share);
 
 /// How often something happened, and the calling thread's time for all of them.
 struct Tally {
@@ -15,10 +23,7 @@ struct Tally {
     ++count;
     time += cost;
   }
-  double mean_us() const {
-    return count == 0 ? 0
-                      : std::chrono::duration<double, std::micro>(time).count() / static_cast<double>(count);
-  }
+  double mean_us() const { return count == 0 ? 0 : microseconds(time) / static_cast<double>(count); }
 };
 
 struct SubmitStats {

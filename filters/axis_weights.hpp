@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace reelay {
+
+/// What each sample along one output axis takes from the input axis. Mirrored edges are folded in.
+///
+/// Neighbouring outputs are grouped and share one window of inputs, padded with zero weights, so that both
+/// back ends load an input once for four multiply-adds.
+struct AxisWeights {
+  static constexpr int group = 4;
+
+  int input_size = 0;
+  int output_size = 0;
+  int span = 0;            ///< The length of every window.
+  std::vector<int> first;  ///< Where each group's window starts. Never falls; windows stay inside the input.
+  std::vector<float> weights;  ///< Indexed by group, then tap, then output within the group.
+
+  const float* window(int group_index) const {
+    return &weights[static_cast<std::size_t>(group_index) * span * group];
+  }
+  bool is_identity() const;
+  /// Whether a result can leave the range of the inputs.
+  bool overshoots() const;
+};
+
+/// Output sample j is centred on input position `j * scale + offset`.
+struct AxisMap {
+  int input_size = 0;
+  int output_size = 0;
+  double scale = 1;
+  double offset = 0;
+};
+
+/// Samples along one axis of a picture: one for every `step` luma pixels, the first at `offset`.
+struct SampleGrid {
+  int count = 0;
+  int step = 1;
+  double offset = 0;
+};
+
+/// Maps between two pictures whose pixel centres are aligned. An output pixel is `ratio` input pixels long,
+/// and the output starts `origin` pixels into the input.
+AxisMap map_axis(SampleGrid from, SampleGrid to, double ratio = 1, double origin = 0);
+
+/// Normalised weights from `kernel`, a function of the distance in input samples that ends at `reach`.
+AxisWeights sample_kernel(const AxisMap& map, double reach, const std::function<double(double)>& kernel);
+AxisWeights nearest_weights(const AxisMap& map);
+/// A symmetric kernel, given from its centre outwards, as a table.
+AxisWeights convolution_weights(int size, std::span<const float> half_kernel);
+/// One table that does the work of two.
+AxisWeights compose(const AxisWeights& earlier, const AxisWeights& later);
+
+}  // namespace reelay

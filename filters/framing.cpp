@@ -1,0 +1,98 @@
+#include "filters/framing.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+#include "filters/color/color_matrix.hpp"
+#include "filters/color/conversion.hpp"
+#include "filters/resize/resize.hpp"
+
+namespace reelay {
+namespace {
+
+SampleGrid flipped(SampleGrid grid, int pixels) {
+  grid.offset = pixels - 1 - (grid.offset + (grid.count - 1) * grid.step);
+  return grid;
+}
+
+FieldOrder turned_fields(const FrameFormat& format, Orientation turn) {
+  if (turn.transpose || format.fields == FieldOrder::progressive) return FieldOrder::progressive;
+  if (!turn.flip_y || format.size.height % 2 != 0) return format.fields;
+  return format.fields == FieldOrder::top_first ? FieldOrder::bottom_first : FieldOrder::top_first;
+}
+
+/// The picture on a canvas of another size, centred on black bars or with its own last row and column around
+/// it.
+Picture on_canvas(PassList& passes, const Picture& input, Size canvas, bool bars) {
+  const FrameFormat& from = input.format;
+  Picture output = input;
+  output.format.size = canvas;
+  // Even, so that chroma keeps its siting.
+  const Point corner =
+      bars ? Point{(canvas.width - from.size.width) / 4 * 2, (canvas.height - from.size.height) / 4 * 2}
+           : Point{};
+  for (int c = 0; c < from.pixels.components(); ++c) {
+    const Plane result{output.format.component_size(c), from.pixels.max_code()};
+    if (result.size == input.planes[c].size) continue;
+    Copy copy{input.planes[c], {corner.x / grid_across(from, c).step, corner.y / grid_down(from, c).step}};
+    if (bars) copy.fill = c < from.pixels.color_components() ? black_code(from, c) : 0;
+    output.planes[c] = passes.add("fit", copy, result);
+  }
+  return output;
+}
+
+Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target) {
+  const Size from = input.format.size;
+  const Size to = target.size;
+  const auto within = [](Size a, Size b, int pixels) {
+    return std::abs(a.width - b.width) <= pixels && std::abs(a.height - b.height) <= pixels;
+  };
+  const bool same_pixels =
+      std::abs(input.format.pixel_aspect.value() / target.pixel_aspect.value() - 1) < 0.01;
+  if (same_pixels && within(from, to, 1)) return on_canvas(passes, input, to, false);
+
+  const Size inside = size_inside(to, input.format.display_aspect() / target.pixel_aspect.value());
+  const bool same_shape =
+      within(inside, to, 2) || std::abs(input.format.display_aspect() / target.display_aspect() - 1) < 0.01;
+  if (same_shape) return resized(passes, input, to);
+  return on_canvas(passes, resized(passes, input, inside), to, true);
+}
+
+}  // namespace
+
+Picture turned(PassList& passes, const Picture& input, Orientation turn) {
+  if (turn == Orientation{}) return input;
+  const FrameFormat& from = input.format;
+  Picture output = input;
+  FrameFormat& to = output.format;
+  to.fields = turned_fields(from, turn);
+  if (turn.transpose) {
+    std::swap(to.size.width, to.size.height);
+    std::swap(to.pixel_aspect.num, to.pixel_aspect.den);
+  }
+  for (int c = 0; c < from.pixels.components(); ++c) {
+    SampleGrid across = grid_across(from, c);
+    SampleGrid down = grid_down(from, c);
+    if (turn.transpose) std::swap(across, down);
+    if (turn.flip_x) across = flipped(across, to.size.width);
+    if (turn.flip_y) down = flipped(down, to.size.height);
+    output.planes[c] = passes.resample(
+        "turn", {input.planes[c].oriented(turn),
+                 interpolation_weights(Interpolation::bicubic, map_axis(across, grid_across(to, c))),
+                 interpolation_weights(Interpolation::bicubic, map_axis(down, grid_down(to, c)))});
+  }
+  return output;
+}
+
+Picture conformed(PassList& passes, const Picture& input, const FrameFormat& target) {
+  if (input.format.color.is_hdr() != target.color.is_hdr()) {
+    passes.note(fmt::format("the picture is {} where the output is not, so its brightness will be off",
+                            input.format.color.is_hdr() ? "HDR" : "SDR"));
+  }
+  return converted(passes, fitted(passes, input, target), target);
+}
+
+}  // namespace reelay

@@ -1,0 +1,31 @@
+// Arithmetic on samples, written once for both back ends so that they give the same bits.
+//
+// A back end includes this inside its own namespace, after it has defined `REELAY_SAMPLE_FUNCTION`, the type
+// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater` and `zero_if_smaller`.
+
+REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
+  return lesser(greater(value, splat(0)), splat(max_code));
+}
+
+REELAY_SAMPLE_FUNCTION Real affine(Real value, float gain, float offset) {
+  return mul_add(value, splat(gain), splat(offset));
+}
+
+REELAY_SAMPLE_FUNCTION Real towards(Real from, Real to, float share) {
+  return mul_add(to - from, splat(share), from);
+}
+
+REELAY_SAMPLE_FUNCTION Real sharpened(Real value, Real blurred, Unsharp unsharp) {
+  return mul_add(zero_if_smaller(value - blurred, unsharp.threshold), splat(unsharp.amount), value);
+}
+
+REELAY_SAMPLE_FUNCTION Real mixed(const MixRule& rule, Real own, Real sum) {
+  if (rule.kind == MixRule::Kind::affine) return affine(own, rule.gain, rule.offset) + sum;
+  if (rule.kind == MixRule::Kind::unsharp) return sharpened(own, sum, rule.unsharp);
+  return mul_add(own - splat(rule.offset), sum, splat(rule.offset));
+}
+
+// Of the two luma pixels that a chroma sample spans, the first leans towards the sample before it and the
+// second towards the one after it. These are the shares for a `Siting` value.
+REELAY_SAMPLE_FUNCTION float share_of_previous(int siting) { return 0.25F * static_cast<float>(siting); }
+REELAY_SAMPLE_FUNCTION float share_of_next(int siting) { return 0.5F - share_of_previous(siting); }

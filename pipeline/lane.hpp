@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pipeline/frame.hpp"
+#include "pipeline/graph_outline.hpp"
+
+namespace reelay {
+
+struct Plan;
+
+/// One frame, and the frames that a plan makes of it.
+struct Work {
+  Frame input;
+  std::vector<Frame> outputs;
+};
+
+/// A lane's work, recorded once and replayed for each frame.
+class LaneGraph {
+ public:
+  virtual ~LaneGraph() = default;
+
+  /// Records what `Lane::run` would do, without doing it. `update` or `instantiate` must follow.
+  virtual void capture(const Work& work) = 0;
+  /// Gives the graph in use the values of the capture. False if there is none or it has another shape.
+  virtual bool update() = 0;
+  virtual void instantiate() = 0;
+  /// Points the graph at these frames and launches it. They must be in the same kinds of memory as at
+  /// capture.
+  virtual void replay(const Work& work) = 0;
+  virtual GraphOutline outline() const = 0;
+};
+
+/// What one frame in flight needs. A lane decides nothing: the scheduler does, from one thread.
+/// The frames of a `Work` must live until the lane is done or destroyed. A lane that has thrown is only fit
+/// to be destroyed.
+class Lane {
+ public:
+  /// Waits for work in flight.
+  virtual ~Lane() = default;
+
+  /// While idle. A graph captured before this is stale.
+  virtual void load(std::shared_ptr<const Plan> plan) = 0;
+  /// Starts upload, passes and download.
+  virtual void run(const Work& work) = 0;
+  /// Null on a processor without graphs.
+  virtual LaneGraph* graph() { return nullptr; }
+
+  virtual bool done() = 0;
+  virtual void wait() = 0;
+  /// Of the work just done. Zero unless the lane is timed.
+  virtual Clock::duration device_time() { return {}; }
+};
+
+}  // namespace reelay

@@ -1,0 +1,216 @@
+#include "pipeline/pipeline.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "pipeline/engine.hpp"
+#include "pipeline/thread_name.hpp"
+
+namespace reelay {
+
+/// What the threads share. Callers leave requests under the mutex, and the engine takes them between frames.
+class Pipeline::State {
+ public:
+  State(std::shared_ptr<Backend> backend, std::shared_ptr<Source> source, Settings settings, Notify notify)
+      : backend_(std::move(backend)),
+        source_(std::move(source)),
+        notify_(std::move(notify)),
+        input_(source_->overflow() == Overflow::block ? 4 : 1, source_->overflow()),
+        settings_(std::move(settings)) {}
+
+  std::shared_future<void> attach(std::shared_ptr<Sink> sink) {
+    const auto outlet = std::make_shared<Outlet>(
+        std::move(sink), [this](std::exception_ptr failure) { end_early(std::move(failure)); });
+    const std::scoped_lock lock(mutex_);
+    if (closed_)
+      outlet->abandon(std::make_exception_ptr(Error(Fault::runtime, "the video has already ended")));
+    outlets_.push_back({outlet});
+    return outlet->ended();
+  }
+
+  void detach(const Sink& sink) {
+    const std::scoped_lock lock(mutex_);
+    for (Attached& attached : outlets_) {
+      if (&attached.outlet->sink() != &sink) continue;
+      attached.wanted = false;
+      if (!attached.fed) attached.outlet->close();
+    }
+    input_.wake();
+  }
+
+  void start() {
+    source_thread_ = std::jthread([this] { guarded(&State::read_frames); });
+    engine_thread_ = std::jthread([this] {
+      guarded(&State::filter_frames);
+      await_sinks();
+    });
+  }
+
+  void apply(Settings settings) {
+    const std::scoped_lock lock(mutex_);
+    settings_ = std::move(settings);
+  }
+
+  void stop_reading() { stop_.request_stop(); }
+
+  /// A null `failure` is a cancel. Only the first call counts.
+  void end_early(std::exception_ptr failure) {
+    {
+      const std::scoped_lock lock(mutex_);
+      if (std::exchange(aborted_, true)) return;
+      closed_ = true;
+      if (!ended_) failure_ = failure;
+      // Sinks first: otherwise the engine could take the empty input for its end and let them finish.
+      if (!failure) failure = std::make_exception_ptr(Error(Fault::runtime, "cancelled"));
+      for (const Attached& attached : outlets_) attached.outlet->abandon(failure);
+    }
+    input_.abandon();
+    stop_.request_stop();
+  }
+
+  bool wait_for(Clock::duration timeout) {
+    std::unique_lock lock(mutex_);
+    return end_signal_.wait_for(lock, timeout, [&] { return ended_; });
+  }
+
+  void wait() {
+    std::unique_lock lock(mutex_);
+    end_signal_.wait(lock, [&] { return ended_; });
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  PipelineStats stats() const {
+    const std::scoped_lock lock(mutex_);
+    return stats_;
+  }
+
+ private:
+  struct Attached {
+    std::shared_ptr<Outlet> outlet;
+    bool wanted = true;
+    bool fed = false;  ///< The engine knows it, and so is the one to close it.
+  };
+
+  void guarded(void (State::*body)()) {
+    try {
+      (this->*body)();
+    } catch (...) {
+      end_early(std::current_exception());
+    }
+  }
+
+  void read_frames() {
+    name_this_thread("reelay source");
+    FramePool& pool = backend_->host_pool();
+    while (!stop_.stop_requested()) {
+      std::optional<Frame> frame = source_->read(stop_.get_token());
+      if (!frame) break;
+      if (frame->memory == Memory::pageable && pool.memory() == Memory::pinned)
+        frame = backend_->copy(*frame, pool);
+      if (!input_.push(std::move(*frame))) break;
+    }
+    input_.close();
+  }
+
+  void filter_frames() {
+    name_this_thread("reelay engine");
+    Engine engine(*backend_, current_settings(), notify_);
+    Clock::duration source_wait{};
+    while (!engine.idle() || !input_.drained()) {
+      const Clock::time_point asked = Clock::now();
+      std::optional<Frame> frame = engine.idle() ? input_.pop() : input_.try_pop();
+      source_wait += Clock::now() - asked;
+
+      engine.set_outlets(wanted_outlets());
+      engine.set_settings(current_settings());
+      if (frame) {
+        engine.submit(std::move(*frame));
+        engine.deliver_finished();
+      } else if (!engine.idle()) {
+        engine.deliver_oldest();
+      }
+
+      const std::scoped_lock lock(mutex_);
+      stats_ = engine.stats();
+      stats_.source_wait = source_wait;
+      stats_.dropped = input_.dropped();
+    }
+  }
+
+  Settings current_settings() const {
+    const std::scoped_lock lock(mutex_);
+    return settings_;
+  }
+
+  Engine::Outlets wanted_outlets() {
+    Engine::Outlets wanted;
+    Engine::Outlets ended;  // Joined after the lock is released.
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(outlets_, [&](Attached& attached) {
+      if (attached.outlet->has_ended()) {
+        ended.push_back(attached.outlet);
+        return true;
+      }
+      if (attached.wanted) wanted.push_back(attached.outlet);
+      attached.fed = attached.fed || attached.wanted;
+      return false;
+    });
+    return wanted;
+  }
+
+  void await_sinks() {
+    std::unique_lock lock(mutex_);
+    closed_ = true;
+    const std::vector<Attached> outlets = outlets_;
+    lock.unlock();
+    for (const Attached& attached : outlets) attached.outlet->close();
+    for (const Attached& attached : outlets) attached.outlet->ended().wait();
+    source_thread_.join();
+    lock.lock();
+    ended_ = true;
+    end_signal_.notify_all();
+  }
+
+  const std::shared_ptr<Backend> backend_;
+  const std::shared_ptr<Source> source_;
+  const Notify notify_;
+  Channel<Frame> input_;
+  std::stop_source stop_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable end_signal_;
+  Settings settings_;
+  PipelineStats stats_;
+  std::exception_ptr failure_;
+  bool aborted_ = false;
+  bool closed_ = false;  ///< No further sink can get a frame.
+  bool ended_ = false;
+  std::vector<Attached> outlets_;
+
+  std::jthread source_thread_;
+  std::jthread engine_thread_;
+};
+
+Pipeline::Pipeline(std::shared_ptr<Backend> backend, std::shared_ptr<Source> source, Settings settings,
+                   Notify notify)
+    : state_(std::make_unique<State>(std::move(backend), std::move(source), std::move(settings),
+                                     std::move(notify))) {}
+
+Pipeline::~Pipeline() { cancel(); }
+
+std::shared_future<void> Pipeline::attach(std::shared_ptr<Sink> sink) {
+  return state_->attach(std::move(sink));
+}
+void Pipeline::detach(const Sink& sink) { state_->detach(sink); }
+void Pipeline::start() { state_->start(); }
+void Pipeline::apply(Settings settings) { state_->apply(std::move(settings)); }
+void Pipeline::stop_reading() { state_->stop_reading(); }
+void Pipeline::cancel() { state_->end_early(nullptr); }
+bool Pipeline::wait_for(Clock::duration timeout) { return state_->wait_for(timeout); }
+void Pipeline::wait() { state_->wait(); }
+PipelineStats Pipeline::stats() const { return state_->stats(); }
+
+}  // namespace reelay

@@ -1,0 +1,31 @@
+#include "pipeline/plane_view.hpp"
+
+namespace reelay {
+
+PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& ref) {
+  const Home& home = plan.homes[ref.id];
+  const std::ptrdiff_t bytes = sample_bytes(home.sample);
+  const std::ptrdiff_t step = home.place.step * bytes;
+  std::ptrdiff_t pitch = home.pitch;
+  std::byte* corner = nullptr;
+  if (home.kind == Home::Kind::scratch) {
+    corner = memory.scratch + home.offset;
+  } else {
+    const FrameView& frame = home.kind == Home::Kind::input ? memory.input : memory.outputs[home.frame];
+    corner = frame.data[home.place.plane] + home.place.first * bytes;
+    pitch = frame.pitch[home.place.plane];
+  }
+  const auto distance = [&](Point move) { return move.x * step + move.y * pitch; };
+  return {corner + distance(ref.origin),
+          distance(ref.across),
+          distance(ref.down),
+          ref.size,
+          home.sample,
+          home.place.shift};
+}
+
+PlaneView output_view(const Plan& plan, const PlanMemory& memory, const Job& job) {
+  return view_of(plan, memory, {.id = job.output, .size = plan.planes[job.output].size});
+}
+
+}  // namespace reelay

@@ -1,0 +1,89 @@
+#include "pipeline/rig.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "pipeline/plan.hpp"
+#include "pipeline/scheduler.hpp"
+
+namespace reelay {
+
+struct Rig::State {
+  /// Keeps every lane busy until `frames` frames are through.
+  void push_through(Mode mode, int frames, const std::function<void(const std::vector<Frame>&)>& take) {
+    for (int submitted = 0; submitted < frames || !scheduler.empty();) {
+      if (submitted == frames || scheduler.full()) {
+        take(scheduler.retire());
+        continue;
+      }
+      Work work{.input = samples[next_sample++ % samples.size()]};
+      for (const FrameFormat& format : plan->outputs) work.outputs.push_back(pool.take_frame(format));
+      scheduler.submit(plan, mode, std::move(work));
+      ++submitted;
+    }
+  }
+
+  std::shared_ptr<Backend> backend;
+  std::shared_ptr<const Plan> plan;
+  FramePool& pool;
+  Scheduler scheduler;
+  std::vector<Frame> samples;
+  std::size_t next_sample = 0;
+};
+
+Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
+         RigOptions options) {
+  Backend& processor = *backend;
+  FramePool& pool = options.on_device ? processor.device_pool() : processor.host_pool();
+  state_ = std::make_unique<State>(
+      State{std::move(backend), std::move(plan), pool, Scheduler(processor, options.lanes, options.timed)});
+  for (const Frame& sample : samples) {
+    state_->samples.push_back(sample.memory == pool.memory() ? sample : processor.copy(sample, pool));
+  }
+}
+
+Rig::~Rig() = default;
+
+Trial Rig::run(Mode mode, int frames) {
+  state_->push_through(mode, state_->scheduler.lanes(), [](const std::vector<Frame>&) {});
+
+  std::vector<FrameTrace> traces;
+  traces.reserve(frames);
+  const Clock::time_point start = Clock::now();
+  state_->push_through(mode, frames,
+                       [&](const std::vector<Frame>& outputs) { traces.push_back(outputs[0].trace); });
+  Trial trial{.frame_us = microseconds(Clock::now() - start) / frames};
+
+  std::vector<double> submits;
+  std::vector<double> device_times;
+  for (const FrameTrace& trace : traces) {
+    submits.push_back(microseconds(trace.submit_cost));
+    device_times.push_back(microseconds(trace.device_time));
+    trial.latencies_us.push_back(microseconds(trace.finished - trace.submitted));
+  }
+  trial.submit_us = quantile(submits, 0.5);
+  trial.device_us = quantile(device_times, 0.5);
+  return trial;
+}
+
+std::uint64_t Rig::digest(Mode mode) {
+  Backend& backend = *state_->backend;
+  std::uint64_t hash = 0;
+  state_->next_sample = 0;
+  state_->push_through(
+      mode, static_cast<int>(state_->samples.size()), [&](const std::vector<Frame>& outputs) {
+        for (const Frame& output : outputs) {
+          const Frame readable =
+              output.memory == Memory::device ? backend.copy(output, backend.host_pool()) : output;
+          hash = hash * 31 + reelay::digest(readable);
+        }
+      });
+  return hash;
+}
+
+SubmitStats Rig::submits() const { return state_->scheduler.stats(); }
+
+GraphOutline Rig::graph() const { return state_->scheduler.graph(); }
+
+}  // namespace reelay

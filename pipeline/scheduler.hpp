@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pipeline/backend.hpp"
+#include "pipeline/lane.hpp"
+#include "pipeline/stats.hpp"
+
+namespace reelay {
+
+/// A ring of lanes, and every decision about them: frames leave in the order they came, only idle lanes
+/// change, and a graph is replayed, updated or rebuilt. It has no thread of its own and serves one.
+class Scheduler {
+ public:
+  /// Without a GPU there is one lane, however many are asked for.
+  Scheduler(Backend& backend, int lanes, bool timed = false);
+
+  /// While empty.
+  void set_lanes(int lanes);
+  int lanes() const { return static_cast<int>(slots_.size()); }
+  bool empty() const { return in_flight_ == 0; }
+  bool full() const { return in_flight_ == slots_.size(); }
+
+  /// While not full. The outputs take the input's time and extras.
+  void submit(const std::shared_ptr<const Plan>& plan, Mode mode, Work work);
+  /// Whether `retire` would return at once.
+  bool can_retire();
+  /// While not empty. Waits for the oldest frame and returns its outputs.
+  std::vector<Frame> retire();
+
+  const SubmitStats& stats() const { return stats_; }
+  /// Of the first lane.
+  GraphOutline graph() const;
+
+ private:
+  struct Slot {
+    Work work;  // Declared before the lane, so that the frames outlive its last copy.
+    std::unique_ptr<Lane> lane;
+    std::shared_ptr<const Plan> plan;
+    /// Where the graph's input and outputs were. Empty while there is no graph for `plan`.
+    std::vector<Memory> captured;
+    FrameTrace trace;
+  };
+
+  void refresh_graph(Slot& slot, LaneGraph& graph);
+
+  Backend& backend_;
+  bool timed_;
+  std::vector<Slot> slots_;
+  std::size_t oldest_ = 0;
+  std::size_t in_flight_ = 0;
+  SubmitStats stats_;
+};
+
+}  // namespace reelay
