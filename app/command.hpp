@@ -20,7 +20,9 @@ class Command {
   virtual int run() = 0;
 };
 
+std::unique_ptr<Command> make_convert_command();
 std::unique_ptr<Command> make_devices_command();
+std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_filters_command();
 std::unique_ptr<Command> make_play_command();
 

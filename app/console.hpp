@@ -15,8 +15,8 @@ void prepare_console();
 void print_message(const std::string& line);
 /// Lines on standard output, ended if need be. Throws a runtime error if they cannot be written.
 void print_result(std::string_view text);
-/// Sends results to standard error from now on, because standard output carries video.
-void reserve_standard_output();
+/// If `output` names standard output, which then carries video, results go to standard error from now on.
+void keep_results_out_of(const std::string& output);
 
 /// Columns for a status line; 0 unless standard error is a terminal and this is its foreground job.
 int status_width();

@@ -8,7 +8,7 @@
 #include "app/json.hpp"
 #include "app/signals.hpp"
 #include "filters/text.hpp"
-#include "pipeline/backend.hpp"
+#include "pipeline/media/convert_job.hpp"
 
 namespace reelay {
 namespace {
@@ -28,11 +28,13 @@ std::unique_ptr<Command> refuse_to_play() {
 #endif
 
 constexpr auto command_table = std::to_array<CommandRow>({
+    {"convert", "Filter a video into a file or a pipe", make_convert_command},
 #if REELAY_HAS_UI
     {"play", "Watch a file or camera in a window, and edit its filters live", make_play_command},
 #else
     {"play", "Not in this build, which has no window", refuse_to_play},
 #endif
+    {"explain", "Show what a conversion would do: formats, passes, assumptions", make_explain_command},
     {"filters", "List the filters, their parameters and the presets", make_filters_command},
     {"devices", "List the processors that can run filters here", make_devices_command},
 });
@@ -64,7 +66,8 @@ Exit status: 0 done; 1 failed while running; 2 wrong usage; 3 unusable input;
 
 std::string program_version() {
   const std::optional<std::string> cuda = cuda_runtime_version();
-  return fmt::format("reelay {} ({})", REELAY_VERSION, cuda ? "CUDA " + *cuda : "built without CUDA");
+  return fmt::format("reelay {} ({}, FFmpeg {})", REELAY_VERSION, cuda ? "CUDA " + *cuda : "no CUDA",
+                     ffmpeg_version());
 }
 
 /// Arguments that start with no command are `play`'s, unless they look like a slip.

@@ -45,13 +45,7 @@ std::string plain_spelling(std::string_view text) {
   return plain;
 }
 
-Value read_value(const ChoiceKind& kind, std::string_view text) {
-  auto match = std::ranges::find(kind.names, text);
-  if (match == kind.names.end()) match = std::ranges::find(kind.names, plain_spelling(text), plain_spelling);
-  if (match != kind.names.end()) return std::string(*match);
-  throw Error(Fault::usage,
-              fmt::format("{} is not a choice; {}", excerpt(text), suggestion(text, kind.names)));
-}
+Value read_value(const ChoiceKind& kind, std::string_view text) { return parse_choice(kind, text); }
 
 Value read_value(const NumberKind& kind, std::string_view text) {
   const std::optional<double> number = read_number(text);
@@ -79,6 +73,14 @@ int read_side(std::string_view side, std::string_view size) {
 }
 
 }  // namespace
+
+std::string parse_choice(const ChoiceKind& kind, std::string_view text) {
+  auto match = std::ranges::find(kind.names, text);
+  if (match == kind.names.end()) match = std::ranges::find(kind.names, plain_spelling(text), plain_spelling);
+  if (match != kind.names.end()) return std::string(*match);
+  throw Error(Fault::usage,
+              fmt::format("{} is not a choice; {}", excerpt(text), suggestion(text, kind.names)));
+}
 
 Size parse_size(std::string_view text) {
   for (const std::string_view times : {"x", "X", "\u00d7"}) {

@@ -34,8 +34,11 @@ struct Parameter {
   bool required = false;  ///< Chain text must give it.
 };
 
-/// Reads what `SizeKind` describes, or throws a usage error.
+// These two throw a usage error with the cause.
+/// One of the names, in any letter case or as FFmpeg spells it.
+std::string parse_choice(const ChoiceKind& kind, std::string_view text);
 Size parse_size(std::string_view text);
+
 /// Throws a usage error that names `filter`, the parameter and what would be valid.
 Value parse_value(std::string_view filter, const Parameter& parameter, std::string_view text);
 /// Text that `parse_value` reads back as the same value.

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "app/command.hpp"
+#include "app/common_options.hpp"
+#include "app/media_options.hpp"
+#include "app/progress.hpp"
+#include "app/reports.hpp"
+#include "app/signals.hpp"
+
+namespace reelay {
+namespace {
+
+/// Holds notices back until frames flow, so that a job that cannot start prints its one error alone.
+class Notices {
+ public:
+  void add(const std::string& line) {
+    const std::scoped_lock lock(mutex_);
+    lines_.push_back(line);
+  }
+
+  void print_new() {
+    const std::scoped_lock lock(mutex_);
+    for (; printed_ < lines_.size(); ++printed_) print_message(lines_[printed_]);
+  }
+
+  std::vector<std::string> all() const {
+    const std::scoped_lock lock(mutex_);
+    return lines_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<std::string> lines_;
+  std::size_t printed_ = 0;
+};
+
+std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
+  const double rate = static_cast<double>(frames) / std::chrono::duration<double>(elapsed).count();
+  if (frames == 1) return "1 frame";
+  return fmt::format("{} frames at {:.{}f} fps", frames, rate, rate < 10 ? 1 : 0);
+}
+
+void print_summary(const ConvertJob& job, const ConvertReport& report) {
+  const FrameFormat& format = report.output.format;
+  print_message(fmt::format("wrote {}: {} {}, {}, {}", job.output == "-" ? "standard output" : job.output,
+                            to_string(format.size), to_string(format.pixels), report.output.codec,
+                            frames_and_rate(report.frames, report.elapsed)));
+  if (report.damage.any()) print_message("the input is damaged: " + to_string(report.damage));
+}
+
+class ConvertCommand final : public Command {
+ public:
+  void declare(OptionList& options) override {
+    options.text("INPUT", "INPUT", "A file, - for a pipe, a URL, or demo", input_).required = true;
+    options.text("-o,--output", "OUTPUT", "A file, or - for y4m on a pipe", output_).required = true;
+    declare_json(options, json_);
+    options_.declare(options);
+  }
+
+  std::string_view examples() const override {
+    return "  reelay convert holiday.mp4 -o small.mp4 -f resize=1280x720,sharpen=0.5\n"
+           "  reelay convert talk.mkv -o clip.mp4 --start 12:30 --duration 45 --crf 20\n"
+           "  reelay convert take.mov -o proxy.mov --preset proxy \\\n"
+           "      --codec prores_ks --encoder-option profile=proxy --audio-codec pcm_s16le\n"
+           "  reelay convert demo -o - -f blur=3 | mpv -";
+  }
+
+  int run() override {
+    keep_results_out_of(output_);
+    const ConvertJob job = options_.job(input_, output_);
+    check_encoder_options(job.output, job.encoder);
+
+    const ConvertHooks hooks{.notify = [this](const std::string& line) { notices_.add(line); },
+                             .progress = [this](const ConvertProgress& progress) { show(progress); },
+                             .cancel = stop_on_signal()};
+    const std::shared_ptr<Backend> backend = open_backend(options_.backend, hooks.notify);
+    const ConvertReport report = convert(job, backend, hooks);
+    if (report.cancelled) throw Error(Fault::runtime, "cancelled");
+
+    show_status("");
+    notices_.print_new();
+    print_summary(job, report);
+    if (json_) {
+      Json json = conversion_json(job, *backend, report);
+      json["notices"] = notices_.all();
+      print_json(json);
+    }
+    return report.damage.any() ? damaged_input_status : 0;
+  }
+
+ private:
+  void show(const ConvertProgress& progress) {
+    if (progress.frames == 0) return;
+    notices_.print_new();
+    show_progress(frames_and_rate(progress.frames, progress.elapsed), progress.fraction, progress.elapsed);
+  }
+
+  std::string input_;
+  std::string output_;
+  bool json_ = false;
+  JobOptions options_;
+  Notices notices_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_convert_command() { return std::make_unique<ConvertCommand>(); }
+
+}  // namespace reelay

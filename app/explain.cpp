@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/command.hpp"
+#include "app/common_options.hpp"
+#include "app/media_options.hpp"
+#include "app/progress.hpp"
+#include "app/reports.hpp"
+#include "filters/text.hpp"
+#include "pipeline/planner.hpp"
+#include "pipeline/rig.hpp"
+
+namespace reelay {
+namespace {
+
+struct Explanation {
+  InputFacts input;
+  std::optional<OutputFacts> output;
+  std::vector<std::string> notices;
+  std::shared_ptr<const Plan> plan;
+};
+
+Explanation explain_job(const ConvertJob& job) {
+  Explanation told;
+  const Notify note = [&told](const std::string& line) { told.notices.push_back(line); };
+  if (!job.output.empty()) check_encoder_options(job.output, job.encoder);
+  told.input = inspect_input(job.input, job.reader, note);
+  OutputRequest request;
+  if (!job.output.empty()) {
+    const Offer offer = offer_of(job.settings.chain, told.input.format);
+    told.output = choose_output(job.output, job.encoder, offer, told.input.frame_rate, note);
+    request.choose_format = [format = told.output->format](const Offer&) { return format; };
+  }
+  told.plan = make_plan(job.settings.chain, told.input.format, {request}, job.settings.fuse);
+  std::erase_if(told.notices, [&told](const std::string& line) {
+    return std::ranges::count(told.input.assumptions, line) > 0;
+  });
+  return told;
+}
+
+std::string explanation_text(const ConvertJob& job, const Explanation& told) {
+  const InputFacts& input = told.input;
+  std::string text =
+      fmt::format("{}: {} in {}, {:.5g} fps{}\n", printable(job.input), input.codec, input.container,
+                  input.frame_rate.value(), input.duration ? ", " + clock_text(*input.duration) : "");
+  for (const std::string& line : input.assumptions) text += fmt::format("  {}\n", printable(line));
+  if (told.output) {
+    text += fmt::format("{}: {} in {}\n", printable(job.output), told.output->codec, told.output->container);
+  }
+  for (const std::string& line : told.notices) text += fmt::format("  {}\n", printable(line));
+  return text + '\n' + describe(*told.plan);
+}
+
+Json explanation_json(const ConvertJob& job, const Explanation& told) {
+  return {{"chain", to_string(job.settings.chain)},
+          {"input", input_json(job.input, told.input)},
+          {"filtered", format_json(offer_of(job.settings.chain, told.input.format).format)},
+          {"output", told.output ? output_json(job.output, *told.output) : Json()},
+          {"notices", told.notices},
+          {"plan", describe(*told.plan)}};
+}
+
+/// Runs the plan on one blank frame, and draws the graph that the driver captured as a Graphviz cluster.
+std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Explanation& told) {
+  const Frame blank = gpu->host_pool().take_frame(told.input.format);
+  std::ranges::fill(blank.block, std::byte{0});
+  Rig rig(gpu, told.plan, {&blank, 1}, {.lanes = 1});
+  rig.run(Mode::graph, 1);
+  const GraphOutline nodes = rig.graph();
+  std::string text = "  subgraph cluster_captured {\n    label=\"Captured CUDA graph\";\n";
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    constexpr std::array kinds{"upload", "kernel", "download"};
+    const std::string label =
+        fmt::format("{}\n{}", kinds.at(static_cast<int>(nodes[i].kind)), nodes[i].label);
+    // Graphviz reads JSON's escapes for quotes and new lines.
+    text += fmt::format("    captured{} [label={}];\n", i, Json(label).dump());
+    for (const std::size_t before : nodes[i].after)
+      text += fmt::format("    captured{} -> captured{};\n", before, i);
+  }
+  return text + "  }\n";
+}
+
+class ExplainCommand final : public Command {
+ public:
+  void declare(OptionList& options) override {
+    options.text("INPUT", "INPUT", "A file, - for a pipe, a URL, or demo", input_).required = true;
+    options.text("-o,--output", "OUTPUT", "Also plan for this output, which is not written", output_);
+    options.flag("--dot", "Draw the plan for Graphviz; on a GPU, its graph too", dot_);
+    declare_json(options, json_);
+    options_.declare(options);
+  }
+
+  std::string_view examples() const override {
+    return "  reelay explain holiday.mp4 -f resize=1280x720,sharpen=0.5\n"
+           "  reelay explain take.mov -o proxy.mp4 --preset proxy\n"
+           "  reelay explain demo -f blur=2,sharpen=1 --dot | dot -Tsvg > plan.svg";
+  }
+
+  int run() override {
+    if (dot_ && json_) throw Error(Fault::usage, "give either --dot or --json, not both");
+    const ConvertJob job = options_.job(input_, output_);
+    const Explanation told = explain_job(job);
+    if (json_) {
+      print_json(explanation_json(job, told));
+    } else {
+      print_result(dot_ ? drawing(told) : explanation_text(job, told));
+    }
+    return 0;
+  }
+
+ private:
+  std::string drawing(const Explanation& told) const {
+    std::string dot = to_dot(*told.plan);
+    const std::shared_ptr<Backend> backend = open_backend(options_.backend, print_message);
+    if (backend->cuda_device() && options_.settings.mode == Mode::graph) {
+      dot.insert(dot.rfind('}'), captured_graph_cluster(backend, told));
+    }
+    return dot;
+  }
+
+  std::string input_;
+  std::string output_;
+  bool dot_ = false;
+  bool json_ = false;
+  JobOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_explain_command() { return std::make_unique<ExplainCommand>(); }
+
+}  // namespace reelay

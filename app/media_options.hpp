@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "app/options.hpp"
+#include "pipeline/media/convert_job.hpp"
+
+namespace reelay {
+
+/// `--start`, `--duration`, `--decoder` and `--input-color`.
+void declare_reader(OptionList& options, ReaderOptions& reader);
+/// `--codec`, `--crf` and the other encoder options, with `--overwrite`.
+void declare_encoder(OptionList& options, EncoderOptions& encoder);
+
+/// Every option of a conversion but its input and output, for the commands that run or explain one.
+struct JobOptions {
+  void declare(OptionList& options);
+  ConvertJob job(std::string input, std::string output) const;
+
+  Settings settings;
+  ReaderOptions reader;
+  EncoderOptions encoder;
+  BackendOptions backend;
+};
+
+}  // namespace reelay

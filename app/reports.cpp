@@ -1,0 +1,56 @@
+#include "app/reports.hpp"
+
+#include <fmt/core.h>
+
+namespace reelay {
+
+Json format_json(const FrameFormat& format) {
+  return {{"width", format.size.width},
+          {"height", format.size.height},
+          {"pixel_format", to_string(format.pixels)},
+          {"matrix", to_string(format.color.matrix)},
+          {"range", format.color.range == Range::full ? "full" : "limited"},
+          {"hdr", format.color.is_hdr()}};
+}
+
+Json input_json(const std::string& name, const InputFacts& input) {
+  Json json{{"name", name}, {"container", input.container}, {"codec", input.codec}};
+  json.update(format_json(input.format));
+  json["frame_rate"] = fmt::format("{}/{}", input.frame_rate.num, input.frame_rate.den);
+  json["duration"] = input.duration ? Json(*input.duration) : Json();
+  json["assumptions"] = input.assumptions;
+  return json;
+}
+
+Json output_json(const std::string& name, const OutputFacts& output) {
+  Json json{{"name", name}, {"container", output.container}, {"codec", output.codec}};
+  json.update(format_json(output.format));
+  return json;
+}
+
+Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report) {
+  const SubmitStats& submits = report.stats.submits;
+  const bool on_gpu = backend.cuda_device().has_value();
+  return {{"status", report.damage.any() ? damaged_input_status : 0},
+          {"backend", backend.name()},
+          {"device", backend.description()},
+          {"mode", to_string(on_gpu ? job.settings.mode : Mode::stream)},
+          {"lanes", on_gpu ? job.settings.lanes : 1},
+          {"fused", job.settings.fuse},
+          {"decoder", report.input.decoder},
+          {"chain", to_string(job.settings.chain)},
+          {"frames", report.frames},
+          {"seconds", std::chrono::duration<double>(report.elapsed).count()},
+          {"graph_launches", submits.graph_launches.count},
+          {"captures", submits.captures.count},
+          {"graph_updates", submits.graph_updates.count},
+          {"instantiations", submits.instantiations.count},
+          {"input", input_json(job.input, report.input)},
+          {"output", output_json(job.output, report.output)},
+          {"damage",
+           {{"bad_packets", report.damage.bad_packets},
+            {"damaged_frames", report.damage.damaged_frames},
+            {"ended_early", report.damage.ended_early}}}};
+}
+
+}  // namespace reelay
