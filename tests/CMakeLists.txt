@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# The programs with the label `threads`, which are all that a ThreadSanitizer run builds.
+add_custom_target(threaded_tests)
+
 # reelay_add_tests(NAME FOLDERS folder... LIBRARIES target... [LABELS label...])
 # One GoogleTest program from the *.cpp files of the folders.
 function(reelay_add_tests name)
@@ -13,4 +16,10 @@ function(reelay_add_tests name)
   # Optimising test code takes longer than running it.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS "${arg_LABELS}")
+  if("threads" IN_LIST arg_LABELS)
+    add_dependencies(threaded_tests ${name})
+  endif()
 endfunction()
+
+add_subdirectory(fuzz)
+reelay_add_tests(text_tests FOLDERS filters/text LIBRARIES reelay_filters rapidcheck)

@@ -1,0 +1,18 @@
+# LAYER/NAME.cpp is the libFuzzer target fuzz_NAME, which links reelay_LAYER and starts from seeds/NAME/.
+# Other builds only compile it, so that it keeps up with the code.
+file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH layer)
+  if(NOT TARGET reelay_${layer})
+    continue()
+  elseif(REELAY_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  elseif(NOT REELAY_SANITIZE)
+    add_library(fuzz_${name} OBJECT ${source})
+  else()
+    continue()
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE reelay_${layer})
+endforeach()

@@ -1,0 +1,8 @@
+#include "filters/chain.hpp"
+
+#include "tests/fuzz/fuzz.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return reelay::fuzz_round_trip(data, size, reelay::parse_chain,
+                                 [](const reelay::Chain& chain) { return to_string(chain); });
+}

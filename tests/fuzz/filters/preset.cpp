@@ -1,0 +1,7 @@
+#include "filters/preset.hpp"
+
+#include "tests/fuzz/fuzz.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return reelay::fuzz_round_trip(data, size, reelay::parse_preset, reelay::to_preset_text);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "filters/error.hpp"
+#include "filters/text.hpp"
+
+namespace reelay {
+
+inline void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+/// Any bytes must either parse to a value that survives a round trip, or be refused in one printable line.
+template <class Parse, class Write>
+int fuzz_round_trip(const std::uint8_t* data, std::size_t size, Parse parse, Write write) {
+  decltype(parse("")) value;
+  try {
+    value = parse(std::string_view(reinterpret_cast<const char*>(data), size));
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    require(error.fault() == Fault::usage && !message.empty() && printable(message) == message);
+    return 0;
+  }
+  require(parse(write(value)) == value);
+  return 0;
+}
+
+}  // namespace reelay
