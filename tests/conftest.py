@@ -6,6 +6,7 @@ The environment variable REELAY names the program; the default is build/reelay.
 import json
 import os
 import subprocess
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,6 +19,18 @@ TIMEOUT = 120
 
 def words(arguments):
     return [word if isinstance(word, bytes) else str(word) for word in arguments]
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    """Polls a function until it returns something true, and returns that."""
+    def wait(condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "it never happened"
+            time.sleep(0.01)
+        return result
+    return wait
 
 
 class Reelay:
@@ -40,6 +53,15 @@ class Reelay:
     def json(self, *arguments, **options):
         """The object that it prints with --json."""
         return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def refusal(self, *arguments, status=2, **options):
+        """Its one line of complaint, having checked that it printed and left nothing else."""
+        before = sorted(Path().rglob("*"))
+        result = self(*arguments, status=status, **options)
+        assert result.stdout == ""
+        assert sorted(Path().rglob("*")) == before
+        (line,) = result.stderr.splitlines()
+        return line
 
     def start(self, *arguments, **options):
         """A running process, which is killed after the test if it is still there."""
