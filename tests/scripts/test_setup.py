@@ -1,0 +1,121 @@
+"""The set-up scripts, on a pretend machine whose apt, compilers, toolkits and CMake are small shell scripts."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+TOOLS = "bash env awk sed sort grep head realpath dirname mktemp rm mkdir touch flock nproc cat cp".split()
+
+pytestmark = pytest.mark.release_only
+
+
+class Machine:
+    def __init__(self, folder):
+        self.folder = folder
+        for part in ("scripts", "third_party"):
+            shutil.copytree(ROOT / part, folder / "clone" / part)
+        with open(folder / "clone/scripts/lib/cuda.sh", "a") as library:
+            library.write(f"toolkit_parents=({folder}/opt)\nhas_nvidia_driver() {{ [[ -e {folder}/driver ]]; }}\n")
+        for program in ("g++", "ninja"):
+            self.program(f"bin/{program}", "echo building")
+        for tool in TOOLS:
+            (folder / "bin" / tool).symlink_to(shutil.which(tool))
+        self.program("bin/sudo", 'exec "$@"')
+        self.program("bin/dpkg-query", '[[ $3 == g++-* || $3 == nvidia* || -e missing-$3 ]] || echo " installed"')
+        self.program("bin/apt-cache", 'echo "  Candidate: $(cat offered-$2 || echo "(none)")"')
+        self.program("bin/apt-get", 'echo "apt-get $*" >>log; [[ ${!#} != g++-* ]] || cp bin/g++ bin/${!#}')
+        self.program("bin/cmake", 'echo "cmake $*" >>log; touch clone/build/build.ninja')
+        self.program("clone/build/reelay", 'printf "<%s>" "$@"; cat')
+
+    def program(self, name, body):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"#!/bin/bash\n{body}\n")
+        path.chmod(0o755)
+
+    def toolkit(self, version, needs="g++"):
+        self.program(f"opt/cuda-{version}/bin/nvcc", f"""
+            [[ $1 == --version ]] && echo "Cuda compilation tools, release {version}, V{version}.1" && exit
+            [[ $3 == {needs} ]] || {{ echo "error: gcc versions later than 13 are not supported!"; exit 1; }}""")
+
+    def run(self, *arguments, **variables):
+        """What scripts/run printed, with what it asked of apt and CMake as `log`."""
+        (self.folder / "log").write_text("")
+        result = subprocess.run(["clone/scripts/run", *arguments], cwd=self.folder, text=True, input="frames",
+                                env={"PATH": f"{self.folder}/bin", **variables}, capture_output=True)
+        assert result.returncode == 0, result.stderr
+        result.log = (self.folder / "log").read_text()
+        return result
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+def test_run_says_what_it_installs_and_leaves_the_streams_to_the_program(machine):
+    (machine.folder / "missing-libhwy-dev").touch()
+    result = machine.run("convert", "a b", "-")
+    assert result.stdout == "<convert><a b><->frames"
+    assert "Installing with apt: libhwy-dev\n" in result.stderr
+    assert "--no-install-recommends libhwy-dev\n" in result.log
+
+
+def test_no_arguments_run_the_demo(machine):
+    assert machine.run(DISPLAY=":0").stdout.startswith("<play><demo>")
+    assert machine.run().stdout.startswith("<convert><demo>")
+
+
+def test_a_toolkit_installed_later_is_noticed_off_the_path(machine):
+    assert "-DREELAY_CUDA=OFF" in machine.run().log
+    assert machine.run().log == ""
+    for version in ("11.8", "12.9", "12.10"):
+        machine.toolkit(version)
+    log = machine.run().log
+    assert "--fresh" in log and f"-DCMAKE_CUDA_COMPILER={machine.folder}/opt/cuda-12.10/bin/nvcc" in log
+    assert machine.run().log == ""
+
+
+def test_a_host_compiler_that_the_toolkit_accepts_is_installed(machine):
+    machine.toolkit("12.0", needs="g++-12")
+    (machine.folder / "offered-g++-12").write_text("12.3.0")
+    assert f"-DCMAKE_CUDA_HOST_COMPILER={machine.folder}/bin/g++-12" in machine.run().log
+    assert machine.run().log == ""
+
+
+@pytest.mark.parametrize("version, needs, cause", [("11.8", "g++", "older than 12"),
+                                                   ("12.0", "g++-9", "works with no compiler")])
+def test_an_unusable_toolkit_leaves_the_cpu(machine, version, needs, cause):
+    machine.toolkit(version, needs)
+    result = machine.run()
+    assert cause in result.stderr and "-DREELAY_CUDA=OFF" in result.log
+
+
+@pytest.mark.parametrize("offered, advice", [("12.0.140~12.0.1-4", "apt-get install nvidia-cuda-toolkit"),
+                                             ("11.8.89~11.8.0-5", "developer.nvidia.com"),
+                                             ("(none)", "developer.nvidia.com")])
+def test_a_driver_without_a_toolkit_gets_advice(machine, offered, advice):
+    (machine.folder / "driver").touch()
+    (machine.folder / "offered-nvidia-cuda-toolkit").write_text(offered)
+    result = machine.run()
+    assert advice in result.stderr
+    assert "-DREELAY_CUDA=OFF" in result.log and "apt-get" not in result.log
+
+
+@pytest.mark.parametrize("path, header, allowed", [
+    ("pipeline/media/a.cpp", "<libavutil/frame.h>", True),
+    ("pipeline/a.cpp", "<libavutil/frame.h>", False),
+    ("ui/a.cpp", '"pipeline/frame.hpp"', True),
+    ("filters/a.cpp", '"pipeline/frame.hpp"', False),
+    ("app/a.cpp", "<imgui.h>", False),
+    ("extra/a.cpp", "<vector>", False),
+])
+def test_the_layer_check(tmp_path, path, header, allowed):
+    os.makedirs((tmp_path / path).parent)
+    (tmp_path / path).write_text(f"#include {header}\n")
+    result = subprocess.run([ROOT / "scripts/check-layers", path], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, path in result.stderr) == ((0, False) if allowed else (1, True))
