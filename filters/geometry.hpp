@@ -20,6 +20,23 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// The columns from `left` up to `right` of the rows from `top` up to `bottom`.
+struct Box {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+
+  constexpr int width() const { return right - left; }
+  constexpr int height() const { return bottom - top; }
+  constexpr Box grown(Point by) const { return {left - by.x, top - by.y, right + by.x, bottom + by.y}; }
+  constexpr Box within(Size size) const {
+    return {left < 0 ? 0 : left, top < 0 ? 0 : top, right < size.width ? right : size.width,
+            bottom < size.height ? bottom : size.height};
+  }
+  bool operator==(const Box&) const = default;
+};
+
 struct Ratio {
   int num = 1;
   int den = 1;

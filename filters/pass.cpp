@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "filters/overloaded.hpp"
-
 namespace reelay {
 
 PlaneRef PlaneRef::cropped(Point corner, Size part) const {
@@ -28,15 +26,9 @@ PlaneRef PlaneRef::oriented(Orientation turn) const {
 }
 
 std::vector<PlaneRef> inputs_of(const Operation& operation) {
-  using Refs = std::vector<PlaneRef>;
-  return std::visit(Overloaded{[](const Copy& copy) { return copy.input ? Refs{*copy.input} : Refs{}; },
-                               [](const Mix& mix) {
-                                 Refs refs{mix.own};
-                                 for (const Mix::Term& term : mix.others) refs.push_back(term.plane);
-                                 return refs;
-                               },
-                               [](const auto& single) { return Refs{single.input}; }},
-                    operation);
+  std::vector<PlaneRef> inputs;
+  for_each_input(operation, [&](const PlaneRef& input) { inputs.push_back(input); });
+  return inputs;
 }
 
 }  // namespace reelay

@@ -8,6 +8,7 @@
 #include "filters/axis_weights.hpp"
 #include "filters/geometry.hpp"
 #include "filters/mix_rule.hpp"
+#include "filters/overloaded.hpp"
 
 namespace reelay {
 
@@ -89,6 +90,19 @@ struct Pass {
 };
 
 /// In a fixed order: `Mix` gives its own plane first.
+template <class Visit>
+void for_each_input(const Operation& operation, Visit visit) {
+  std::visit(Overloaded{[&](const Copy& copy) {
+                          if (copy.input) visit(*copy.input);
+                        },
+                        [&](const Mix& mix) {
+                          visit(mix.own);
+                          for (const Mix::Term& term : mix.others) visit(term.plane);
+                        },
+                        [&](const auto& single) { visit(single.input); }},
+             operation);
+}
+
 std::vector<PlaneRef> inputs_of(const Operation& operation);
 
 }  // namespace reelay

@@ -1,8 +1,10 @@
-# Plans, frames, scheduling and threads. No SDK headers.
+# Plans, frames, scheduling and threads, with a folder for each back end. No SDK headers outside those.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reelay_pipeline STATIC ${sources})
 target_link_libraries(reelay_pipeline
   PUBLIC reelay_filters Threads::Threads
-  PRIVATE fmt::fmt PkgConfig::xxhash OpenCV::imgproc)
+  PRIVATE reelay_cpu reelay_cuda fmt::fmt PkgConfig::xxhash OpenCV::imgproc)
 
+add_subdirectory(cpu)
+add_subdirectory(cuda)
 add_subdirectory(media)

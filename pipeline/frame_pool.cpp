@@ -104,4 +104,12 @@ Frame FramePool::take_frame(const FrameFormat& format) {
           .owner = buffer};
 }
 
+Frame FramePool::take_frame_like(const Frame& model) {
+  Frame frame = take_frame(model.format);
+  frame.time = model.time;
+  frame.extras = model.extras;
+  frame.trace = model.trace;
+  return frame;
+}
+
 }  // namespace reelay

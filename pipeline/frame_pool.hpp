@@ -25,6 +25,8 @@ class FramePool {
   std::shared_ptr<std::byte> take_buffer(std::size_t bytes);
   /// A frame laid out by `block_view`, for the caller to fill.
   Frame take_frame(const FrameFormat& format);
+  /// The same with another frame's format, time, extras and trace.
+  Frame take_frame_like(const Frame& model);
   /// In use and idle together.
   std::size_t allocated_bytes() const;
 

@@ -8,6 +8,7 @@
 
 #include "filters/frame_view.hpp"
 #include "filters/pass.hpp"
+#include "filters/plane_view.hpp"
 
 namespace reelay {
 
@@ -35,10 +36,6 @@ struct Job {
 
 /// Jobs that do not depend on each other: one kernel launch, or one parallel loop.
 using Stage = std::vector<Job>;
-
-enum class Sample : std::uint8_t { u8, u16, f32 };
-
-constexpr int sample_bytes(Sample sample) { return 1 << static_cast<int>(sample); }
 
 /// Where a plane's samples are kept.
 struct Home {

@@ -1,6 +1,7 @@
-#include "pipeline/plane_view.hpp"
+#include "pipeline/bound_job.hpp"
 
 namespace reelay {
+namespace {
 
 PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& ref) {
   const Home& home = plan.homes[ref.id];
@@ -24,8 +25,17 @@ PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& re
           home.place.shift};
 }
 
-PlaneView output_view(const Plan& plan, const PlanMemory& memory, const Job& job) {
-  return view_of(plan, memory, {.id = job.output, .size = plan.planes[job.output].size});
+}  // namespace
+
+BoundJob bind_job(const Plan& plan, const PlanMemory& memory, const Job& job) {
+  const Plane& result = plan.planes[job.output];
+  BoundJob bound{.job = &job,
+                 .output = view_of(plan, memory, {.id = job.output, .size = result.size}),
+                 .output_max_code = result.max_code};
+  std::size_t count = 0;
+  for_each_input(job.head,
+                 [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(plan, memory, input); });
+  return bound;
 }
 
 }  // namespace reelay

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
 
-#include "pipeline/plan.hpp"
+#include "filters/geometry.hpp"
 
 namespace reelay {
+
+enum class Sample : std::uint8_t { u8, u16, f32 };
+
+constexpr int sample_bytes(Sample sample) { return 1 << static_cast<int>(sample); }
 
 /// Samples in memory, with any packing, crop or turn expressed by the two strides.
 struct PlaneView {
@@ -16,19 +20,10 @@ struct PlaneView {
   Sample sample = Sample::u8;
   int shift = 0;  ///< Unused low bits.
 
+  constexpr std::byte* at(int x, int y) const { return data + x * step + y * pitch; }
   /// Whether a row is a plain array of values.
-  bool is_contiguous() const { return step == sample_bytes(sample) && shift == 0; }
+  constexpr bool is_contiguous() const { return step == sample_bytes(sample) && shift == 0; }
   bool operator==(const PlaneView&) const = default;
 };
-
-/// The memory that one run of a plan works on, all on the host or all on the device.
-struct PlanMemory {
-  FrameView input;
-  std::span<const FrameView> outputs;
-  std::byte* scratch = nullptr;
-};
-
-PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& ref);
-PlaneView output_view(const Plan& plan, const PlanMemory& memory, const Job& job);
 
 }  // namespace reelay

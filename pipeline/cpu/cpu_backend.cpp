@@ -1,0 +1,102 @@
+#include "pipeline/cpu/cpu_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "pipeline/cpu/tile.hpp"
+#include "pipeline/cpu/workers.hpp"
+#include "pipeline/lane.hpp"
+
+namespace reelay {
+namespace {
+
+/// Does all the work inside `run`, one stage after another, with a stage's tiles spread over the workers.
+class CpuLane : public Lane {
+ public:
+  explicit CpuLane(Workers& workers) : workers_(workers) {}
+
+  void load(std::shared_ptr<const Plan> plan) override {
+    plan_ = std::move(plan);
+    scratch_.reset();
+    if (plan_->scratch_bytes > 0) scratch_ = scratch_pool_.take_buffer(plan_->scratch_bytes);
+  }
+
+  void run(const Work& work) override {
+    const Clock::time_point start = Clock::now();
+    outputs_.clear();
+    for (const Frame& output : work.outputs) outputs_.push_back(output.view);
+    for (const Stage& stage : plan_->stages) run_stage(stage, {work.input.view, outputs_, scratch_.get()});
+    time_ = Clock::now() - start;
+  }
+
+  bool done() override { return true; }
+  void wait() override {}
+  Clock::duration device_time() override { return time_; }
+
+ private:
+  struct Task {
+    std::size_t job = 0;
+    Box tile;
+  };
+
+  void run_stage(const Stage& stage, const PlanMemory& memory) {
+    jobs_.clear();
+    tasks_.clear();
+    for (const Job& job : stage) {
+      jobs_.push_back(bind_job(*plan_, memory, job));
+      const Size plane = jobs_.back().output.size;
+      const Size tile = cpu_tile_size(jobs_.back());
+      for (int y = 0; y < plane.height; y += tile.height) {
+        for (int x = 0; x < plane.width; x += tile.width) {
+          tasks_.push_back({jobs_.size() - 1, Box{x, y, x + tile.width, y + tile.height}.within(plane)});
+        }
+      }
+    }
+    workers_.for_each(tasks_.size(),
+                      [&](std::size_t i) { run_cpu_tile(jobs_[tasks_[i].job], tasks_[i].tile); });
+  }
+
+  Workers& workers_;
+  std::shared_ptr<const Plan> plan_;
+  FramePool scratch_pool_;
+  std::shared_ptr<std::byte> scratch_;
+  Clock::duration time_{};
+  // Members only so that their memory is reused.
+  std::vector<FrameView> outputs_;
+  std::vector<BoundJob> jobs_;
+  std::vector<Task> tasks_;
+};
+
+class CpuBackend : public Backend {
+ public:
+  explicit CpuBackend(int threads) : workers_(threads) {}
+
+  std::string_view name() const override { return "cpu"; }
+  std::string description() const override {
+    return fmt::format("{}, {} thread{}", instruction_set_in_use(), workers_.count(),
+                       workers_.count() == 1 ? "" : "s");
+  }
+  std::optional<int> cuda_device() const override { return std::nullopt; }
+  FramePool& host_pool() override { return pool_; }
+  FramePool& device_pool() override { return pool_; }
+
+  Frame copy(const Frame& frame, FramePool& pool) override {
+    Frame result = pool.take_frame_like(frame);
+    copy_pixels(frame.format, frame.view, result.view);
+    return result;
+  }
+
+  std::unique_ptr<Lane> make_lane(bool /*timed*/) override { return std::make_unique<CpuLane>(workers_); }
+
+ private:
+  Workers workers_;
+  FramePool pool_;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cpu_backend(int threads) { return std::make_shared<CpuBackend>(threads); }
+
+}  // namespace reelay

@@ -1,0 +1,118 @@
+// The copy and mix heads.
+
+void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
+  const PlaneView& input = bound.inputs[0];
+  // The columns that the input covers.
+  const int left = std::clamp(copy.at.x, box.left, box.right);
+  const int right = std::clamp(copy.at.x + input.size.width, left, box.right);
+  for (int y = box.top; y < box.bottom; ++y) {
+    const int wanted = y - copy.at.y;
+    if (copy.fill && (wanted < 0 || wanted >= input.size.height)) {
+      std::fill_n(space.tile.at(box.left, y), box.width(), *copy.fill);
+      continue;
+    }
+    const int row = std::clamp(wanted, 0, input.size.height - 1);
+    const auto extend = [&](int from, int to, int edge) HWY_ATTR {
+      float value = copy.fill.value_or(0);
+      if (!copy.fill && from < to) load_row(input, edge, row, 1, &value);
+      std::fill(space.tile.at(from, y), space.tile.at(to, y), value);
+    };
+    if (left < right) load_row(input, left - copy.at.x, row, right - left, space.tile.at(left, y));
+    extend(box.left, left, 0);
+    extend(right, box.right, input.size.width - 1);
+  }
+}
+
+/// Rows of the weighted sum of a mix's other planes, already widened to the output's columns. The last three
+/// are kept.
+class SumRows {
+ public:
+  SumRows(const Mix& mix, const BoundJob& bound, const Box& box, TileBuffer& buffer)
+      : mix_(mix), bound_(bound), box_(box), buffer_(buffer) {
+    buffer.cover({-1, 0, box.width() + 2 * lanes, kept + 2});
+  }
+
+  /// Starts at the box's left edge. Rows beyond the plane repeat its edge.
+  const float* row(int y) {
+    y = std::clamp(y, 0, bound_.inputs[1].size.height - 1);
+    float* result = buffer_.at(0, y % kept);
+    if (std::exchange(held_[y % kept], y) == y) return result;
+    if (mix_.step.x == 1) {
+      add_up(y, 0, box_.width(), result);
+    } else {
+      widen(y, result);
+    }
+    return result;
+  }
+
+ private:
+  static constexpr int kept = 3;
+
+  /// The samples from `first` up to `end`, counted from the box's left edge.
+  void add_up(int y, int first, int end, float* sum) const {
+    float* second = buffer_.at(0, kept);
+    const int x = box_.left / mix_.step.x + first;
+    const Real first_gain = splat(mix_.others[0].gain);
+    load_row(bound_.inputs[1], x, y, end - first, sum + first);
+    if (mix_.others.size() == 1) {
+      for (int i = first; i < end; i += lanes) store_samples(load_samples(sum + i) * first_gain, sum + i);
+      return;
+    }
+    const Real second_gain = splat(mix_.others[1].gain);
+    load_row(bound_.inputs[2], x, y, end - first, second + first);
+    for (int i = first; i < end; i += lanes) {
+      store_samples(mul_add(load_samples(second + i), second_gain, load_samples(sum + i) * first_gain),
+                    sum + i);
+    }
+  }
+
+  void widen(int y, float* wide) const {
+    float* narrow = buffer_.at(0, kept + 1);
+    const int count = ceil_div(box_.width(), 2);
+    const bool has_previous = box_.left > 0;
+    const bool has_next = box_.left / 2 + count < bound_.inputs[1].size.width;
+    add_up(y, has_previous ? -1 : 0, has_next ? count + 1 : count, narrow);
+    if (!has_previous) narrow[-1] = narrow[0];
+    if (!has_next) narrow[count] = narrow[count - 1];
+    const float previous_share = share_of_previous(mix_.siting.x);
+    const float next_share = share_of_next(mix_.siting.x);
+    for (std::ptrdiff_t i = 0; i < count; i += lanes) {
+      const Real here = load_samples(narrow + i);
+      hn::StoreInterleaved2(towards(here, load_samples(narrow + i - 1), previous_share),
+                            towards(here, load_samples(narrow + i + 1), next_share), reals, wide + 2 * i);
+    }
+  }
+
+  const Mix& mix_;
+  const BoundJob& bound_;
+  Box box_;
+  TileBuffer& buffer_;
+  std::array<int, kept> held_{-1, -1, -1};
+};
+
+void fill_tile(const Mix& mix, const BoundJob& bound, const Box& box, Workspace& space) {
+  const auto max_code = static_cast<float>(bound.job->max_code);
+  const MixRule rule = mix.rule;
+  const int count = box.width();
+  SumRows sums(mix, bound, box, space.rows);
+  for (int y = box.top; y < box.bottom; ++y) {
+    float* own = space.tile.at(box.left, y);
+    load_row(bound.inputs[0], box.left, y, count, own);
+    const auto mix_with = [=](auto sum_at) HWY_ATTR {
+      for (int i = 0; i < count; i += lanes) {
+        store_samples(clamp_code(mixed(rule, load_samples(own + i), sum_at(i)), max_code), own + i);
+      }
+    };
+    if (mix.others.empty()) {
+      mix_with([](int) HWY_ATTR { return splat(0); });
+    } else if (mix.step.y == 1) {
+      mix_with([sum = sums.row(y)](int i) HWY_ATTR { return load_samples(sum + i); });
+    } else {
+      const bool is_second = y % 2 != 0;
+      const float* near = sums.row(y / 2);
+      const float* far = sums.row(y / 2 + (is_second ? 1 : -1));
+      const float share = is_second ? share_of_next(mix.siting.y) : share_of_previous(mix.siting.y);
+      mix_with([=](int i) HWY_ATTR { return towards(load_samples(near + i), load_samples(far + i), share); });
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// Highway compiles this file once for each instruction set, and picks among them at run time.
+
+#include "pipeline/cpu/tile.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "pipeline/cpu/tile_buffer.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pipeline/cpu/tile.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace reelay::HWY_NAMESPACE {
+namespace {
+
+#include "filters/vector_math.inl"
+#include "pipeline/cpu/convolve.inl"
+#include "pipeline/cpu/pointwise.inl"
+#include "pipeline/cpu/resample.inl"
+
+/// Does the job with `memcpy` if it only moves whole rows of samples.
+bool copy_unchanged(const BoundJob& bound, const Box& box) {
+  const Job& job = *bound.job;
+  const auto* copy = std::get_if<Copy>(&job.head);
+  const PlaneView& input = bound.inputs[0];
+  const PlaneView& output = bound.output;
+  if (copy == nullptr || copy->at != Point{} || !job.convolutions.empty() || job.rescale ||
+      input.size != output.size || input.sample != output.sample || !input.is_contiguous() ||
+      !output.is_contiguous()) {
+    return false;
+  }
+  for (int y = box.top; y < box.bottom; ++y) {
+    std::memcpy(output.at(box.left, y), input.at(box.left, y), box.width() * output.step);
+  }
+  return true;
+}
+
+void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
+  const std::optional<Rescale> rescale = bound.job->rescale;
+  const auto max_code = static_cast<float>(bound.output_max_code);
+  for (int y = box.top; y < box.bottom; ++y) {
+    float* row = tile.at(box.left, y);
+    for (int x = 0; rescale && x < box.width(); x += lanes) {
+      store_samples(clamp_code(affine(load_samples(row + x), rescale->gain, rescale->offset), max_code),
+                    row + x);
+    }
+    store_row(row, box.width(), bound.output, box.left, y);
+  }
+}
+
+void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
+  if (copy_unchanged(bound, box)) return;
+  const Job& job = *bound.job;
+  Box valid = box.grown(job.halo());
+  // Heads start on a whole group, and may overshoot by a band.
+  Box filled = valid.within(bound.output.size);
+  filled.left -= filled.left % AxisWeights::group;
+  filled.top -= filled.top % AxisWeights::group;
+  space.tile.cover({valid.left, std::min(valid.top, filled.top), valid.right, valid.bottom + band});
+  std::visit(Overloaded{[](const Convolve&) {},
+                        [&](const auto& head) HWY_ATTR { fill_tile(head, bound, filled, space); }},
+             job.head);
+
+  if (!job.convolutions.empty()) mirror_edges(space.tile, valid, bound.output.size);
+  for (const Convolution& kernel : job.convolutions) {
+    valid = valid.grown({-kernel.radius().x, -kernel.radius().y});
+    convolve_tile(kernel, static_cast<float>(job.max_code), valid, space);
+  }
+  store_tile(bound, box, space.tile);
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace
+}  // namespace reelay::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace reelay {
+
+HWY_EXPORT(run_tile);
+HWY_EXPORT(target_name);
+
+void run_cpu_tile(const BoundJob& bound, const Box& box) {
+  thread_local Workspace space;
+  HWY_DYNAMIC_DISPATCH(run_tile)(bound, box, space);
+}
+
+const char* instruction_set_in_use() {
+  const char* name = HWY_DYNAMIC_DISPATCH(target_name)();
+  return std::string_view(name).starts_with("AVX3") ? "AVX-512" : name;
+}
+
+}  // namespace reelay
+#endif
