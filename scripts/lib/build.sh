@@ -19,11 +19,11 @@ build_jobs() {
 configure_release() {
   local stamp=$root/build/toolkit-fingerprint
   if [[ -f $root/build/build.ninja && -f $stamp && $(<"$stamp") == "$root $(toolkit_fingerprint)" ]]; then
-    (($# == 0)) || cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >&2
+    (($# == 0)) || cmake -S "$root" -B "$root/build" "$@" >/dev/null
     return
   fi
   choose_toolkit
-  cmake -S "$root" --preset release --fresh --log-level=WARNING -DREELAY_TESTS=OFF "${cuda_options[@]}" "$@" >&2
+  cmake -S "$root" --preset release --fresh -DREELAY_TESTS=OFF "${cuda_options[@]}" "$@" >/dev/null
   echo "$root $(toolkit_fingerprint)" >"$stamp"
 }
 
