@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <vector>
+
+#include "pipeline/frame_pool.hpp"
+#include "pipeline/media/container_input.hpp"
+#include "pipeline/media/reader.hpp"
+
+namespace reelay {
+
+/// Gives a container's packets, finds its real video, and notices damage and an early end.
+class Demuxer {
+ public:
+  /// Raw pictures are read into buffers from `pool`. Throws an input error if there is no video.
+  Demuxer(const std::string& input, std::chrono::milliseconds network_timeout, FramePool& pool,
+          const std::stop_token& stop);
+
+  const ContainerInput& container() const { return container_; }
+  AVStream& video() const { return *video_; }
+  /// The video's parameters before a decoder has replaced the container's colour tags.
+  const AVCodecParameters& declared_video() const;
+
+  /// Null at the end, or once a stop is requested.
+  AvPacket read(const std::stop_token& stop);
+  bool ended() const { return ended_ && ahead_.empty(); }
+  /// To a key frame at or before this time of the video stream, if the container can.
+  bool seek(std::int64_t time, const std::stop_token& stop);
+  /// What made the network end the input, if it did.
+  const std::string& network_failure() const { return network_failure_; }
+  Damage damage() const;
+
+ private:
+  void study_streams();
+  void choose_video(const std::stop_token& stop);
+  AvPacket read_packet(const std::stop_token& stop);
+  int read_y4m_packet(AVPacket& packet);
+  void note_packet(const AVPacket& packet);
+  /// How many packets the index places beyond the end of the file.
+  std::int64_t packets_beyond_end() const;
+  bool is_cut_short() const;
+
+  FramePool& pool_;
+  std::atomic<bool> logged_early_end_ = false;
+  std::atomic<std::int64_t> logged_errors_ = 0;
+  LogTap tap_;
+  ContainerInput container_;
+  const bool is_y4m_;
+  const bool is_still_;
+  std::vector<AvParameters> declared_;
+  AVStream* video_ = nullptr;
+  std::deque<AvPacket> ahead_;
+
+  std::int64_t next_y4m_frame_ = 0;
+  std::int64_t last_position_ = -1;
+  std::int64_t bad_packets_ = 0;
+  std::int64_t retries_at_end_ = 0;
+  bool last_was_bad_ = false;
+  bool ended_ = false;
+  bool ended_early_ = false;
+  std::string network_failure_;
+};
+
+}  // namespace reelay

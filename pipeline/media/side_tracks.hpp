@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "pipeline/media/libav.hpp"
+
+namespace reelay {
+
+/// A track of sound or subtitles, or an attached file.
+struct SideTrack {
+  int index = 0;     ///< Among the input's streams.
+  std::string name;  ///< For messages: "sound track 2 (ac3, fra)".
+  AvParameters parameters;
+  AVRational time_base{};
+  int disposition = 0;
+  Tags tags;
+};
+
+struct Chapter {
+  double start = 0;
+  double end = 0;
+  Tags tags;
+};
+
+/// What an input holds besides its video. Times are seconds on the frames' clock.
+struct SideContent {
+  std::vector<SideTrack> tracks;
+  std::vector<Chapter> chapters;
+  Tags file_tags;
+  Tags video_tags;
+  std::string timecode;  ///< Of the frame at `video_start`, or empty.
+  double video_start = 0;
+  std::vector<std::string> left_out;  ///< Names of what no output can take.
+  double start = 0;                   ///< Of the part that is read.
+  std::optional<double> duration;
+};
+
+/// `origin` is the container's time at which the frames' clock is 0.
+SideContent survey_side_content(const AVFormatContext& input, const AVStream& video, double origin);
+
+/// Carries the side content's packets from a reader's thread to a writer's.
+class SideTracks {
+ public:
+  explicit SideTracks(SideContent content) : content_(std::move(content)), queues_(content_.tracks.size()) {}
+
+  const SideContent& content() const { return content_; }
+
+  /// Ignores packets of other streams. If very much is waiting, it has the writer take it on this thread.
+  void push(AvPacket packet, const std::stop_token& stop);
+  void clear();
+  /// The reader has come to its end, and was not stopped on the way.
+  void mark_complete() { complete_ = true; }
+  std::int64_t bad_packets() const { return bad_packets_; }
+
+  /// The oldest packet of `content().tracks[track]`, if it begins by then.
+  AvPacket take(std::size_t track, double until);
+  /// `drain` takes all that waits, when the video pauses or ends while the sound goes on. Once this returns,
+  /// the function that it replaces is not running.
+  void set_overflow_drain(std::function<void()> drain);
+  bool complete() const { return complete_; }
+  void count_bad_packet() { ++bad_packets_; }
+
+ private:
+  const SideContent content_;
+  std::mutex mutex_;
+  std::vector<std::deque<AvPacket>> queues_;
+  std::size_t bytes_ = 0;
+  std::atomic<bool> complete_ = false;
+  std::atomic<std::int64_t> bad_packets_ = 0;
+
+  std::mutex drain_mutex_;
+  std::condition_variable_any drain_set_;
+  std::function<void()> drain_;
+  bool waited_for_drain_ = false;
+};
+
+}  // namespace reelay
