@@ -14,7 +14,8 @@ namespace reelay {
 namespace {
 
 constexpr const char* network_protocols =
-    "http,https,httpproxy,tcp,tls,udp,rtp,srtp,rtmp,rtmps,rtmpt,rtmpts,srt,rist,ftp,sftp,mmsh,mmst,crypto,data";
+    "http,https,httpproxy,tcp,tls,udp,rtp,srtp,rtmp,rtmps,rtmpt,rtmpts,srt,rist,ftp,sftp,mmsh,mmst,crypto,"
+    "data";
 
 /// Formats that only say where the video is.
 bool names_other_sources(std::string_view demuxer) {
@@ -48,7 +49,8 @@ ContainerInput::ContainerInput(const std::string& input, std::chrono::millisecon
   }
 }
 
-int ContainerInput::open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap) {
+int ContainerInput::open(const std::string& url, const AVInputFormat* format, const Tags& options,
+                         LogTap& tap) {
   AVDictionary* dictionary = nullptr;
   add_tags(&dictionary, options);
   AVFormatContext* context = allocated(avformat_alloc_context());
@@ -75,7 +77,8 @@ void ContainerInput::open_file(const std::string& path, LogTap& tap) {
   if (file_->size() == 0) throw Error(Fault::input, fmt::format("{} is empty", label_));
   if (result < 0) throw Error(Fault::input, fmt::format("{} is not a video in any known format", label_));
   if (names_other_sources(format->name)) {
-    throw Error(Fault::input, fmt::format("{} is a playlist, not a video; what it names is not opened", label_));
+    throw Error(Fault::input,
+                fmt::format("{} is a playlist, not a video; what it names is not opened", label_));
   }
   result = open("", format, {{"protocol_whitelist", "none"}}, tap);
   throw_if_cut_off(result);
@@ -85,9 +88,9 @@ void ContainerInput::open_file(const std::string& path, LogTap& tap) {
 void ContainerInput::open_url(const std::string& url, LogTap& tap) {
   const int result = open(url, nullptr, {{"protocol_whitelist", network_protocols}}, tap);
   if (result >= 0) return;
-  constexpr std::array lasting{AVERROR_HTTP_BAD_REQUEST, AVERROR_HTTP_UNAUTHORIZED, AVERROR_HTTP_FORBIDDEN,
-                               AVERROR_HTTP_NOT_FOUND,   AVERROR_HTTP_OTHER_4XX,    AVERROR_PROTOCOL_NOT_FOUND,
-                               AVERROR(EINVAL)};
+  constexpr std::array lasting{
+      AVERROR_HTTP_BAD_REQUEST, AVERROR_HTTP_UNAUTHORIZED,  AVERROR_HTTP_FORBIDDEN, AVERROR_HTTP_NOT_FOUND,
+      AVERROR_HTTP_OTHER_4XX,   AVERROR_PROTOCOL_NOT_FOUND, AVERROR(EINVAL)};
   if (!timed_out_ && std::ranges::find(lasting, result) != lasting.end()) {
     throw Error(Fault::input, fmt::format("cannot open {}: {}", label_, cause_of(result)));
   }
@@ -98,13 +101,16 @@ void ContainerInput::open_url(const std::string& url, LogTap& tap) {
 void ContainerInput::refuse_header(std::string_view demuxer, int result) const {
   const std::string cause = cause_of(result);
   if (cause.starts_with("moov atom not found")) {
-    throw Error(Fault::input, fmt::format("{} has no index: it was cut short, or is still being written", label_));
+    throw Error(Fault::input,
+                fmt::format("{} has no index: it was cut short, or is still being written", label_));
   }
   if (cause.starts_with("Picture size")) {
-    throw Error(Fault::input, fmt::format("{}: {}; the limit is {} pixels a side", label_, lower_case(cause), max_side));
+    throw Error(Fault::input,
+                fmt::format("{}: {}; the limit is {} pixels a side", label_, lower_case(cause), max_side));
   }
   const std::string_view kind = demuxer.substr(0, demuxer.find(','));
-  throw Error(Fault::input, fmt::format("{} is not a readable {}{}video: {}", label_, kind, kind.empty() ? "" : " ", cause));
+  throw Error(Fault::input, fmt::format("{} is not a readable {}{}video: {}", label_, kind,
+                                        kind.empty() ? "" : " ", cause));
 }
 
 bool ContainerInput::seekable() const {
@@ -127,9 +133,11 @@ bool ContainerInput::should_give_up() {
 std::optional<std::string> ContainerInput::network_failure(int result) const {
   if (file_) return std::nullopt;
   if (timed_out_) {
-    return fmt::format("timed out after {:g} s without data", std::chrono::duration<double>(timeout_).count());
+    return fmt::format("timed out after {:g} s without data",
+                       std::chrono::duration<double>(timeout_).count());
   }
-  if (result < 0 && context_ && context_->pb != nullptr && context_->pb->error < 0) result = context_->pb->error;
+  if (result < 0 && context_ && context_->pb != nullptr && context_->pb->error < 0)
+    result = context_->pb->error;
   if (result >= 0 || result == AVERROR_EOF || result == AVERROR_INVALIDDATA || result == AVERROR(EAGAIN)) {
     return std::nullopt;
   }

@@ -24,7 +24,9 @@ class ContainerInput {
   AVFormatContext& context() const { return *context_; }
   std::span<AVStream* const> streams() const { return {context_->streams, context_->nb_streams}; }
   /// Whether this is FFmpeg's demuxer whose name begins so.
-  bool is(std::string_view demuxer) const { return std::string_view(context_->iformat->name).starts_with(demuxer); }
+  bool is(std::string_view demuxer) const {
+    return std::string_view(context_->iformat->name).starts_with(demuxer);
+  }
   /// Null for a URL.
   const InputFile* file() const { return file_ ? &*file_ : nullptr; }
   bool seekable() const;

@@ -88,7 +88,8 @@ void Demuxer::choose_video(const std::stop_token& stop) {
   const auto merit = [&](std::pair<int, int> candidate) {
     const AVStream& stream = *container_.streams()[candidate.first];
     const std::int64_t known = std::max<std::int64_t>(candidate.second, ended_ ? 0 : stream.nb_frames);
-    return std::tuple(avcodec_find_decoder(stream.codecpar->codec_id) != nullptr, std::min<std::int64_t>(known, 2),
+    return std::tuple(avcodec_find_decoder(stream.codecpar->codec_id) != nullptr,
+                      std::min<std::int64_t>(known, 2),
                       Size{stream.codecpar->width, stream.codecpar->height}.area(),
                       stream.disposition & AV_DISPOSITION_DEFAULT);
   };
@@ -112,7 +113,8 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
   AvPacket packet = new_packet();
   for (int failures = 0; !ended_ && !stop.stop_requested();) {
     container_.begin_waiting(stop);
-    const int result = is_y4m_ ? read_y4m_packet(*packet) : av_read_frame(&container_.context(), packet.get());
+    const int result =
+        is_y4m_ ? read_y4m_packet(*packet) : av_read_frame(&container_.context(), packet.get());
     if (container_.file() != nullptr) container_.file()->throw_if_failed();
     if (stop.stop_requested() && (result < 0 || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0)) break;
     if (result >= 0) {
@@ -126,7 +128,8 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
       ended_ = ended_early_ = true;
     } else if (result == AVERROR_EOF || (io != nullptr && io->eof_reached != 0)) {
       // In a cut MP4, one track may go on after another has run into the end.
-      if (!ended_early_ && container_.is("mov") && container_.seekable()) retries_at_end_ = packets_beyond_end();
+      if (!ended_early_ && container_.is("mov") && container_.seekable())
+        retries_at_end_ = packets_beyond_end();
       ended_early_ = ended_early_ || is_cut_short();
       ended_ = retries_at_end_-- <= 0;
     } else if (++failures == most_failures) {
@@ -157,8 +160,10 @@ int Demuxer::read_y4m_packet(AVPacket& packet) {
   }
 
   const AVCodecParameters& video = *video_->codecpar;
-  const int bytes = av_image_get_buffer_size(static_cast<AVPixelFormat>(video.format), video.width, video.height, 1);
-  AvBuffer buffer = take_pooled_buffer(pool_, succeed(bytes, "size a picture") + AV_INPUT_BUFFER_PADDING_SIZE);
+  const int bytes =
+      av_image_get_buffer_size(static_cast<AVPixelFormat>(video.format), video.width, video.height, 1);
+  AvBuffer buffer =
+      take_pooled_buffer(pool_, succeed(bytes, "size a picture") + AV_INPUT_BUFFER_PADDING_SIZE);
   if (avio_read(io, buffer->data, bytes) != bytes) {
     logged_early_end_ = true;
     return AVERROR_EOF;

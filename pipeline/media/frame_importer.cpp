@@ -54,7 +54,8 @@ bool has_opaque_palette(const AVFrame& picture) {
   const auto* palette = reinterpret_cast<const std::uint32_t*>(picture.data[1]);
   for (int y = 0; y < picture.height; ++y) {
     const std::span row(picture.data[0] + y * picture.linesize[0], picture.width);
-    if (std::ranges::any_of(row, [&](std::uint8_t index) { return palette[index] >> 24 != 0xFF; })) return false;
+    if (std::ranges::any_of(row, [&](std::uint8_t index) { return palette[index] >> 24 != 0xFF; }))
+      return false;
   }
   return true;
 }
@@ -92,7 +93,8 @@ FrameImporter::FrameImporter(const AVStream& stream, const AVCodecParameters& ta
 Frame FrameImporter::import(AvFrame picture) {
   cut_edges(*picture, crop_);
   const bool on_gpu = picture->format == AV_PIX_FMT_CUDA;
-  PixelMatch match = match_pixels(on_gpu ? surface_format(*picture) : static_cast<AVPixelFormat>(picture->format));
+  PixelMatch match =
+      match_pixels(on_gpu ? surface_format(*picture) : static_cast<AVPixelFormat>(picture->format));
   if (has_opaque_palette(*picture)) match.pixels.alpha = false;
   const FrameFormat format = describe(*picture, match.pixels);
   const std::shared_ptr<const FrameNotes> notes = collect_notes(*picture);
@@ -138,9 +140,10 @@ ColorTags FrameImporter::settle_color(const AVFrame& picture, const PixelFormat&
 
   const bool jpeg = tags_->codec_id == AV_CODEC_ID_MJPEG;
   const auto matrix = first_specified(picture.colorspace, tags_->color_space);
-  const Matrix usual = jpeg                                   ? Matrix::bt601
-                       : color.primaries == Primaries::bt2020 ? Matrix::bt2020
-                                                              : default_matrix({picture.width, picture.height});
+  const Matrix usual = jpeg ? Matrix::bt601
+                       : color.primaries == Primaries::bt2020
+                           ? Matrix::bt2020
+                           : default_matrix({picture.width, picture.height});
   color.matrix = override_.matrix.value_or(matrix ? static_cast<Matrix>(*matrix) : usual);
   if (!matrix && !override_.matrix && pixels.model == Model::yuv) {
     assume("no colour matrix is tagged: taken as " + to_string(usual));
@@ -151,15 +154,18 @@ ColorTags FrameImporter::settle_color(const AVFrame& picture, const PixelFormat&
     color.transfer = Transfer::bt709;
   }
 
-  AVColorRange range = picture.color_range != AVCOL_RANGE_UNSPECIFIED ? picture.color_range : tags_->color_range;
+  AVColorRange range =
+      picture.color_range != AVCOL_RANGE_UNSPECIFIED ? picture.color_range : tags_->color_range;
   if (is_jpeg_format(static_cast<AVPixelFormat>(picture.format))) range = AVCOL_RANGE_JPEG;
   const bool untagged = range == AVCOL_RANGE_UNSPECIFIED;
   const bool full = range == AVCOL_RANGE_JPEG || (untagged && (jpeg || pixels.model == Model::gray));
   color.range = override_.range.value_or(full ? Range::full : Range::limited);
-  if (untagged && !override_.range) assume(fmt::format("no range is tagged: taken as {}", full ? "full" : "limited"));
+  if (untagged && !override_.range)
+    assume(fmt::format("no range is tagged: taken as {}", full ? "full" : "limited"));
 
   const bool sited = picture.chroma_location != AVCHROMA_LOC_UNSPECIFIED;
-  if (pixels.chroma_step != Point{1, 1}) set_siting(color, sited ? picture.chroma_location : tags_->chroma_location);
+  if (pixels.chroma_step != Point{1, 1})
+    set_siting(color, sited ? picture.chroma_location : tags_->chroma_location);
   if (pixels.chroma_step.y == 1) color.siting_y = Siting::center;
   return color;
 }

@@ -14,7 +14,9 @@
 
 namespace reelay {
 
-std::string input_label(const std::string& input) { return input == "-" ? "standard input" : printable(input); }
+std::string input_label(const std::string& input) {
+  return input == "-" ? "standard input" : printable(input);
+}
 
 std::string local_name(const std::string& input) {
   constexpr std::string_view scheme = "file://";
@@ -23,7 +25,8 @@ std::string local_name(const std::string& input) {
   for (std::size_t at = scheme.size(); at < input.size(); ++at) {
     unsigned char letter = input[at];
     const char* digits = &input[at + 1];
-    if (letter == '%' && at + 2 < input.size() && std::from_chars(digits, digits + 2, letter, 16).ptr == digits + 2) {
+    if (letter == '%' && at + 2 < input.size() &&
+        std::from_chars(digits, digits + 2, letter, 16).ptr == digits + 2) {
       at += 2;
     } else {
       letter = input[at];
@@ -46,7 +49,8 @@ InputFile::InputFile(const std::string& name, std::function<bool()> give_up)
                 fmt::format("cannot open {}: {}", name_, std::generic_category().message(error)));
   }
   if (S_ISDIR(status.st_mode)) throw Error(Fault::input, fmt::format("{} is a folder, not a video", name_));
-  if (::isatty(file_.get()) != 0) throw Error(Fault::usage, fmt::format("{} is a terminal, not a video", name_));
+  if (::isatty(file_.get()) != 0)
+    throw Error(Fault::usage, fmt::format("{} is a terminal, not a video", name_));
   seekable_ = S_ISREG(status.st_mode) && ::lseek(file_.get(), 0, SEEK_CUR) == 0;
   if (seekable_) size_ = status.st_size;
   // A raw frame then takes a few wake-ups instead of fifty. The system may refuse.
@@ -99,7 +103,8 @@ std::int64_t InputFile::seek(std::int64_t offset, int whence) {
 
 void InputFile::throw_if_failed() const {
   if (failure_ == 0) return;
-  throw Error(Fault::runtime, fmt::format("cannot read {}: {}", name_, std::generic_category().message(failure_)));
+  throw Error(Fault::runtime,
+              fmt::format("cannot read {}: {}", name_, std::generic_category().message(failure_)));
 }
 
 }  // namespace reelay

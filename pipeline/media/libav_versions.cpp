@@ -25,7 +25,8 @@ void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const 
 
 FieldOrder field_order_of(const AVFrame& frame) {
   if ((frame.flags & AV_FRAME_FLAG_INTERLACED) == 0) return FieldOrder::progressive;
-  return (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0 ? FieldOrder::top_first : FieldOrder::bottom_first;
+  return (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0 ? FieldOrder::top_first
+                                                            : FieldOrder::bottom_first;
 }
 
 void set_field_order(AVFrame& frame, FieldOrder fields) {

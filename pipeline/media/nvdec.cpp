@@ -40,7 +40,8 @@ const AVCodec* find_nvdec_decoder(AVCodecID codec) {
   void* place = nullptr;
   while (const AVCodec* decoder = av_codec_iterate(&place)) {
     const bool is_wrapper = decoder->wrapper_name != nullptr;
-    if (decoder->id == codec && av_codec_is_decoder(decoder) != 0 && !is_wrapper && has_cuda_hwaccel(*decoder)) {
+    if (decoder->id == codec && av_codec_is_decoder(decoder) != 0 && !is_wrapper &&
+        has_cuda_hwaccel(*decoder)) {
       return decoder;
     }
   }
@@ -52,7 +53,8 @@ bool nvdec_pays(const AVCodecParameters& video, int threads) {
   const bool exact = video.codec_id == AV_CODEC_ID_H264 || video.codec_id == AV_CODEC_ID_HEVC ||
                      video.codec_id == AV_CODEC_ID_VP9;
   constexpr int most_threads = 2;
-  return exact && threads <= most_threads && Size{video.width, video.height}.area() >= Size{1920, 1080}.area();
+  return exact && threads <= most_threads &&
+         Size{video.width, video.height}.area() >= Size{1920, 1080}.area();
 }
 
 bool nvdec_keeps(AVPixelFormat format) {

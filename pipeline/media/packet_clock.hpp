@@ -13,7 +13,8 @@ namespace reelay {
 class PacketClock {
  public:
   /// `broadcast` is for containers whose clock may begin anew at any point. In others a gap is a real pause.
-  PacketClock(double origin, bool broadcast) : origin_(origin), broadcast_(broadcast), latest_shift_(-origin) {}
+  PacketClock(double origin, bool broadcast)
+      : origin_(origin), broadcast_(broadcast), latest_shift_(-origin) {}
 
   /// What to add to the times of a stream's next packet, which has this decoding time and duration.
   double shift(int stream, std::optional<double> time, double duration);

@@ -21,7 +21,8 @@ double find_origin(const Demuxer& demuxer) {
   std::int64_t origin = video.start_time;
   for (const AVStream* stream : demuxer.container().streams()) {
     if (!is_sound(stream) || stream->start_time == AV_NOPTS_VALUE) continue;
-    const std::int64_t start = av_rescale_q_rnd(stream->start_time, stream->time_base, video.time_base, AV_ROUND_DOWN);
+    const std::int64_t start =
+        av_rescale_q_rnd(stream->start_time, stream->time_base, video.time_base, AV_ROUND_DOWN);
     // A little sound before 0 only warms its decoder up.
     const bool is_priming = start < 0 && video.start_time >= 0 && to_seconds(start, video.time_base) > -0.1;
     origin = std::min(origin, is_priming ? 0 : start);
@@ -41,7 +42,8 @@ PacketRouter::PacketRouter(std::string input, ReaderOptions options, FramePool& 
       clock_(find_origin(*demuxer_), is_broadcast()),
       known_streams_(static_cast<int>(demuxer_->container().streams().size())) {
   if (options_.keep_side_tracks) {
-    SideContent content = survey_side_content(demuxer_->container().context(), demuxer_->video(), clock_.origin());
+    SideContent content =
+        survey_side_content(demuxer_->container().context(), demuxer_->video(), clock_.origin());
     content.start = options_.start;
     content.duration = options_.duration;
     side_tracks_ = std::make_shared<SideTracks>(std::move(content));
@@ -53,7 +55,8 @@ PacketRouter::PacketRouter(std::string input, ReaderOptions options, FramePool& 
 
 void PacketRouter::open_sound_feed() {
   const ContainerInput& container = demuxer_->container();
-  const int index = av_find_best_stream(&container.context(), AVMEDIA_TYPE_AUDIO, -1, demuxer_->video().index, nullptr, 0);
+  const int index =
+      av_find_best_stream(&container.context(), AVMEDIA_TYPE_AUDIO, -1, demuxer_->video().index, nullptr, 0);
   if (index < 0) return;
   try {
     sound_.emplace(*container.streams()[index], options_.sound_rate, options_.on_sound);
@@ -64,7 +67,8 @@ void PacketRouter::open_sound_feed() {
 
 void PacketRouter::ignore_unused_streams() {
   for (AVStream* stream : demuxer_->container().streams()) {
-    const bool kept = side_tracks_ && std::ranges::count(side_tracks_->content().tracks, stream->index, &SideTrack::index) > 0;
+    const bool kept = side_tracks_ && std::ranges::count(side_tracks_->content().tracks, stream->index,
+                                                         &SideTrack::index) > 0;
     const bool played = sound_ && sound_->stream_index() == stream->index;
     if (stream != &demuxer_->video() && !kept && !played) stream->discard = AVDISCARD_ALL;
   }
@@ -77,7 +81,8 @@ bool PacketRouter::has_times() const {
 bool PacketRouter::is_broadcast() const {
   // Ogg has that flag too, but leaves out repeated pictures, so its gaps are real.
   const ContainerInput& container = demuxer_->container();
-  return ((container.context().iformat->flags & AVFMT_TS_DISCONT) != 0 && !container.is("ogg")) || container.is("hls");
+  return ((container.context().iformat->flags & AVFMT_TS_DISCONT) != 0 && !container.is("ogg")) ||
+         container.is("hls");
 }
 
 Damage PacketRouter::damage() const {
@@ -103,9 +108,12 @@ bool PacketRouter::route_one(const std::stop_token& stop) {
     return true;
   }
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_broadcast()) return true;
-  if (sound_ && sound_->stream_index() == index) sound_->push(AvPacket(allocated(av_packet_clone(packet.get()))));
-  const bool long_before = packet->pts != AV_NOPTS_VALUE &&
-                           to_seconds(packet->pts, stream.time_base) + to_seconds(packet->duration, stream.time_base) < options_.start - 1;
+  if (sound_ && sound_->stream_index() == index)
+    sound_->push(AvPacket(allocated(av_packet_clone(packet.get()))));
+  const bool long_before =
+      packet->pts != AV_NOPTS_VALUE &&
+      to_seconds(packet->pts, stream.time_base) + to_seconds(packet->duration, stream.time_base) <
+          options_.start - 1;
   if (side_tracks_ && !long_before) side_tracks_->push(std::move(packet), stop);
   return true;
 }
@@ -120,8 +128,10 @@ void PacketRouter::put_on_clock(AVPacket& packet, const AVStream& stream) {
   if (packet.duration < 0 || packet.duration > limit) packet.duration = 0;
 
   const bool steady = &stream == &demuxer_->video() || is_sound(&stream);
-  const auto decoded_at = packet.dts == AV_NOPTS_VALUE ? std::nullopt : std::optional(to_seconds(packet.dts, tick));
-  const double shift = steady ? clock_.shift(stream.index, decoded_at, to_seconds(packet.duration, tick)) : clock_.latest_shift();
+  const auto decoded_at =
+      packet.dts == AV_NOPTS_VALUE ? std::nullopt : std::optional(to_seconds(packet.dts, tick));
+  const double shift = steady ? clock_.shift(stream.index, decoded_at, to_seconds(packet.duration, tick))
+                              : clock_.latest_shift();
   for (std::int64_t* time : {&packet.pts, &packet.dts}) {
     if (*time != AV_NOPTS_VALUE) *time += to_ticks(shift, tick);
   }
@@ -142,8 +152,8 @@ void PacketRouter::feed_sound(double time, const std::stop_token& stop) {
   constexpr double lead = 0.5;
   constexpr std::size_t most_packets = 240;
   const int video = demuxer_->video().index;
-  while (!sound_->reaches(time + lead) && reached_[video] < time + widest_interleave && video_.size() < most_packets &&
-         route_one(stop)) {
+  while (!sound_->reaches(time + lead) && reached_[video] < time + widest_interleave &&
+         video_.size() < most_packets && route_one(stop)) {
   }
   sound_->deliver_until(time + lead);
 }
@@ -157,8 +167,8 @@ void PacketRouter::finish(const std::stop_token& stop) {
     return track.parameters->codec_type == AVMEDIA_TYPE_AUDIO && reached_[track.index] < end + 0.2;
   };
   const int video = demuxer_->video().index;
-  while (std::ranges::any_of(side_tracks_->content().tracks, is_behind) && reached_[video] < end + widest_interleave &&
-         route_one(stop)) {
+  while (std::ranges::any_of(side_tracks_->content().tracks, is_behind) &&
+         reached_[video] < end + widest_interleave && route_one(stop)) {
     video_.clear();
   }
   if (!stop.stop_requested()) side_tracks_->mark_complete();
@@ -167,7 +177,8 @@ void PacketRouter::finish(const std::stop_token& stop) {
 bool PacketRouter::seek(double time, double target, const std::stop_token& stop) {
   // Pictures in GIF and APNG build on each other whatever their packets say.
   const ContainerInput& container = demuxer_->container();
-  if (!container.seekable() || !has_times() || clock_.has_jumped() || container.is("gif") || container.is("apng") ||
+  if (!container.seekable() || !has_times() || clock_.has_jumped() || container.is("gif") ||
+      container.is("apng") ||
       !demuxer_->seek(to_ticks(time + clock_.origin(), demuxer_->video().time_base), stop)) {
     return false;
   }

@@ -16,7 +16,8 @@ namespace reelay {
 /// caller, the rest to the side tracks or a player. Times are in seconds.
 class PacketRouter {
  public:
-  PacketRouter(std::string input, ReaderOptions options, FramePool& pool, Notify notify, const std::stop_token& stop);
+  PacketRouter(std::string input, ReaderOptions options, FramePool& pool, Notify notify,
+               const std::stop_token& stop);
 
   /// Another one after `rewind`.
   const Demuxer& demuxer() const { return *demuxer_; }

@@ -19,15 +19,24 @@ struct PackedFormat {
 
 /// The formats besides the planar ones that the filters read and write themselves.
 constexpr auto packed_formats = std::to_array<PackedFormat>({
-    {AV_PIX_FMT_NV12, Packing::semi_planar}, {AV_PIX_FMT_NV16, Packing::semi_planar},
-    {AV_PIX_FMT_NV24, Packing::semi_planar}, {AV_PIX_FMT_P010, Packing::semi_planar},
-    {AV_PIX_FMT_P016, Packing::semi_planar}, {AV_PIX_FMT_P210, Packing::semi_planar},
-    {AV_PIX_FMT_YUYV422, Packing::yuyv},     {AV_PIX_FMT_UYVY422, Packing::uyvy},
-    {AV_PIX_FMT_RGB24, Packing::rgb},        {AV_PIX_FMT_BGR24, Packing::bgr},
-    {AV_PIX_FMT_RGBA, Packing::rgba},        {AV_PIX_FMT_RGB0, Packing::rgba},
-    {AV_PIX_FMT_BGRA, Packing::bgra},        {AV_PIX_FMT_BGR0, Packing::bgra},
-    {AV_PIX_FMT_ARGB, Packing::argb},        {AV_PIX_FMT_0RGB, Packing::argb},
-    {AV_PIX_FMT_ABGR, Packing::abgr},        {AV_PIX_FMT_0BGR, Packing::abgr},
+    {AV_PIX_FMT_NV12, Packing::semi_planar},
+    {AV_PIX_FMT_NV16, Packing::semi_planar},
+    {AV_PIX_FMT_NV24, Packing::semi_planar},
+    {AV_PIX_FMT_P010, Packing::semi_planar},
+    {AV_PIX_FMT_P016, Packing::semi_planar},
+    {AV_PIX_FMT_P210, Packing::semi_planar},
+    {AV_PIX_FMT_YUYV422, Packing::yuyv},
+    {AV_PIX_FMT_UYVY422, Packing::uyvy},
+    {AV_PIX_FMT_RGB24, Packing::rgb},
+    {AV_PIX_FMT_BGR24, Packing::bgr},
+    {AV_PIX_FMT_RGBA, Packing::rgba},
+    {AV_PIX_FMT_RGB0, Packing::rgba},
+    {AV_PIX_FMT_BGRA, Packing::bgra},
+    {AV_PIX_FMT_BGR0, Packing::bgra},
+    {AV_PIX_FMT_ARGB, Packing::argb},
+    {AV_PIX_FMT_0RGB, Packing::argb},
+    {AV_PIX_FMT_ABGR, Packing::abgr},
+    {AV_PIX_FMT_0BGR, Packing::abgr},
 });
 
 PixelFormat planar_pixels(const AVPixFmtDescriptor& layout) {
@@ -67,7 +76,8 @@ AVPixelFormat planar_av_format(const PixelFormat& pixels) {
   const AVPixFmtDescriptor* layout = nullptr;
   while ((layout = av_pix_fmt_desc_next(layout)) != nullptr) {
     const AVPixelFormat format = av_pix_fmt_desc_get_id(layout);
-    if (is_plain_planar(*layout) && planar_pixels(*layout) == pixels && !is_jpeg_format(format)) return format;
+    if (is_plain_planar(*layout) && planar_pixels(*layout) == pixels && !is_jpeg_format(format))
+      return format;
   }
   return AV_PIX_FMT_NONE;
 }
@@ -178,8 +188,9 @@ void Repacker::scale(const AVFrame& from, AVFrame& to) {
   };
   constexpr int flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
   if (to.format != AV_PIX_FMT_NONE && from.format != AV_PIX_FMT_NONE) {
-    scaler_.reset(sws_getCachedContext(scaler_.release(), from.width, from.height, plain(from.format), to.width,
-                                       to.height, plain(to.format), flags, nullptr, nullptr, nullptr));
+    scaler_.reset(sws_getCachedContext(scaler_.release(), from.width, from.height, plain(from.format),
+                                       to.width, to.height, plain(to.format), flags, nullptr, nullptr,
+                                       nullptr));
   } else {
     scaler_.reset();
   }
@@ -187,7 +198,8 @@ void Repacker::scale(const AVFrame& from, AVFrame& to) {
     const int rare = from.format == AV_PIX_FMT_NONE || to.format == AV_PIX_FMT_NONE
                          ? std::max(from.format, to.format)
                          : from.format;
-    throw Error(Fault::input, fmt::format("the pixel format {} is not supported", av_get_pix_fmt_name(plain(rare))));
+    throw Error(Fault::input,
+                fmt::format("the pixel format {} is not supported", av_get_pix_fmt_name(plain(rare))));
   }
   succeed(sws_scale(scaler_.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize),
           "convert a picture");

@@ -61,7 +61,8 @@ void allocate_pooled_picture(FramePool& pool, AVCodecContext& decoder, AVFrame& 
   constexpr std::size_t spare = 16 + 63;
   std::array<std::size_t, 5> offsets{};
   for (std::size_t plane = 0; plane < sizes.size(); ++plane) {
-    offsets[plane + 1] = offsets[plane] + (sizes[plane] > 0 ? round_up(sizes[plane] + spare, plane_alignment) : 0);
+    offsets[plane + 1] =
+        offsets[plane] + (sizes[plane] > 0 ? round_up(sizes[plane] + spare, plane_alignment) : 0);
   }
   frame.buf[0] = take_pooled_buffer(pool, offsets.back()).release();
   for (std::size_t plane = 0; plane < sizes.size() && sizes[plane] > 0; ++plane) {

@@ -27,7 +27,8 @@ Ratio nominal_rate(const Demuxer& demuxer, AVRational in_bitstream, bool has_tim
   if (!has_times && is_positive(in_bitstream)) return to_ratio(in_bitstream);
   if (is_positive(guessed) && av_q2d(guessed) <= fastest_guess) return to_ratio(guessed);
   if (is_positive(video.avg_frame_rate)) return to_ratio(video.avg_frame_rate);
-  return is_positive(in_bitstream) && av_q2d(in_bitstream) <= fastest_guess ? to_ratio(in_bitstream) : Ratio{25, 1};
+  return is_positive(in_bitstream) && av_q2d(in_bitstream) <= fastest_guess ? to_ratio(in_bitstream)
+                                                                            : Ratio{25, 1};
 }
 
 std::optional<double> claimed_duration(const Demuxer& demuxer) {
@@ -165,7 +166,8 @@ class MediaReader::State {
   void find_first_frame(const std::stop_token& stop) {
     const double start = options_.start;
     if (start > 0) {
-      // Early enough for a subtitle that is still showing. A broadcast is read through, since its clock may jump.
+      // Early enough for a subtitle that is still showing. A broadcast is read through, since its clock may
+      // jump.
       constexpr double lead = 10;
       const bool sought = start > lead && !router_.is_broadcast() && router_.seek(start - lead, start, stop);
       const bool skipped = router_.skip_to(start, stop);
@@ -176,7 +178,8 @@ class MediaReader::State {
     }
     while (std::optional<Frame> frame = next_frame(stop)) {
       last_skipped_ = frame->time.seconds();
-      if (start <= 0 || frame->time.seconds() >= start - typing_error) return ready_.push_front(std::move(*frame));
+      if (start <= 0 || frame->time.seconds() >= start - typing_error)
+        return ready_.push_front(std::move(*frame));
       decoder_.forget_damage();
     }
   }
@@ -213,8 +216,8 @@ class MediaReader::State {
       throw Error(Fault::runtime, fmt::format("cannot read {}: {}", label_, demuxer.network_failure()));
     }
     if (!ready_.empty()) {
-      throw Error(Fault::input, fmt::format("{} has no frame between {:g} s and {:g} s", label_, options_.start,
-                                            options_.start + *options_.duration));
+      throw Error(Fault::input, fmt::format("{} has no frame between {:g} s and {:g} s", label_,
+                                            options_.start, options_.start + *options_.duration));
     }
     if (last_skipped_) {
       throw Error(Fault::input, fmt::format("{} has no frame from {:g} s on: its last is at {:g} s", label_,
@@ -222,7 +225,8 @@ class MediaReader::State {
     }
     if (demuxer.container().is("mov") && !demuxer.container().seekable() && !demuxer.damage().ended_early) {
       throw Error(Fault::input, fmt::format("no frame could be read from {}: its index is at the end, so it "
-                                            "must be given as a file", label_));
+                                            "must be given as a file",
+                                            label_));
     }
     throw Error(Fault::input, fmt::format("no video frame could be read from {}", label_));
   }
@@ -241,9 +245,11 @@ class MediaReader::State {
     facts_.seekable = demuxer.container().seekable();
     facts_.assumptions = importer_.assumptions();
     if (!router_.has_times()) {
-      facts_.assumptions.push_back(fmt::format("frames carry no times: taken as {:g} a second", facts_.frame_rate.value()));
+      facts_.assumptions.push_back(
+          fmt::format("frames carry no times: taken as {:g} a second", facts_.frame_rate.value()));
     }
-    const double seconds = std::min(facts_.duration.value_or(INFINITY) - options_.start, options_.duration.value_or(INFINITY));
+    const double seconds =
+        std::min(facts_.duration.value_or(INFINITY) - options_.start, options_.duration.value_or(INFINITY));
     if (options_.start <= 0 && !options_.duration && demuxer.video().nb_frames > 0) {
       facts_.frames = demuxer.video().nb_frames;
     } else if (std::isfinite(seconds)) {
@@ -283,7 +289,8 @@ class MediaReader::State {
 
 MediaReader::MediaReader(const std::string& input, ReaderOptions options, std::shared_ptr<Backend> backend,
                          Notify notify, const std::stop_token& stop)
-    : state_(std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop)) {}
+    : state_(
+          std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop)) {}
 
 MediaReader::~MediaReader() = default;
 

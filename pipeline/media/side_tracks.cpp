@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "filters/text.hpp"
 #include "pipeline/media/libav_versions.hpp"
@@ -40,8 +41,9 @@ std::string track_name(const AVStream& stream) {
                      : type == AVMEDIA_TYPE_SUBTITLE                         ? "subtitle"
                      : type == AVMEDIA_TYPE_ATTACHMENT                       ? "attachment"
                                                                              : "data";
-  std::string details = stream.codecpar->codec_id == AV_CODEC_ID_NONE ? "unknown format"
-                                                                      : avcodec_get_name(stream.codecpar->codec_id);
+  std::string details = stream.codecpar->codec_id == AV_CODEC_ID_NONE
+                            ? "unknown format"
+                            : avcodec_get_name(stream.codecpar->codec_id);
   const std::string language = tag_value(stream.metadata, "language");
   if (!language.empty() && language != "und") details += ", " + printable(language);
   return fmt::format("{} track {} ({})", kind, stream.index, details);
@@ -57,8 +59,9 @@ bool can_be_kept(const AVCodecParameters& track) {
 bool is_made_anew(const AVStream& stream, const AVFormatContext& input) {
   const std::uint32_t tag = stream.codecpar->codec_tag;
   return stream.codecpar->codec_type == AVMEDIA_TYPE_DATA &&
-         (tag == MKTAG('t', 'm', 'c', 'd') || (input.nb_chapters > 0 && stream.codecpar->codec_id == AV_CODEC_ID_BIN_DATA &&
-                                               tag != MKTAG('g', 'p', 'm', 'd')));
+         (tag == MKTAG('t', 'm', 'c', 'd') ||
+          (input.nb_chapters > 0 && stream.codecpar->codec_id == AV_CODEC_ID_BIN_DATA &&
+           tag != MKTAG('g', 'p', 'm', 'd')));
 }
 
 }  // namespace
@@ -67,29 +70,32 @@ SideContent survey_side_content(const AVFormatContext& input, const AVStream& vi
   SideContent content{.file_tags = lasting_tags(input.metadata), .video_tags = lasting_tags(video.metadata)};
   content.timecode = tag_value(video.metadata, "timecode");
   if (content.timecode.empty()) content.timecode = tag_value(input.metadata, "timecode");
-  if (video.start_time != AV_NOPTS_VALUE) content.video_start = to_seconds(video.start_time, video.time_base) - origin;
+  if (video.start_time != AV_NOPTS_VALUE)
+    content.video_start = to_seconds(video.start_time, video.time_base) - origin;
   for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
     if (content.timecode.empty()) content.timecode = tag_value(stream->metadata, "timecode");
     if (can_be_kept(*stream->codecpar)) {
-      content.tracks.push_back({stream->index, track_name(*stream), copy_of(*stream->codecpar), stream->time_base,
-                                stream->disposition, lasting_tags(stream->metadata)});
+      content.tracks.push_back({stream->index, track_name(*stream), copy_of(*stream->codecpar),
+                                stream->time_base, stream->disposition, lasting_tags(stream->metadata)});
     } else if (stream != &video && !is_made_anew(*stream, input)) {
       content.left_out.push_back(track_name(*stream));
     }
   }
-  if (!side_data(video, AV_PKT_DATA_DOVI_CONF).empty()) content.left_out.emplace_back("the Dolby Vision data");
+  if (!side_data(video, AV_PKT_DATA_DOVI_CONF).empty())
+    content.left_out.emplace_back("the Dolby Vision data");
   if (!side_data(video, AV_PKT_DATA_SPHERICAL).empty()) content.left_out.emplace_back("the 360-degree tag");
   if (!side_data(video, AV_PKT_DATA_STEREO3D).empty()) content.left_out.emplace_back("the 3D tag");
   for (const AVChapter* chapter : std::span(input.chapters, input.nb_chapters)) {
     content.chapters.push_back({to_seconds(chapter->start, chapter->time_base) - origin,
-                                to_seconds(chapter->end, chapter->time_base) - origin, tags_of(chapter->metadata)});
+                                to_seconds(chapter->end, chapter->time_base) - origin,
+                                tags_of(chapter->metadata)});
   }
   return content;
 }
 
 void SideTracks::push(AvPacket packet, const std::stop_token& stop) {
   const auto track = std::ranges::find(content_.tracks, packet->stream_index, &SideTrack::index);
-  if (track == content_.tracks.end()) return;
+  if (track == content_.tracks.end() || refusing_) return;
   {
     constexpr std::size_t most_bytes = 32 << 20;
     const std::scoped_lock lock(mutex_);
@@ -111,12 +117,28 @@ void SideTracks::clear() {
   bytes_ = 0;
 }
 
+void SideTracks::refuse_packets() {
+  refusing_ = true;
+  clear();
+}
+
+std::optional<double> SideTracks::earliest() {
+  const std::scoped_lock lock(mutex_);
+  std::optional<double> earliest;
+  for (std::size_t track = 0; track < queues_.size(); ++track) {
+    if (queues_[track].empty()) continue;
+    // A packet without a time has the lowest, so it goes at once.
+    const double time = to_seconds(queues_[track].front()->pts, content_.tracks[track].time_base);
+    earliest = std::min(time, earliest.value_or(time));
+  }
+  return earliest;
+}
+
 AvPacket SideTracks::take(std::size_t track, double until) {
   const std::scoped_lock lock(mutex_);
   auto& queue = queues_[track];
-  if (queue.empty()) return nullptr;
-  const std::int64_t time = queue.front()->pts;
-  if (time != AV_NOPTS_VALUE && to_seconds(time, content_.tracks[track].time_base) > until) return nullptr;
+  if (queue.empty() || to_seconds(queue.front()->pts, content_.tracks[track].time_base) > until)
+    return nullptr;
   AvPacket packet = std::move(queue.front());
   queue.pop_front();
   bytes_ -= queued_bytes(*packet);

@@ -60,6 +60,10 @@ class SideTracks {
   void mark_complete() { complete_ = true; }
   std::int64_t bad_packets() const { return bad_packets_; }
 
+  /// For an output that has no place for any.
+  void refuse_packets();
+  /// When the earliest waiting packet begins.
+  std::optional<double> earliest();
   /// The oldest packet of `content().tracks[track]`, if it begins by then.
   AvPacket take(std::size_t track, double until);
   /// `drain` takes all that waits, when the video pauses or ends while the sound goes on. Once this returns,
@@ -73,6 +77,7 @@ class SideTracks {
   std::mutex mutex_;
   std::vector<std::deque<AvPacket>> queues_;
   std::size_t bytes_ = 0;
+  std::atomic<bool> refusing_ = false;
   std::atomic<bool> complete_ = false;
   std::atomic<std::int64_t> bad_packets_ = 0;
 

@@ -4,8 +4,8 @@
 
 namespace reelay {
 
-SoundDecoder::SoundDecoder(const AVCodecParameters& track, AVRational time_base, AVSampleFormat format, int rate,
-                           const AVChannelLayout& layout, Consumer consumer)
+SoundDecoder::SoundDecoder(const AVCodecParameters& track, AVRational time_base, AVSampleFormat format,
+                           int rate, const AVChannelLayout& layout, Consumer consumer)
     : format_(format),
       rate_(rate),
       layout_(layout),
@@ -38,7 +38,8 @@ bool SoundDecoder::convert(AVFrame* decoded) {
   samples->format = format_;
   samples->sample_rate = rate_;
   samples->ch_layout = layout_;
-  const std::int64_t held = swr_is_initialized(resampler_.get()) != 0 ? swr_get_delay(resampler_.get(), rate_) : 0;
+  const std::int64_t held =
+      swr_is_initialized(resampler_.get()) != 0 ? swr_get_delay(resampler_.get(), rate_) : 0;
   int result = swr_convert_frame(resampler_.get(), samples.get(), decoded);
   if (result == AVERROR_INPUT_CHANGED) {
     swr_close(resampler_.get());
@@ -46,7 +47,8 @@ bool SoundDecoder::convert(AVFrame* decoded) {
   }
   if (result < 0) return false;
   if (decoded != nullptr && decoded->best_effort_timestamp != AV_NOPTS_VALUE) {
-    next_seconds_ = to_seconds(decoded->best_effort_timestamp, codec_->pkt_timebase) - to_seconds(held, {1, rate_});
+    next_seconds_ =
+        to_seconds(decoded->best_effort_timestamp, codec_->pkt_timebase) - to_seconds(held, {1, rate_});
   }
   if (samples->nb_samples > 0) consumer_(*samples, next_seconds_);
   next_seconds_ += to_seconds(samples->nb_samples, {1, rate_});

@@ -20,8 +20,8 @@ namespace {
 /// Log lines that mean wrong pixels. Many other errors in the log are harmless, and ordinary files have them.
 bool tells_of_damage(std::string_view pattern) {
   constexpr auto signs = std::to_array<std::string_view>(
-      {"concealing", "error while decoding", "Error parsing NAL unit", "cu_qp_delta", "CABAC_MAX_BIN", "error dc",
-       "error count", "error y=", "damaged", "CRC mismatch", "invalid plane data size"});
+      {"concealing", "error while decoding", "Error parsing NAL unit", "cu_qp_delta", "CABAC_MAX_BIN",
+       "error dc", "error count", "error y=", "damaged", "CRC mismatch", "invalid plane data size"});
   return std::ranges::any_of(signs, [&](auto sign) { return pattern.find(sign) != std::string_view::npos; });
 }
 
@@ -53,7 +53,8 @@ struct VideoDecoder::Callbacks {
     try {
       check_picture_size(self.input_, codec->width, codec->height);
       const bool pinned = self.backend_ && self.backend_->host_pool().memory() == Memory::pinned;
-      if (!pinned || (codec->codec->capabilities & AV_CODEC_CAP_DR1) == 0 || picture->format == AV_PIX_FMT_CUDA ||
+      if (!pinned || (codec->codec->capabilities & AV_CODEC_CAP_DR1) == 0 ||
+          picture->format == AV_PIX_FMT_CUDA ||
           !match_pixels(static_cast<AVPixelFormat>(picture->format)).exact) {
         return avcodec_default_get_buffer2(codec, picture, flags);
       }
@@ -124,8 +125,8 @@ void VideoDecoder::open_software() {
   }
   if (codec == nullptr) codec = avcodec_find_decoder(id);
   if (codec == nullptr) {
-    throw Error(Fault::input,
-                fmt::format("{}: there is no decoder for its video codec ({})", input_, avcodec_get_name(id)));
+    throw Error(Fault::input, fmt::format("{}: there is no decoder for its video codec ({})", input_,
+                                          avcodec_get_name(id)));
   }
   open(*codec, threads_);
 }
@@ -200,7 +201,8 @@ void VideoDecoder::note_failure(int code) {
     const std::scoped_lock lock(failure_mutex_);
     if (callback_failure_) std::rethrow_exception(std::exchange(callback_failure_, nullptr));
   }
-  if (code == AVERROR(ENOMEM)) throw Error(Fault::runtime, fmt::format("out of memory while decoding {}", input_));
+  if (code == AVERROR(ENOMEM))
+    throw Error(Fault::runtime, fmt::format("out of memory while decoding {}", input_));
   ++bad_packets_;
   // Each thread may hold one bad packet. Beyond that the decoder is stuck on the same one.
   constexpr int most_failures = 64;

@@ -62,6 +62,8 @@ class MediaWriter : public Sink {
   std::optional<OutputFacts> facts() const;
   /// From any thread.
   std::int64_t frames_written() const;
+  /// From any thread. True once `finish` has succeeded.
+  bool is_finished() const;
 
   FrameFormat choose_format(const Offer& offer) override;
   /// The frame is in host memory and has the chosen format.

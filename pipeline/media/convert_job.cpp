@@ -1,0 +1,166 @@
+#include "pipeline/media/convert_job.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "pipeline/demo_picture.hpp"
+#include "pipeline/media/container_kind.hpp"
+#include "pipeline/media/input_file.hpp"
+#include "pipeline/media/output_file.hpp"
+
+namespace reelay {
+namespace {
+
+constexpr std::string_view demo_name = "demo";
+constexpr double demo_seconds = 5;
+
+/// The stretch of the demo that the options ask for.
+class DemoSource : public Source {
+ public:
+  DemoSource(const ReaderOptions& options, FramePool& pool)
+      : pool_(pool),
+        next_(first_from(options.start)),
+        end_(first_from(options.start + options.duration.value_or(demo_seconds))) {}
+
+  InputFacts facts() const {
+    return {.format = picture_.format(),
+            .duration = to_seconds(end_, {1, DemoPicture::frames_per_second}),
+            .frame_rate = {DemoPicture::frames_per_second, 1},
+            .frames = end_ - next_,
+            .container = "demo",
+            .codec = "demo",
+            .decoder = "software"};
+  }
+
+  std::optional<Frame> read(const std::stop_token& /*stop*/) override {
+    if (next_ >= end_) return std::nullopt;
+    Frame frame = picture_.draw(next_, pool_);
+    frame.time = {next_++, 1, {1, DemoPicture::frames_per_second}};
+    return frame;
+  }
+
+ private:
+  static std::int64_t first_from(double seconds) {
+    constexpr double rounding = 0.015;  // Of a frame: half a millisecond.
+    return to_ticks(std::ceil(seconds * DemoPicture::frames_per_second - rounding), {1, 1});
+  }
+
+  DemoPicture picture_;
+  FramePool& pool_;
+  std::int64_t next_;
+  std::int64_t end_;
+};
+
+/// For a still picture, so that the rest of the input is not read.
+class FirstFrameOnly : public Source {
+ public:
+  explicit FirstFrameOnly(std::shared_ptr<Source> source) : source_(std::move(source)) {}
+
+  std::optional<Frame> read(const std::stop_token& stop) override {
+    return std::exchange(given_, true) ? std::nullopt : source_->read(stop);
+  }
+
+ private:
+  std::shared_ptr<Source> source_;
+  bool given_ = false;
+};
+
+struct JobInput {
+  std::shared_ptr<Source> source;
+  std::shared_ptr<MediaReader> reader;  ///< The same, unless it is the demo.
+  InputFacts facts;
+};
+
+JobInput open_job_input(const ConvertJob& job, bool for_still, const std::shared_ptr<Backend>& backend,
+                        const ConvertHooks& hooks) {
+  if (job.input == demo_name) {
+    const auto demo = std::make_shared<DemoSource>(job.reader, backend->host_pool());
+    return {demo, nullptr, demo->facts()};
+  }
+  std::stop_source either;
+  const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
+  const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
+  ReaderOptions options = job.reader;
+  options.keep_side_tracks = !for_still;
+  const auto reader =
+      std::make_shared<MediaReader>(job.input, options, backend, hooks.notify, either.get_token());
+  return {reader, reader, reader->facts()};
+}
+
+std::optional<double> fraction_done(const ReaderOptions& options, const InputFacts& input,
+                                    const PipelineStats& stats) {
+  const double length =
+      std::min(input.duration.value_or(INFINITY) - options.start, options.duration.value_or(INFINITY));
+  if (!std::isfinite(length) || length <= 0) return std::nullopt;
+  return std::clamp((stats.latest.seconds() - options.start) / length, 0.0, 1.0);
+}
+
+void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks,
+                const std::function<ConvertProgress()>& progress) {
+  pipeline.start();
+  const std::stop_callback on_cancel(hooks.cancel, [&] { pipeline.cancel(); });
+  const std::stop_callback on_stop(hooks.stop_reading, [&] { pipeline.stop_reading(); });
+  while (hooks.progress && !pipeline.wait_for(std::chrono::milliseconds(100))) hooks.progress(progress());
+  pipeline.wait();
+}
+
+}  // namespace
+
+ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
+                      const ConvertHooks& hooks) {
+  const Clock::time_point began = Clock::now();
+  if (job.input != demo_name && is_same_file(local_name(job.input), job.output)) {
+    throw Error(Fault::usage,
+                fmt::format("the output is the same file as the input, {}", input_label(job.input)));
+  }
+  check_encoder_options(job.output, job.encoder);
+  const bool still = ContainerKind(job.output, job.encoder).is_still();
+
+  ConvertReport report;
+  JobInput input;
+  std::shared_ptr<MediaWriter> writer;
+  try {
+    input = open_job_input(job, still, backend, hooks);
+    writer =
+        std::make_shared<MediaWriter>(job.output, job.encoder, input.facts.frame_rate,
+                                      input.reader ? input.reader->side_tracks() : nullptr, hooks.notify);
+    Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
+                      job.settings, hooks.notify);
+    pipeline.attach(writer);
+    run_to_end(pipeline, hooks, [&] {
+      return ConvertProgress{writer->frames_written(),
+                             fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
+    });
+    report.stats = pipeline.stats();
+  } catch (const Error&) {
+    const bool stopped_before_any_frame =
+        hooks.stop_reading.stop_requested() && (!writer || writer->frames_written() == 0);
+    if (!hooks.cancel.stop_requested() && !stopped_before_any_frame) throw;
+  }
+  // A cancel that comes after the file has its name changes nothing.
+  report.cancelled = !writer || !writer->is_finished();
+  if (report.cancelled) return report;
+  if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
+    hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
+  }
+  report.frames = writer->frames_written();
+  report.input = input.facts;
+  report.output = *writer->facts();
+  if (input.reader) report.damage = input.reader->damage();
+  report.elapsed = Clock::now() - began;
+  return report;
+}
+
+InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify) {
+  FramePool pool;
+  if (input == demo_name) return DemoSource(options, pool).facts();
+  ReaderOptions in_software = options;
+  in_software.decoder = DecoderChoice::software;
+  in_software.threads = 1;
+  return MediaReader(input, in_software, nullptr, notify).facts();
+}
+
+std::string ffmpeg_version() { return av_version_info(); }
+
+}  // namespace reelay
