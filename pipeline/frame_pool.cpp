@@ -112,4 +112,10 @@ Frame FramePool::take_frame_like(const Frame& model) {
   return frame;
 }
 
+Frame FramePool::take_copy(const Frame& frame) {
+  Frame copy = take_frame_like(frame);
+  copy_pixels(frame.format, frame.view, copy.view);
+  return copy;
+}
+
 }  // namespace reelay

@@ -27,6 +27,8 @@ class FramePool {
   Frame take_frame(const FrameFormat& format);
   /// The same with another frame's format, time, extras and trace.
   Frame take_frame_like(const Frame& model);
+  /// The same with its pixels too. Both must be in host memory.
+  Frame take_copy(const Frame& frame);
   /// In use and idle together.
   std::size_t allocated_bytes() const;
 

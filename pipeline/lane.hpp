@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "pipeline/frame.hpp"
@@ -14,6 +16,24 @@ struct Plan;
 struct Work {
   Frame input;
   std::vector<Frame> outputs;
+};
+
+/// The kinds of memory that a work's frames are in, which decide what has to be copied.
+class FrameMemories {
+ public:
+  /// Matches no work.
+  FrameMemories() = default;
+  explicit FrameMemories(const Work& work) : kinds_{work.input.memory} {
+    for (const Frame& output : work.outputs) kinds_.push_back(output.memory);
+  }
+
+  bool match(const Work& work) const {
+    return !kinds_.empty() && kinds_[0] == work.input.memory &&
+           std::ranges::equal(std::span(kinds_).subspan(1), work.outputs, {}, {}, &Frame::memory);
+  }
+
+ private:
+  std::vector<Memory> kinds_;
 };
 
 /// A lane's work, recorded once and replayed for each frame.
@@ -30,6 +50,8 @@ class LaneGraph {
   /// capture.
   virtual void replay(const Work& work) = 0;
   virtual GraphOutline outline() const = 0;
+  /// Measures the device memory that the graph in use takes, which may last a second. While idle.
+  virtual std::size_t measure_bytes() = 0;
 };
 
 /// What one frame in flight needs. A lane decides nothing: the scheduler does, from one thread.

@@ -1,5 +1,7 @@
 #include "pipeline/plan.hpp"
 
+#include <algorithm>
+
 namespace reelay {
 
 Point Job::halo() const {
@@ -11,12 +13,15 @@ Point Job::halo() const {
   return total;
 }
 
-std::string label_of(const Job& job) {
+std::string label_of(std::span<const Job> jobs) {
   std::string text;
-  std::string_view previous;
-  for (const std::string_view label : job.labels) {
-    if (label != previous) text.append(text.empty() ? "" : " + ").append(label);
-    previous = label;
+  std::vector<std::string_view> seen;
+  for (const Job& job : jobs) {
+    for (const std::string_view label : job.labels) {
+      if (std::ranges::find(seen, label) != seen.end()) continue;
+      seen.push_back(label);
+      text.append(text.empty() ? "" : " + ").append(label);
+    }
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,6 @@ struct Plan {
 };
 
 /// "resize", "color + blur + sharpen".
-std::string label_of(const Job& job);
+std::string label_of(std::span<const Job> jobs);
 
 }  // namespace reelay

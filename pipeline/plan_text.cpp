@@ -58,7 +58,7 @@ std::string describe(const Plan& plan) {
       std::string inputs;
       for (const PlaneRef& input : inputs_of(job.head)) inputs += plane_name(plan, input.id) + " ";
       text += fmt::format("  {}-> {} {}  {}: {}\n", inputs, plane_name(plan, job.output),
-                          to_string(plan.planes[job.output].size), label_of(job), job_steps(job));
+                          to_string(plan.planes[job.output].size), label_of({&job, 1}), job_steps(job));
     }
   }
   for (const FrameFormat& output : plan.outputs) text += fmt::format("output   {}\n", to_string(output));
@@ -80,8 +80,8 @@ std::string to_dot(const Plan& plan) {
     std::string edges;
     for (const Job& job : plan.stages[stage]) {
       text +=
-          fmt::format("    plane{} [label=\"{}\\n{}\\n{} {}\"];\n", job.output, label_of(job), job_steps(job),
-                      plane_name(plan, job.output), to_string(plan.planes[job.output].size));
+          fmt::format("    plane{} [label=\"{}\\n{}\\n{} {}\"];\n", job.output, label_of({&job, 1}),
+                      job_steps(job), plane_name(plan, job.output), to_string(plan.planes[job.output].size));
       for (const PlaneRef& input : inputs_of(job.head)) {
         edges += fmt::format("  plane{} -> plane{};\n", input.id, job.output);
       }

@@ -39,7 +39,9 @@ Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std
   state_ = std::make_unique<State>(
       State{std::move(backend), std::move(plan), pool, Scheduler(processor, options.lanes, options.timed)});
   for (const Frame& sample : samples) {
-    state_->samples.push_back(sample.memory == pool.memory() ? sample : processor.copy(sample, pool));
+    const bool in_place =
+        sample.memory == pool.memory() || (sample.memory == Memory::pinned && !processor.cuda_device());
+    state_->samples.push_back(in_place ? sample : processor.copy(sample, pool));
   }
 }
 
@@ -84,6 +86,19 @@ std::uint64_t Rig::digest(Mode mode) {
 
 SubmitStats Rig::submits() const { return state_->scheduler.stats(); }
 
-GraphOutline Rig::graph() const { return state_->scheduler.graph(); }
+GraphOutline Rig::graph() const {
+  const LaneGraph* graph = state_->scheduler.graph();
+  return graph != nullptr ? graph->outline() : GraphOutline{};
+}
+
+std::size_t Rig::measure_graph_bytes() {
+  LaneGraph* graph = state_->scheduler.graph();
+  return graph != nullptr ? graph->measure_bytes() : 0;
+}
+
+void Rig::simulate_edit() {
+  state_->plan = std::make_shared<const Plan>(*state_->plan);
+  state_->push_through(Mode::graph, state_->scheduler.lanes(), [](const std::vector<Frame>&) {});
+}
 
 }  // namespace reelay

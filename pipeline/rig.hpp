@@ -47,6 +47,10 @@ class Rig {
   SubmitStats submits() const;
   /// Empty until graph mode has run.
   GraphOutline graph() const;
+  /// The device memory of one lane's graph, once graph mode has run. May take a second.
+  std::size_t measure_graph_bytes();
+  /// Has every lane capture again and update its graph, as when a slider moves.
+  void simulate_edit();
 
  private:
   struct State;

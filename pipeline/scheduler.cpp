@@ -1,17 +1,8 @@
 #include "pipeline/scheduler.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace reelay {
-namespace {
-
-bool is_in(const std::vector<Memory>& memories, const Work& work) {
-  return !memories.empty() && memories[0] == work.input.memory &&
-         std::ranges::equal(std::span(memories).subspan(1), work.outputs, {}, {}, &Frame::memory);
-}
-
-}  // namespace
 
 Scheduler::Scheduler(Backend& backend, int lanes, bool timed) : backend_(backend), timed_(timed) {
   set_lanes(lanes);
@@ -32,10 +23,10 @@ void Scheduler::submit(const std::shared_ptr<const Plan>& plan, Mode mode, Work 
   if (slot.plan != plan) {
     slot.lane->load(plan);
     slot.plan = plan;
-    slot.captured.clear();
+    slot.captured = {};
   }
   LaneGraph* graph = mode == Mode::graph ? slot.lane->graph() : nullptr;
-  if (graph != nullptr && !is_in(slot.captured, slot.work)) refresh_graph(slot, *graph);
+  if (graph != nullptr && !slot.captured.match(slot.work)) refresh_graph(slot, *graph);
 
   const Clock::time_point launching = Clock::now();
   if (graph != nullptr) {
@@ -56,9 +47,7 @@ void Scheduler::refresh_graph(Slot& slot, LaneGraph& graph) {
   const bool updated = graph.update();
   if (!updated) graph.instantiate();
   (updated ? stats_.graph_updates : stats_.instantiations).add(Clock::now() - captured);
-
-  slot.captured = {slot.work.input.memory};
-  for (const Frame& output : slot.work.outputs) slot.captured.push_back(output.memory);
+  slot.captured = FrameMemories(slot.work);
 }
 
 bool Scheduler::can_retire() { return !empty() && slots_[oldest_].lane->done(); }
@@ -78,11 +67,6 @@ std::vector<Frame> Scheduler::retire() {
     output.trace = slot.trace;
   }
   return std::move(work.outputs);
-}
-
-GraphOutline Scheduler::graph() const {
-  const LaneGraph* graph = slots_[0].lane->graph();
-  return graph != nullptr ? graph->outline() : GraphOutline{};
 }
 
 }  // namespace reelay

@@ -30,16 +30,15 @@ class Scheduler {
   std::vector<Frame> retire();
 
   const SubmitStats& stats() const { return stats_; }
-  /// Of the first lane.
-  GraphOutline graph() const;
+  /// The first lane's. Null without a GPU.
+  LaneGraph* graph() const { return slots_[0].lane->graph(); }
 
  private:
   struct Slot {
     Work work;  // Declared before the lane, so that the frames outlive its last copy.
     std::unique_ptr<Lane> lane;
     std::shared_ptr<const Plan> plan;
-    /// Where the graph's input and outputs were. Empty while there is no graph for `plan`.
-    std::vector<Memory> captured;
+    FrameMemories captured;  ///< Matches nothing while there is no graph for `plan`.
     FrameTrace trace;
   };
 

@@ -81,13 +81,7 @@ class CpuBackend : public Backend {
   std::optional<int> cuda_device() const override { return std::nullopt; }
   FramePool& host_pool() override { return pool_; }
   FramePool& device_pool() override { return pool_; }
-
-  Frame copy(const Frame& frame, FramePool& pool) override {
-    Frame result = pool.take_frame_like(frame);
-    copy_pixels(frame.format, frame.view, result.view);
-    return result;
-  }
-
+  Frame copy(const Frame& frame, FramePool& pool) override { return pool.take_copy(frame); }
   std::unique_ptr<Lane> make_lane(bool /*timed*/) override { return std::make_unique<CpuLane>(workers_); }
 
  private:

@@ -1,0 +1,96 @@
+#include "pipeline/cuda/captured_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+// CUDA 13 added a parameter for edge data to the calls that list dependencies.
+#if CUDART_VERSION >= 13000
+#define REELAY_NO_EDGE_DATA nullptr,
+#else
+#define REELAY_NO_EDGE_DATA
+#endif
+
+namespace reelay::cuda {
+namespace {
+
+cudaGraphNode_t newest_node(cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  const cudaGraphNode_t* nodes = nullptr;
+  std::size_t count = 0;
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, REELAY_NO_EDGE_DATA & count),
+        "cudaStreamGetCaptureInfo");
+  if (count != 1) check(cudaErrorStreamCaptureInvalidated, "cudaStreamGetCaptureInfo");
+  return nodes[0];
+}
+
+GraphNode describe_node(const Command& command) {
+  if (const auto* copy = std::get_if<Transfer>(&command.action)) {
+    return {copy->kind == cudaMemcpyHostToDevice ? GraphNode::Kind::upload : GraphNode::Kind::download,
+            fmt::format("{:.2f} MB", static_cast<double>(copy->bytes) / 1e6)};
+  }
+  const auto& launch = std::get<Launch>(command.action);
+  return {GraphNode::Kind::kernel, fmt::format("{}, {} blocks", launch.label, launch.blocks)};
+}
+
+}  // namespace
+
+CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands) {
+  CapturedGraph captured;
+  const auto end_capture = [&] {
+    cudaGraph_t graph = nullptr;
+    const cudaError_t status = cudaStreamEndCapture(queue.stream(), &graph);
+    captured.graph.reset(graph);
+    return status;
+  };
+  check(cudaStreamBeginCapture(queue.stream(), cudaStreamCaptureModeThreadLocal), "cudaStreamBeginCapture");
+  try {
+    queue.enqueue(commands, [&](cudaStream_t stream) { captured.nodes.push_back(newest_node(stream)); });
+  } catch (...) {
+    end_capture();  // Until then this thread could not even free memory.
+    throw;
+  }
+  check(end_capture(), "cudaStreamEndCapture");
+  return captured;
+}
+
+GraphExec instantiate_graph(const CapturedGraph& captured, cudaStream_t stream) {
+  cudaGraphExec_t handle = nullptr;
+  check(cudaGraphInstantiate(&handle, captured.graph.get(), 0), "cudaGraphInstantiate");
+  GraphExec executable(handle);
+  check(cudaGraphUpload(handle, stream), "cudaGraphUpload");
+  return executable;
+}
+
+std::size_t measure_graph_bytes(const CapturedGraph& captured, cudaStream_t stream) {
+  // The driver takes memory in large pages, so count the graphs from one new page to the next.
+  constexpr std::size_t most_graphs = 2048;
+  std::vector<GraphExec> graphs;
+  std::size_t graphs_at_last_page = 0;
+  for (std::size_t free = free_device_bytes(); graphs.size() < most_graphs;) {
+    graphs.push_back(instantiate_graph(captured, stream));
+    const std::size_t before = std::exchange(free, free_device_bytes());
+    if (free >= before) continue;
+    if (graphs_at_last_page != 0) return (before - free) / (graphs.size() - graphs_at_last_page);
+    graphs_at_last_page = graphs.size();
+  }
+  return 0;
+}
+
+GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Command> commands) {
+  GraphOutline outline;
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    outline.push_back(describe_node(commands[i]));
+    std::vector<cudaGraphNode_t> earlier(commands.size());
+    std::size_t count = earlier.size();
+    check(cudaGraphNodeGetDependencies(captured.nodes[i], earlier.data(), REELAY_NO_EDGE_DATA & count),
+          "cudaGraphNodeGetDependencies");
+    for (cudaGraphNode_t node : std::span(earlier).first(count)) {
+      outline.back().after.push_back(std::ranges::find(captured.nodes, node) - captured.nodes.begin());
+    }
+  }
+  return outline;
+}
+
+}  // namespace reelay::cuda

@@ -1,0 +1,73 @@
+#include "pipeline/cuda/command.hpp"
+
+#include <algorithm>
+
+namespace reelay::cuda {
+namespace {
+
+/// `arguments` is the one-element array that the result points to.
+cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
+  // The runtime only reads through these pointers. NOLINTBEGIN(*-const-cast)
+  arguments = const_cast<TileLaunch*>(&launch.argument);
+  return {.func = const_cast<void*>(tile_kernel()),
+          .gridDim = launch.blocks,
+          .blockDim = block_threads,
+          .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),
+          .kernelParams = &arguments};
+  // NOLINTEND(*-const-cast)
+}
+
+void issue(const Command& command, cudaStream_t stream) {
+  if (const auto* copy = std::get_if<Transfer>(&command.action)) {
+    check(cudaMemcpyAsync(copy->to, copy->from, copy->bytes, copy->kind, stream), "cudaMemcpyAsync");
+    return;
+  }
+  void* arguments = nullptr;
+  const cudaKernelNodeParams kernel = kernel_parameters(std::get<Launch>(command.action), arguments);
+  check(cudaLaunchKernel(kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
+                         kernel.sharedMemBytes, stream),
+        "cudaLaunchKernel");
+}
+
+void order(cudaStream_t earlier, const Event& event, cudaStream_t later) {
+  check(cudaEventRecord(event.get(), earlier), "cudaEventRecord");
+  check(cudaStreamWaitEvent(later, event.get(), 0), "cudaStreamWaitEvent");
+}
+
+}  // namespace
+
+void Queue::drain() noexcept {
+  for (const Branch& branch : branches_) cudaStreamSynchronize(branch.stream.get());
+  cudaStreamSynchronize(stream());
+}
+
+void Queue::enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& issued) {
+  while (!commands.empty()) {
+    const auto end = std::ranges::upper_bound(commands, commands[0].level, {}, &Command::level);
+    const auto sides = static_cast<std::size_t>(end - commands.begin()) - 1;
+    if (sides > branches_.size()) branches_.resize(sides);
+    if (sides > 0 && !fork_) fork_ = make_event(false);
+
+    for (std::size_t i = 0; i < sides; ++i) order(stream(), fork_, branches_[i].stream.get());
+    for (std::size_t i = 0; i <= sides; ++i) {
+      cudaStream_t target = i == 0 ? stream() : branches_[i - 1].stream.get();
+      issue(commands[i], target);
+      if (issued) issued(target);
+    }
+    for (std::size_t i = 0; i < sides; ++i) order(branches_[i].stream.get(), branches_[i].done, stream());
+    commands = commands.subspan(sides + 1);
+  }
+}
+
+void retarget(cudaGraphExec_t graph, cudaGraphNode_t node, const Command& command) {
+  if (const auto* copy = std::get_if<Transfer>(&command.action)) {
+    check(cudaGraphExecMemcpyNodeSetParams1D(graph, node, copy->to, copy->from, copy->bytes, copy->kind),
+          "cudaGraphExecMemcpyNodeSetParams1D");
+    return;
+  }
+  void* arguments = nullptr;
+  const cudaKernelNodeParams kernel = kernel_parameters(std::get<Launch>(command.action), arguments);
+  check(cudaGraphExecKernelNodeSetParams(graph, node, &kernel), "cudaGraphExecKernelNodeSetParams");
+}
+
+}  // namespace reelay::cuda

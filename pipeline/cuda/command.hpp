@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/runtime.hpp"
+
+namespace reelay::cuda {
+
+/// One flat copy, as only those can be retargeted in a graph.
+struct Transfer {
+  void* to = nullptr;
+  const void* from = nullptr;
+  std::size_t bytes = 0;
+  cudaMemcpyKind kind = cudaMemcpyHostToDevice;
+  bool operator==(const Transfer&) const = default;
+};
+
+struct Launch {
+  std::string label;
+  unsigned blocks = 0;
+  std::size_t shared_bytes = 0;
+  TileLaunch argument;
+};
+
+/// One call that a frame needs. Commands of one level do not depend on each other, and run side by side.
+struct Command {
+  int level = 0;
+  std::variant<Transfer, Launch> action;
+  bool changed = false;  ///< Since the graph last saw it.
+};
+
+/// A lane's stream, and the side streams on which the commands of one level branch out.
+class Queue {
+ public:
+  Queue() : main_(make_stream()) {}
+
+  cudaStream_t stream() const { return main_.get(); }
+  /// The one routine behind both modes: stream mode calls it, and graph mode captures it.
+  /// `issued` hears on which stream each command went.
+  void enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& issued = {});
+  /// Waits for all work in flight, even after a failure.
+  void drain() noexcept;
+
+ private:
+  struct Branch {
+    Stream stream = make_stream();
+    Event done = make_event(false);
+  };
+
+  Stream main_;
+  Event fork_;
+  std::vector<Branch> branches_;
+};
+
+/// Points a node of an instantiated graph at what the command now says.
+void retarget(cudaGraphExec_t graph, cudaGraphNode_t node, const Command& command);
+
+}  // namespace reelay::cuda

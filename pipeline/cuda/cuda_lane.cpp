@@ -1,0 +1,141 @@
+#include "pipeline/cuda/cuda_lane.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "pipeline/cuda/captured_graph.hpp"
+#include "pipeline/cuda/frame_program.hpp"
+
+namespace reelay::cuda {
+namespace {
+
+/// What two lists of commands must share for one graph to serve both.
+std::vector<std::pair<int, std::size_t>> shape_of(std::span<const Command> commands) {
+  std::vector<std::pair<int, std::size_t>> shape;
+  for (const Command& command : commands) shape.emplace_back(command.level, command.action.index());
+  return shape;
+}
+
+class CudaLane : public Lane, private LaneGraph {
+ public:
+  CudaLane(int device, std::size_t shared_limit, bool timed)
+      : device_(device),
+        program_(queue_.stream(), shared_limit),
+        start_(timed ? make_event(true) : nullptr),
+        end_(timed ? make_event(true) : nullptr) {}
+  ~CudaLane() override { queue_.drain(); }
+  CudaLane(const CudaLane&) = delete;
+  CudaLane& operator=(const CudaLane&) = delete;
+
+  void load(std::shared_ptr<const Plan> plan) override {
+    select_device();
+    program_.load(std::move(plan));
+  }
+
+  void run(const Work& work) override {
+    select_device();
+    const std::span<Command> commands = program_.bind(work);
+    record(start_);
+    queue_.enqueue(commands);
+    record(end_);
+  }
+
+  LaneGraph* graph() override { return this; }
+
+  bool done() override {
+    const cudaError_t status = cudaStreamQuery(queue_.stream());
+    if (status != cudaErrorNotReady) check(status, "cudaStreamQuery");
+    return status == cudaSuccess;
+  }
+
+  void wait() override {
+    // Falling asleep and being woken takes longer than most frames do.
+    const Clock::time_point patience = Clock::now() + std::chrono::microseconds(300);
+    do {  // NOLINT(*-avoid-do-while)
+      if (done()) return;
+    } while (Clock::now() < patience);
+    check(cudaStreamSynchronize(queue_.stream()), "cudaStreamSynchronize");
+  }
+
+  Clock::duration device_time() override {
+    float milliseconds = 0;
+    if (start_) check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "cudaEventElapsedTime");
+    return std::chrono::duration_cast<Clock::duration>(
+        std::chrono::duration<float, std::milli>(milliseconds));
+  }
+
+ private:
+  void capture(const Work& work) override {
+    select_device();
+    const std::span<Command> commands = program_.bind(work);
+    fresh_ = capture_graph(queue_, commands);
+    if (shape_of(commands) != shape_) executable_.reset();
+    shape_ = shape_of(commands);
+    outline_ = outline_graph(fresh_, commands);
+    for (Command& command : commands) command.changed = false;
+  }
+
+  bool update() override {
+    if (!executable_) return false;
+    cudaGraphExecUpdateResultInfo result{};
+    const cudaError_t status = cudaGraphExecUpdate(executable_.get(), fresh_.graph.get(), &result);
+    if (status == cudaErrorGraphExecUpdateFailure) {
+      cudaGetLastError();
+      return false;
+    }
+    check(status, "cudaGraphExecUpdate");
+    fresh_ = {};
+    return true;
+  }
+
+  void instantiate() override {
+    executable_.reset();
+    original_ = std::exchange(fresh_, {});
+    executable_ = instantiate_graph(original_, queue_.stream());
+  }
+
+  void replay(const Work& work) override {
+    select_device();
+    const std::span<Command> commands = program_.bind(work);
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (std::exchange(commands[i].changed, false))
+        retarget(executable_.get(), original_.nodes[i], commands[i]);
+    }
+    record(start_);
+    check(cudaGraphLaunch(executable_.get(), queue_.stream()), "cudaGraphLaunch");
+    record(end_);
+  }
+
+  GraphOutline outline() const override { return outline_; }
+
+  std::size_t measure_bytes() override {
+    select_device();
+    return executable_ ? measure_graph_bytes(original_, queue_.stream()) : 0;
+  }
+
+  void select_device() const { check(cudaSetDevice(device_), "cudaSetDevice"); }
+  void record(const Event& event) const {
+    if (event) check(cudaEventRecord(event.get(), queue_.stream()), "cudaEventRecord");
+  }
+
+  int device_;
+  Queue queue_;
+  FrameProgram program_;
+  Event start_;
+  Event end_;
+
+  CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
+  CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.
+  GraphExec executable_;
+  std::vector<std::pair<int, std::size_t>> shape_;
+  GraphOutline outline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> make_cuda_lane(int device, std::size_t shared_limit, bool timed) {
+  check(cudaSetDevice(device), "cudaSetDevice");
+  return std::make_unique<CudaLane>(device, shared_limit, timed);
+}
+
+}  // namespace reelay::cuda

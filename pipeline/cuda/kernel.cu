@@ -1,0 +1,66 @@
+#include "pipeline/cuda/convolve.cuh"
+#include "pipeline/cuda/pointwise.cuh"
+#include "pipeline/cuda/resample.cuh"
+
+namespace reelay::cuda {
+namespace {
+
+__device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile& tile, const Box& box,
+                                           const PlaneView& output) {
+  for_each_patch(box, [&](int x, int y) {
+    Patch patch = tile.patch(x, y);
+    if (job.rescales) {
+      for_each_sample(patch, [&](float& value, int, int) {
+        value = clamp_code(affine(value, job.gain, job.offset), job.output_max_code);
+      });
+    }
+    store_patch(patch, output, x, y);
+  });
+}
+
+/// Each block makes one tile of one job: the head fills shared memory, the convolutions work there, and the
+/// store is the only write to global memory.
+__global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_constant__ TileLaunch launch) {
+  extern __shared__ __align__(sizeof(Quad)) float shared_memory[];
+  const int block = static_cast<int>(blockIdx.x);
+  int index = 0;
+  for (int later = 1; later < TileLaunch::max_jobs; ++later)
+    index += block >= launch.first_blocks[later] ? 1 : 0;
+  const TileJob& job = launch.jobs[index];
+  const JobViews& views = launch.views[index];
+  const Size plane = views.output.size;
+
+  const int tile_row = (block - launch.first_blocks[index]) / job.tiles_across;
+  const Point corner{(block - launch.first_blocks[index] - tile_row * job.tiles_across) * job.tile.width,
+                     tile_row * job.tile.height};
+  const Box whole{corner.x, corner.y, corner.x + job.tile.width, corner.y + job.tile.height};
+  const Box box = whole.within(plane);
+  const Box region = whole.grown(padded(job.halo));
+  const SharedTile tile{
+      shared_memory + buffer_margin, skewed_pitch(region.width()), {region.left, region.top}};
+  float* spare = shared_memory + job.second_buffer;
+
+  switch (job.head) {
+    case Head::copy: copy_tile(job.copy, views.inputs[0], region.within(plane), tile); break;
+    case Head::resample: resample_tile(job, views.inputs[0], region.within(plane), tile, spare); break;
+    case Head::mix: mix_tile(job, views, region.within(plane), tile, spare); break;
+  }
+  __syncthreads();
+
+  if (job.convolution_count > 0) {
+    const Box needed = box.grown(job.halo);
+    if (needed.left < 0 || needed.top < 0 || needed.right > plane.width || needed.bottom > plane.height) {
+      mirror_edges(tile, needed, plane);
+      __syncthreads();
+    }
+    const auto whole_runs = [](int length) { return (length + run_length - 1) & -run_length; };
+    convolve_tile(job, {box.left, box.top, whole_runs(box.right), whole_runs(box.bottom)}, tile, spare);
+  }
+  store_tile(job, tile, box, views.output);
+}
+
+}  // namespace
+
+const void* tile_kernel() { return reinterpret_cast<const void*>(filter_tiles); }
+
+}  // namespace reelay::cuda

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+
+#include "filters/mix_rule.hpp"
+#include "filters/plane_view.hpp"
+
+// What the host tells the tile kernel. Plain data, with every pointer in device memory.
+// NOLINTBEGIN(*-avoid-c-arrays)
+namespace reelay::cuda {
+
+inline constexpr int block_threads = 256;
+/// Threads work on square patches of this side, and convolve runs of twice that length.
+inline constexpr int patch_side = 4;
+inline constexpr int run_length = 2 * patch_side;
+inline constexpr int max_radius = 32;
+/// Floats around each of a block's two buffers, into which a convolution may read for results that nobody
+/// uses.
+inline constexpr int buffer_margin = patch_side;
+
+/// Rows of a shared buffer start at `row * pitch`, rounded down to four floats. With this pitch, neither
+/// eight consecutive rows nor eight rows that lie four apart share a bank.
+constexpr int skewed_pitch(int width) { return ((width + 7) & -16) + 9; }
+
+/// The samples of a mix's other planes that the patches in `box` need, from a corner that keeps loads
+/// aligned.
+constexpr Box others_box(const Box& box, Point step) {
+  const int right = (box.right + patch_side - 1) & -patch_side;
+  const int bottom = (box.bottom + patch_side - 1) & -patch_side;
+  if (step.x == 1) return {box.left, box.top, right, bottom};
+  const int left = ((box.left >> 1) - 1) & -patch_side;
+  if (step.y == 1) return {left, box.top, (right >> 1) + 1, bottom};
+  return {left, (box.top >> 1) - 1, (right >> 1) + 1, (bottom >> 1) + 1};
+}
+
+struct AxisTable {
+  const int* first = nullptr;
+  const float4* weights = nullptr;
+  int span = 0;
+};
+
+struct HalfKernel {
+  const float4* sides = nullptr;  ///< From the tap beside the centre outwards.
+  float centre = 0;
+  int radius = 0;
+};
+
+struct TileConvolution {
+  HalfKernel x;
+  HalfKernel y;
+  bool is_unsharp = false;
+  Unsharp unsharp;
+};
+
+enum class Head : std::uint8_t { copy, resample, mix };
+
+struct CopyHead {
+  Point at;
+  bool has_fill = false;
+  float fill = 0;
+};
+
+struct ResampleHead {
+  AxisTable x;
+  AxisTable y;
+  int chunk = 0;  ///< Input columns that fit the second buffer.
+};
+
+struct MixHead {
+  MixRule rule;
+  int others = 0;
+  float gains[2]{};
+  Point step;
+  Point siting;
+};
+
+/// A `Job`, cut into tiles of one block each. It changes only with the plan.
+struct TileJob {
+  Size tile;
+  Point halo;
+  int tiles_across = 0;
+  int second_buffer = 0;  ///< In floats from the start of shared memory.
+
+  Head head = Head::copy;
+  CopyHead copy;
+  ResampleHead resample;
+  MixHead mix;
+  float max_code = 0;
+  int convolution_count = 0;
+  TileConvolution convolutions[4];
+  bool rescales = false;
+  float gain = 1;
+  float offset = 0;
+  float output_max_code = 0;
+};
+
+/// The part of a job that may change with every frame.
+struct JobViews {
+  PlaneView inputs[3];
+  PlaneView output;
+  bool operator==(const JobViews&) const = default;
+};
+
+/// The kernel's one parameter.
+struct TileLaunch {
+  static constexpr int max_jobs = 4;
+
+  int first_blocks[max_jobs]{};  ///< Beyond the grid for jobs that are not there.
+  JobViews views[max_jobs];
+  TileJob jobs[max_jobs];
+};
+
+/// For `cudaLaunchKernel` and its kin.
+const void* tile_kernel();
+
+}  // namespace reelay::cuda
+// NOLINTEND(*-avoid-c-arrays)

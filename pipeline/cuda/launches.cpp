@@ -1,0 +1,126 @@
+#include "pipeline/cuda/launches.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "pipeline/cuda/tiling.hpp"
+
+namespace reelay::cuda {
+namespace {
+
+static_assert(std::extent_v<decltype(TileJob::convolutions)> == Job::max_convolutions);
+static_assert(AxisWeights::group == patch_side && Convolution::max_radius == max_radius);
+
+/// Gathers tables into one block, and remembers the pointers that have to point into it.
+class TableBlock {
+ public:
+  template <class Stored, class Value>
+  void add(const Stored*& pointer, std::span<const Value> values) {
+    const std::size_t offset = bytes_.size();
+    bytes_.resize(offset + round_up(values.size_bytes(), sizeof(float4)));
+    std::memcpy(&bytes_[offset], values.data(), values.size_bytes());
+    placements_.emplace_back([&pointer, offset](const std::byte* block) {
+      pointer = reinterpret_cast<const Stored*>(block + offset);
+    });
+  }
+
+  void upload(DeviceBuffer& buffer, cudaStream_t stream) const {
+    if (bytes_.empty()) return;
+    std::byte* block = buffer.reserve(bytes_.size(), stream);
+    // From pageable memory, so the call has read it all by the time it returns.
+    check(cudaMemcpyAsync(block, bytes_.data(), bytes_.size(), cudaMemcpyHostToDevice, stream),
+          "cudaMemcpyAsync");
+    for (const auto& place : placements_) place(block);
+  }
+
+ private:
+  std::vector<std::byte> bytes_;
+  std::vector<std::function<void(const std::byte*)>> placements_;
+};
+
+void describe_axis(const AxisWeights& axis, AxisTable& table, TableBlock& tables) {
+  table.span = axis.span;
+  tables.add(table.first, std::span(axis.first));
+  tables.add(table.weights, std::span(axis.weights));
+}
+
+void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBlock& tables) {
+  kernel.centre = weights[0];
+  kernel.radius = static_cast<int>(weights.size()) - 1;
+  tables.add(kernel.sides, weights.subspan(1));
+}
+
+void describe_head(const Operation& head, TileJob& to, TableBlock& tables) {
+  if (const auto* copy = std::get_if<Copy>(&head)) {
+    to.head = Head::copy;
+    to.copy = {copy->at, copy->fill.has_value(), copy->fill.value_or(0)};
+  } else if (const auto* resample = std::get_if<Resample>(&head)) {
+    to.head = Head::resample;
+    describe_axis(resample->x, to.resample.x, tables);
+    describe_axis(resample->y, to.resample.y, tables);
+  } else {
+    const Mix& mix = std::get<Mix>(head);
+    to.head = Head::mix;
+    to.mix = {.rule = mix.rule, .step = mix.step, .siting = mix.siting};
+    for (const Mix::Term& term : mix.others) to.mix.gains[to.mix.others++] = term.gain;
+  }
+}
+
+void describe_job(const Job& job, const Plane& result, const Tiling& tiling, TileJob& to,
+                  TableBlock& tables) {
+  to.tile = tiling.tile;
+  to.halo = job.halo();
+  to.tiles_across = ceil_div(result.size.width, tiling.tile.width);
+  to.second_buffer = tiling.second_buffer;
+  to.resample.chunk = tiling.chunk;
+  describe_head(job.head, to, tables);
+  to.max_code = static_cast<float>(job.max_code);
+  for (const Convolution& convolution : job.convolutions) {
+    TileConvolution& step = to.convolutions[to.convolution_count++];
+    describe_kernel(convolution.x, step.x, tables);
+    describe_kernel(convolution.y, step.y, tables);
+    step.is_unsharp = convolution.unsharp.has_value();
+    step.unsharp = convolution.unsharp.value_or(Unsharp{});
+  }
+  to.rescales = job.rescale.has_value();
+  to.gain = job.rescale.value_or(Rescale{}).gain;
+  to.offset = job.rescale.value_or(Rescale{}).offset;
+  to.output_max_code = static_cast<float>(result.max_code);
+}
+
+void describe_launch(const Plan& plan, std::span<const Job> jobs, std::size_t shared_limit, Launch& launch,
+                     TableBlock& tables) {
+  std::ranges::fill(launch.argument.first_blocks, INT_MAX);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Plane& result = plan.planes[jobs[i].output];
+    const Tiling tiling = choose_tiling(jobs[i], result.size, shared_limit);
+    TileJob& job = launch.argument.jobs[i];
+    describe_job(jobs[i], result, tiling, job, tables);
+    launch.argument.first_blocks[i] = static_cast<int>(launch.blocks);
+    launch.blocks += job.tiles_across * ceil_div(result.size.height, tiling.tile.height);
+    launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
+  }
+  launch.label = label_of(jobs);
+}
+
+}  // namespace
+
+std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_limit, DeviceBuffer& tables,
+                                         cudaStream_t stream) {
+  std::vector<PlannedLaunch> launches;
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    for (std::span<const Job> rest = plan.stages[stage]; !rest.empty();
+         rest = rest.subspan(launches.back().jobs.size())) {
+      launches.push_back(
+          {static_cast<int>(stage), rest.first(std::min<std::size_t>(rest.size(), TileLaunch::max_jobs))});
+    }
+  }
+  TableBlock block;
+  for (PlannedLaunch& planned : launches)
+    describe_launch(plan, planned.jobs, shared_limit, planned.launch, block);
+  block.upload(tables, stream);
+  return launches;
+}
+
+}  // namespace reelay::cuda

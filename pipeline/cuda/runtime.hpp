@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+// Errors and handles of the CUDA runtime.
+namespace reelay::cuda {
+
+/// What the status means for a user.
+std::string explain(cudaError_t status);
+/// Throws a runtime error that names the cause and the call.
+void check(cudaError_t status, const char* call);
+
+template <auto destroy>
+struct Destroyer {
+  /// A failure here means a lost GPU, which another call has reported or will report.
+  void operator()(auto* handle) const { destroy(handle); }
+};
+
+template <class Pointer, auto destroy>
+using Handle = std::unique_ptr<std::remove_pointer_t<Pointer>, Destroyer<destroy>>;
+
+using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
+using Event = Handle<cudaEvent_t, cudaEventDestroy>;
+using Graph = Handle<cudaGraph_t, cudaGraphDestroy>;
+using GraphExec = Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
+using DeviceMemory = Handle<std::byte*, cudaFree>;
+using PinnedMemory = Handle<std::byte*, cudaFreeHost>;
+
+// These act on the calling thread's device.
+Stream make_stream();
+Event make_event(bool timed);
+DeviceMemory allocate_device(std::size_t bytes);
+PinnedMemory allocate_pinned(std::size_t bytes);
+std::size_t free_device_bytes();
+
+/// Device memory that is kept for as long as it is about the right size, since freeing waits for the whole
+/// GPU.
+class DeviceBuffer {
+ public:
+  /// Earlier contents and addresses may be lost. New memory is zeroed in `stream`.
+  std::byte* reserve(std::size_t bytes, cudaStream_t stream);
+
+ private:
+  DeviceMemory memory_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace reelay::cuda
