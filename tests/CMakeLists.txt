@@ -23,3 +23,6 @@ endfunction()
 
 add_subdirectory(fuzz)
 reelay_add_tests(text_tests FOLDERS filters/text LIBRARIES reelay_filters rapidcheck)
+
+add_subdirectory(support)
+reelay_add_tests(pixel_tests FOLDERS pixels LIBRARIES reelay_test_support)

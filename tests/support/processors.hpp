@@ -1,0 +1,61 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pipeline/backend.hpp"
+#include "pipeline/planner.hpp"
+#include "tests/support/pictures.hpp"
+
+namespace reelay::test {
+
+/// CUDA, or the CPU with one instruction set.
+struct Processor {
+  std::string name;
+  std::int64_t highway_target = 0;  ///< 0 for CUDA.
+};
+
+/// All that this build has code for.
+std::vector<Processor> every_processor();
+/// The CPU as a user would get it, and CUDA.
+std::vector<Processor> both_backends();
+
+/// The one CUDA back end of this process. Null without a GPU, unless REELAY_REQUIRE_GPU is set: then it
+/// throws.
+std::shared_ptr<Backend> gpu();
+
+struct RunOptions {
+  bool fuse = true;
+  int misalignment = 0;    ///< Samples by which every plane and pitch misses a round address.
+  bool bottom_up = false;  ///< The input's pitches are negative.
+};
+
+/// Runs a plan on frames in the back end's device memory, and fails the test if a byte around an output
+/// changes.
+std::vector<Image> run_guarded(Backend& backend, const std::shared_ptr<const Plan>& plan, const Image& input,
+                               RunOptions options = {});
+
+/// A test that runs on each of some processors, and is skipped on those that this machine lacks.
+class OnProcessor : public testing::TestWithParam<Processor> {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  Image filtered(std::string_view chain, const Image& input, RunOptions options = {});
+  /// What an output that asks for `target` gets.
+  Image delivered(const Image& input, const FrameFormat& target, RunOptions options = {});
+
+  std::shared_ptr<Backend> backend_;
+};
+
+inline void PrintTo(const Processor& processor, std::ostream* stream) { *stream << processor.name; }
+
+}  // namespace reelay::test
+
+/// Instantiates a fixture that derives from `OnProcessor`.
+#define REELAY_TEST_ON(processors, fixture) \
+  INSTANTIATE_TEST_SUITE_P(, fixture, testing::ValuesIn(processors), testing::PrintToStringParamName())
