@@ -34,6 +34,7 @@ constexpr auto command_table = std::to_array<CommandRow>({
 #else
     {"play", "Not in this build, which has no window", refuse_to_play},
 #endif
+    {"bench", "Measure whether graphs, fusion and lanes help on this machine", make_bench_command},
     {"explain", "Show what a conversion would do: formats, passes, assumptions", make_explain_command},
     {"filters", "List the filters, their parameters and the presets", make_filters_command},
     {"devices", "List the processors that can run filters here", make_devices_command},

@@ -5,6 +5,7 @@ target_link_libraries(reelay_pipeline
   PUBLIC reelay_filters Threads::Threads
   PRIVATE reelay_cpu reelay_cuda fmt::fmt PkgConfig::xxhash OpenCV::imgproc)
 
+add_subdirectory(bench)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(media)

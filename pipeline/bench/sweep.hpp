@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "filters/chain.hpp"
+#include "pipeline/backend.hpp"
+#include "pipeline/bench/results.hpp"
+
+namespace reelay {
+
+/// The frames of a sweep outgrow any GPU's L2 cache, so that each really comes from memory.
+inline constexpr std::size_t sweep_working_set_bytes = std::size_t{128} << 20;
+
+struct SweepOptions {
+  std::vector<Size> sizes{{640, 360}, {1920, 1080}, {3840, 2160}};
+  std::optional<Chain> chain;  ///< Unset for a short chain and a long one.
+  std::vector<int> lanes{1, 4};
+  std::vector<bool> fusion{true, false};
+  std::vector<Mode> modes{Mode::graph, Mode::stream};
+  int repeats = 9;
+  /// In host memory, all of one format, and scaled to each size. Empty for the demo picture.
+  std::vector<Frame> footage;
+  /// Hears the share that is done. It may throw to end the sweep.
+  std::function<void(double)> progress = [](double) {};
+};
+
+/// Times every combination on the same frames and kernels, with the modes taking turns. `gpu` may be null.
+BenchResults run_sweep(const SweepOptions& options, const std::shared_ptr<Backend>& gpu,
+                       const std::shared_ptr<Backend>& cpu);
+
+}  // namespace reelay
