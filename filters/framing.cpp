@@ -52,7 +52,11 @@ Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target
   };
   const bool same_pixels =
       std::abs(input.format.pixel_aspect.value() / target.pixel_aspect.value() - 1) < 0.01;
-  if (same_pixels && within(from, to, 1)) return on_canvas(passes, input, to, false);
+  // A row more or less would visibly shift a small picture, while resampling softens a large one for nothing.
+  const auto hardly_moves = [](int before, int after) { return before == after || before >= 512; };
+  const bool nearly_fits =
+      within(from, to, 1) && hardly_moves(from.width, to.width) && hardly_moves(from.height, to.height);
+  if (same_pixels && nearly_fits) return on_canvas(passes, input, to, false);
 
   const Size inside = size_inside(to, input.format.display_aspect() / target.pixel_aspect.value());
   const bool same_shape =

@@ -17,8 +17,8 @@ struct OutputRequest {
   bool filtered = true;  ///< False for the upright picture before the chain.
   Chain extra;           ///< Filters for this output alone, after the shared ones.
   /// Any size, pixel format, matrix, range and siting; unset takes the offer. A size within one pixel is met
-  /// by cutting or repeating the last row and column, another shape by black bars, lost alpha by black
-  /// behind.
+  /// by cutting or repeating the last row and column (from 512 pixels a side; smaller ones are resized),
+  /// another shape by black bars, lost alpha by black behind.
   std::function<FrameFormat(const Offer&)> choose_format;
 };
 

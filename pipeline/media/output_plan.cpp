@@ -148,8 +148,8 @@ void fit_size(FrameFormat& format, const AVCodec& encoder, const Notify& notify)
   format.size = {round_up(exact.width, format.pixels.chroma_step.x),
                  round_up(exact.height, format.pixels.chroma_step.y)};
   if (format.size == exact) return;
-  notify(fmt::format("{} needs even sizes, so the odd {} is rounded to {} by repeating its edge", name,
-                     to_string(exact), to_string(format.size)));
+  notify(fmt::format("{} needs even sizes, so the odd {} is rounded to {}", name, to_string(exact),
+                     to_string(format.size)));
   // Only a tiny picture changes its shape visibly by that.
   const std::int64_t across = std::int64_t{exact.width} * format.size.height;
   const std::int64_t down = std::int64_t{exact.height} * format.size.width;
@@ -164,9 +164,6 @@ void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, cons
   const FrameFormat& format = plan.facts.format;
   const std::string holder =
       plan.encoder == nullptr || container.is_still() ? container.name() : plan.facts.codec;
-  if (before.alpha && !format.pixels.alpha) {
-    notify(fmt::format("{} holds no alpha here, so transparent parts are flattened onto black", holder));
-  }
   if (format.pixels.depth < before.depth) {
     notify(fmt::format("{} gets {} bits of the picture's {}", holder, format.pixels.depth, before.depth));
   } else if (offer.layout_requested &&

@@ -80,12 +80,6 @@ class MediaWriter::State {
   OutputPlan plan_for(const Offer& offer) {
     const std::scoped_lock lock(plan_mutex_);
     if (!plan_) plan_ = plan_output(container_, options_, offer, notify_);
-    if (offer.format.color.is_hdr() != plan_->facts.format.color.is_hdr() &&
-        !std::exchange(told_of_hdr_, true)) {
-      notify_(
-          "the input changes between SDR and HDR midway; the output keeps its first tags, so that part looks "
-          "wrong");
-    }
     return *plan_;
   }
 
@@ -133,7 +127,6 @@ class MediaWriter::State {
 
   mutable std::mutex plan_mutex_;
   std::optional<OutputPlan> plan_;
-  bool told_of_hdr_ = false;
 
   FrameFormat format_;
   std::unique_ptr<FrameOutput> output_;
