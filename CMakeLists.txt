@@ -32,6 +32,7 @@ endif()
 
 add_subdirectory(filters)
 add_subdirectory(pipeline)
+add_subdirectory(batch)
 add_subdirectory(app)
 
 if(REELAY_TESTS)

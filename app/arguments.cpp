@@ -19,9 +19,6 @@ namespace {
 
 bool looks_like_option(std::string_view argument) { return argument.size() > 1 && argument.front() == '-'; }
 
-/// "--output" for "-o,--output".
-std::string long_name(const Option& option) { return option.names.substr(option.names.rfind(',') + 1); }
-
 /// Leaves it to us to check and convert values, so that all messages read alike.
 const CLI::Option* add_to_parser(CLI::App& parser, const Option& option) {
   const std::string help = option.help + (option.required ? " (required)" : "");
@@ -79,7 +76,7 @@ void take_values(const Option& option, std::span<const std::string> values) {
     }
     for (const std::string& value : values) option.take(value);
   } catch (const Error& error) {
-    throw Error(error.fault(), fmt::format("{}: {}", long_name(option), error.what()));
+    throw Error(error.fault(), fmt::format("{}: {}", option.long_name(), error.what()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/console.hpp"
 #include "filters/preset.hpp"
 
 namespace reelay {
@@ -20,6 +21,7 @@ void declare_chain(OptionList& options, Chain& chain) {
   const auto take_preset = [&chain, typed](const std::string& name_or_file) {
     if (*typed) throw Error(Fault::usage, "give either -f or --preset, not both");
     chain = load_preset(name_or_file);
+    if (chain.empty()) print_message("the preset " + name_or_file + " holds no filters");
   };
   options.value("-f,--filters", "CHAIN", "Filters, as in resize=x720,sharpen=0.5", take_text).repeatable =
       true;

@@ -8,6 +8,7 @@
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
+#include "pipeline/media/ladder.hpp"
 
 namespace reelay {
 namespace {
@@ -43,10 +44,13 @@ std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
 }
 
 void print_summary(const ConvertJob& job, const ConvertReport& report) {
-  const FrameFormat& format = report.output.format;
-  print_message(fmt::format("wrote {}: {} {}, {}, {}", job.output == "-" ? "standard output" : job.output,
-                            to_string(format.size), to_string(format.pixels), report.output.codec,
-                            frames_and_rate(report.frames, report.elapsed)));
+  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const OutputFacts& output = report.outputs[i];
+    print_message(fmt::format("wrote {}: {} {}, {}, {}", names[i] == "-" ? "standard output" : names[i],
+                              to_string(output.format.size), to_string(output.format.pixels), output.codec,
+                              frames_and_rate(report.frames, report.elapsed)));
+  }
   if (report.damage.any()) print_message("the input is damaged: " + to_string(report.damage));
 }
 

@@ -8,6 +8,7 @@
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "filters/text.hpp"
+#include "pipeline/media/ladder.hpp"
 #include "pipeline/planner.hpp"
 #include "pipeline/rig.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 struct Explanation {
   InputFacts input;
-  std::optional<OutputFacts> output;
+  std::vector<OutputFacts> outputs;  ///< None unless an output is named.
   std::vector<std::string> notices;
   std::shared_ptr<const Plan> plan;
 };
@@ -26,13 +27,17 @@ Explanation explain_job(const ConvertJob& job) {
   const Notify note = [&told](const std::string& line) { told.notices.push_back(line); };
   if (!job.output.empty()) check_encoder_options(job.output, job.encoder);
   told.input = inspect_input(job.input, job.reader, note);
-  OutputRequest request;
-  if (!job.output.empty()) {
-    const Offer offer = offer_of(job.settings.chain, told.input.format);
-    told.output = choose_output(job.output, job.encoder, offer, told.input.frame_rate, note);
-    request.choose_format = [format = told.output->format](const Offer&) { return format; };
+  std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
+    if (job.output.empty()) continue;
+    requests[i].choose_format = [&](const Offer& offer) {
+      return told.outputs
+          .emplace_back(choose_output(job.output, job.encoder, offer, told.input.frame_rate, note))
+          .format;
+    };
   }
-  told.plan = make_plan(job.settings.chain, told.input.format, {request}, job.settings.fuse);
+  told.plan = make_plan(job.settings.chain, told.input.format, requests, job.settings.fuse);
   std::erase_if(told.notices, [&told](const std::string& line) {
     return std::ranges::count(told.input.assumptions, line) > 0;
   });
@@ -45,18 +50,22 @@ std::string explanation_text(const ConvertJob& job, const Explanation& told) {
       fmt::format("{}: {} in {}, {:.5g} fps{}\n", printable(job.input), input.codec, input.container,
                   input.frame_rate.value(), input.duration ? ", " + clock_text(*input.duration) : "");
   for (const std::string& line : input.assumptions) text += fmt::format("  {}\n", printable(line));
-  if (told.output) {
-    text += fmt::format("{}: {} in {}\n", printable(job.output), told.output->codec, told.output->container);
+  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  for (std::size_t i = 0; i < told.outputs.size(); ++i) {
+    text +=
+        fmt::format("{}: {} in {}\n", printable(names[i]), told.outputs[i].codec, told.outputs[i].container);
   }
   for (const std::string& line : told.notices) text += fmt::format("  {}\n", printable(line));
   return text + '\n' + describe(*told.plan);
 }
 
 Json explanation_json(const ConvertJob& job, const Explanation& told) {
+  const Json outputs = outputs_json(job, told.outputs);
   return {{"chain", to_string(job.settings.chain)},
           {"input", input_json(job.input, told.input)},
           {"filtered", format_json(offer_of(job.settings.chain, told.input.format).format)},
-          {"output", told.output ? output_json(job.output, *told.output) : Json()},
+          {"output", outputs.empty() ? Json() : outputs[0]},
+          {"outputs", outputs},
           {"notices", told.notices},
           {"plan", describe(*told.plan)}};
 }

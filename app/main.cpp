@@ -17,7 +17,7 @@ using Arguments = std::vector<std::string>;
 
 struct CommandRow {
   std::string_view name;
-  std::string_view summary;
+  std::string_view summary;  ///< Empty for a command that is not for people.
   std::unique_ptr<Command> (*make)();
 };
 
@@ -35,6 +35,8 @@ constexpr auto command_table = std::to_array<CommandRow>({
     {"play", "Not in this build, which has no window", refuse_to_play},
 #endif
     {"bench", "Measure whether graphs, fusion and lanes help on this machine", make_bench_command},
+    {"batch", "Convert whole folders, resumably, here or on a Slurm cluster", make_batch_command},
+    {"batch-worker", "", make_batch_worker_command},
     {"explain", "Show what a conversion would do: formats, passes, assumptions", make_explain_command},
     {"filters", "List the filters, their parameters and the presets", make_filters_command},
     {"devices", "List the processors that can run filters here", make_devices_command},
@@ -47,7 +49,9 @@ const CommandRow* command_called(std::string_view name) {
 
 std::string program_help() {
   std::string commands;
-  for (const CommandRow& row : command_table) commands += fmt::format("  {:9} {}\n", row.name, row.summary);
+  for (const CommandRow& row : command_table) {
+    if (!row.summary.empty()) commands += fmt::format("  {:9} {}\n", row.name, row.summary);
+  }
   return fmt::format(R"(Reelay filters video in real time, on an NVIDIA GPU or on the CPU.
 Usage: reelay COMMAND [OPTIONS]
        reelay [FILE]              the same as 'reelay play'
@@ -58,6 +62,7 @@ Commands:
 Examples:
   reelay convert holiday.mp4 -o small.mp4 -f resize=1280x720,sharpen=0.5
   reelay convert interview.mov -o proxy.mp4 --preset proxy
+  reelay batch footage/ -o proxies/ --preset proxy
   reelay convert --help
 
 Exit status: 0 done; 1 failed while running; 2 wrong usage; 3 unusable input;
@@ -86,7 +91,9 @@ void refuse_mistyped_command(const Arguments& arguments) {
   }
   if (first.find_first_of("./:") != std::string::npos) return;
   if (!nearest_name(first, names)) names.clear();
-  for (const CommandRow& row : command_table) names.push_back(row.name);
+  for (const CommandRow& row : command_table) {
+    if (!row.summary.empty()) names.push_back(row.name);
+  }
   throw Error(Fault::usage,
               fmt::format("no command or file is called {}; {}", excerpt(first), suggestion(first, names)));
 }

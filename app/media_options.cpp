@@ -1,9 +1,11 @@
 #include "app/media_options.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "app/common_options.hpp"
 #include "filters/text.hpp"
+#include "pipeline/media/ladder.hpp"
 
 namespace reelay {
 namespace {
@@ -29,10 +31,19 @@ ColorOverride parse_input_color(std::string_view text) {
   return color;
 }
 
-double parse_duration(std::string_view text) {
-  const double seconds = parse_seconds(text);
-  if (seconds == 0) throw Error(Fault::usage, "it must be longer than 0");
-  return seconds;
+std::vector<int> parse_ladder(std::string_view text) {
+  std::vector<int> heights;
+  for (std::size_t start = 0; start <= text.size();) {
+    std::string_view word = text.substr(start, text.find(',', start) - start);
+    start += word.size() + 1;
+    if (word.ends_with('p')) word.remove_suffix(1);
+    const int height = parse_integer(word, 2, max_side);
+    if (std::ranges::count(heights, height) > 0) throw Error(Fault::usage, excerpt(word) + " is given twice");
+    heights.push_back(height);
+  }
+  if (heights.size() > max_rungs)
+    throw Error(Fault::usage, "it has more than " + std::to_string(max_rungs) + " sizes");
+  return heights;
 }
 
 double parse_crf(std::string_view text) {
@@ -95,14 +106,20 @@ void declare_encoder(OptionList& options, EncoderOptions& encoder) {
 
 void JobOptions::declare(OptionList& options) {
   declare_chain(options, settings.chain);
+  declare_all_but_chain(options);
+}
+
+void JobOptions::declare_all_but_chain(OptionList& options) {
   declare_reader(options, reader);
   declare_encoder(options, encoder);
+  options.value("--ladder", "HEIGHTS", "Several sizes, as in 1080,720: NAME-720p.mp4...",
+                [this](const std::string& text) { ladder = parse_ladder(text); });
   declare_backend(options, backend);
   declare_scheduling(options, settings);
 }
 
 ConvertJob JobOptions::job(std::string input, std::string output) const {
-  ConvertJob made{std::move(input), std::move(output), settings, reader, encoder};
+  ConvertJob made{std::move(input), std::move(output), settings, reader, encoder, ladder};
   made.reader.threads = backend.threads;
   made.encoder.threads = backend.threads;
   return made;

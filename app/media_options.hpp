@@ -15,11 +15,13 @@ void declare_encoder(OptionList& options, EncoderOptions& encoder);
 /// Every option of a conversion but its input and output, for the commands that run or explain one.
 struct JobOptions {
   void declare(OptionList& options);
+  void declare_all_but_chain(OptionList& options);
   ConvertJob job(std::string input, std::string output) const;
 
   Settings settings;
   ReaderOptions reader;
   EncoderOptions encoder;
+  std::vector<int> ladder;
   BackendOptions backend;
 };
 

@@ -11,8 +11,15 @@
 namespace reelay {
 
 Option& OptionList::value(std::string names, std::string value_name, std::string help, Option::Take take) {
-  options_.push_back({std::move(names), std::move(value_name), std::move(help), heading_, std::move(take)});
-  return options_.back();
+  Option& option =
+      options_.emplace_back(Option{std::move(names), std::move(value_name), std::move(help), heading_});
+  option.take = [take = std::move(take), words = typed_, name = option.long_name(),
+                 is_flag = option.value_name.empty()](const std::string& text) {
+    take(text);
+    if (words != nullptr) words->push_back(name);
+    if (words != nullptr && !is_flag) words->push_back(text);
+  };
+  return option;
 }
 
 Option& OptionList::text(std::string names, std::string value_name, std::string help, std::string& target) {
@@ -73,6 +80,12 @@ double parse_seconds(std::string_view text) {
   }
   throw Error(Fault::usage,
               excerpt(text) + " is not a time; write seconds as 90 or 1.5, or a clock as 1:02:03.5");
+}
+
+double parse_duration(std::string_view text) {
+  const double seconds = parse_seconds(text);
+  if (seconds == 0) throw Error(Fault::usage, "it must be longer than 0");
+  return seconds;
 }
 
 }  // namespace reelay

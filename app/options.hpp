@@ -14,6 +14,9 @@ struct Option {
   /// Stores the value, or throws a usage error with the cause; the option's name is put before it.
   using Take = std::function<void(const std::string& value)>;
 
+  /// "--output" for "-o,--output".
+  std::string long_name() const { return names.substr(names.rfind(',') + 1); }
+
   std::string names;       ///< "-o,--output", or "INPUT" for a positional argument.
   std::string value_name;  ///< For help. Empty for a flag.
   std::string help;
@@ -29,6 +32,9 @@ class OptionList {
  public:
   /// Help shows the options declared from now on under this.
   void heading(std::string text) { heading_ = std::move(text); }
+  /// The options declared from now on are also added to `words` as they were typed, to be handed to another
+  /// process. Null ends that.
+  void copy_typed_to(std::vector<std::string>* words) { typed_ = words; }
 
   Option& value(std::string names, std::string value_name, std::string help, Option::Take take);
   Option& text(std::string names, std::string value_name, std::string help, std::string& target);
@@ -53,11 +59,14 @@ class OptionList {
 
   std::vector<Option> options_;
   std::string heading_ = "Options";
+  std::vector<std::string>* typed_ = nullptr;
 };
 
 // These throw a usage error with the cause.
 int parse_integer(std::string_view text, int least, int most);
 /// `90`, `1.5`, `1:30` or `1:02:03.5`.
 double parse_seconds(std::string_view text);
+/// The same, but not 0.
+double parse_duration(std::string_view text);
 
 }  // namespace reelay

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/media/ladder.hpp"
+
 namespace reelay {
 
 Json format_json(const FrameFormat& format) {
@@ -22,15 +24,20 @@ Json input_json(const std::string& name, const InputFacts& input) {
   return json;
 }
 
-Json output_json(const std::string& name, const OutputFacts& output) {
-  Json json{{"name", name}, {"container", output.container}, {"codec", output.codec}};
-  json.update(format_json(output.format));
-  return json;
+Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs) {
+  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  Json list = Json::array();
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    list.push_back({{"name", names[i]}, {"container", outputs[i].container}, {"codec", outputs[i].codec}});
+    list.back().update(format_json(outputs[i].format));
+  }
+  return list;
 }
 
 Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report) {
   const SubmitStats& submits = report.stats.submits;
   const bool on_gpu = backend.cuda_device().has_value();
+  const Json outputs = outputs_json(job, report.outputs);
   return {{"status", report.damage.any() ? damaged_input_status : 0},
           {"backend", backend.name()},
           {"device", backend.description()},
@@ -46,7 +53,8 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"graph_updates", submits.graph_updates.count},
           {"instantiations", submits.instantiations.count},
           {"input", input_json(job.input, report.input)},
-          {"output", output_json(job.output, report.output)},
+          {"output", outputs[0]},
+          {"outputs", outputs},
           {"damage",
            {{"bad_packets", report.damage.bad_packets},
             {"damaged_frames", report.damage.damaged_frames},

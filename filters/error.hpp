@@ -13,6 +13,9 @@ enum class Fault {
   input = 3,
 };
 
+/// The exit status of a conversion that wrote all that it could read of a damaged input.
+inline constexpr int damaged_input_status = 4;
+
 /// Every failure that Reelay foresees. The message is one line that names the cause.
 class Error : public std::runtime_error {
  public:

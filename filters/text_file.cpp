@@ -96,8 +96,9 @@ std::vector<std::string> text_lines(std::string_view bytes) {
   return lines;
 }
 
-void replace_file(const std::string& path, std::string_view contents) {
+void replace_file(const std::string& path, std::string_view contents, std::string draft_name) {
   namespace fs = std::filesystem;
+  if (draft_name.empty()) draft_name = fmt::format(".reelay-{:08x}.tmp", std::random_device{}());
   fs::path temporary;
   try {
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
@@ -107,7 +108,7 @@ void replace_file(const std::string& path, std::string_view contents) {
                   fmt::format("cannot write '{}': it is not an ordinary file", printable(path)));
     }
     fs::create_directories(target.parent_path());
-    temporary = target.parent_path() / fmt::format(".reelay-{:08x}.tmp", std::random_device{}());
+    temporary = target.parent_path() / draft_name;
     write_and_sync(temporary, contents);
     if (fs::exists(old)) fs::permissions(temporary, old.permissions());
     fs::rename(temporary, target);

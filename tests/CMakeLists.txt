@@ -22,6 +22,7 @@ function(reelay_add_tests name)
 endfunction()
 
 add_subdirectory(fuzz)
+reelay_add_tests(batch_tests FOLDERS batch LIBRARIES reelay_batch LABELS threads)
 reelay_add_tests(text_tests FOLDERS filters/text LIBRARIES reelay_filters rapidcheck)
 
 add_subdirectory(support)

@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "pipeline/demo_picture.hpp"
 #include "pipeline/media/container_kind.hpp"
 #include "pipeline/media/input_file.hpp"
+#include "pipeline/media/ladder.hpp"
 #include "pipeline/media/output_file.hpp"
+#include "pipeline/media/side_tracks.hpp"
 
 namespace reelay {
 namespace {
@@ -88,6 +92,42 @@ JobInput open_job_input(const ConvertJob& job, bool for_still, const std::shared
   return {reader, reader, reader->facts()};
 }
 
+/// Writes one height of a ladder.
+class RungWriter final : public MediaWriter {
+ public:
+  using MediaWriter::MediaWriter;
+  SinkTraits traits() const override { return {.extra = filters}; }
+
+  Chain filters;
+};
+
+using Writers = std::vector<std::shared_ptr<MediaWriter>>;
+
+Writers open_writers(const ConvertJob& job, const JobInput& input, const Notify& notify) {
+  const std::shared_ptr<SideTracks> tracks = input.reader ? input.reader->side_tracks() : nullptr;
+  Writers writers;
+  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
+    const auto writer =
+        std::make_shared<RungWriter>(output, job.encoder, input.facts.frame_rate,
+                                     tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
+    if (!job.ladder.empty()) writer->filters = rung_filters(job.ladder[writers.size()]);
+    writers.push_back(writer);
+  }
+  return writers;
+}
+
+void refuse_unfit_outputs(const ConvertJob& job) {
+  if (!job.ladder.empty() &&
+      (job.output == "-" || std::filesystem::path(job.output).parent_path() == "/dev")) {
+    throw Error(Fault::usage, "a ladder is written to files, whose names follow from the output's");
+  }
+  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
+    if (job.input == demo_name || !is_same_file(local_name(job.input), output)) continue;
+    throw Error(Fault::usage,
+                fmt::format("the output is the same file as the input, {}", input_label(job.input)));
+  }
+}
+
 std::optional<double> fraction_done(const ReaderOptions& options, const InputFacts& input,
                                     const PipelineStats& stats) {
   const double length =
@@ -110,43 +150,38 @@ void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks,
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks) {
   const Clock::time_point began = Clock::now();
-  if (job.input != demo_name && is_same_file(local_name(job.input), job.output)) {
-    throw Error(Fault::usage,
-                fmt::format("the output is the same file as the input, {}", input_label(job.input)));
-  }
+  refuse_unfit_outputs(job);
   check_encoder_options(job.output, job.encoder);
   const bool still = ContainerKind(job.output, job.encoder).is_still();
 
   ConvertReport report;
   JobInput input;
-  std::shared_ptr<MediaWriter> writer;
+  Writers writers;
   try {
     input = open_job_input(job, still, backend, hooks);
-    writer =
-        std::make_shared<MediaWriter>(job.output, job.encoder, input.facts.frame_rate,
-                                      input.reader ? input.reader->side_tracks() : nullptr, hooks.notify);
+    writers = open_writers(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
                       job.settings, hooks.notify);
-    pipeline.attach(writer);
+    for (const auto& writer : writers) pipeline.attach(writer);
     run_to_end(pipeline, hooks, [&] {
-      return ConvertProgress{writer->frames_written(),
+      return ConvertProgress{writers[0]->frames_written(),
                              fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
     });
     report.stats = pipeline.stats();
   } catch (const Error&) {
     const bool stopped_before_any_frame =
-        hooks.stop_reading.stop_requested() && (!writer || writer->frames_written() == 0);
+        hooks.stop_reading.stop_requested() && (writers.empty() || writers[0]->frames_written() == 0);
     if (!hooks.cancel.stop_requested() && !stopped_before_any_frame) throw;
   }
   // A cancel that comes after the file has its name changes nothing.
-  report.cancelled = !writer || !writer->is_finished();
+  report.cancelled = writers.empty() || !std::ranges::all_of(writers, &MediaWriter::is_finished);
   if (report.cancelled) return report;
   if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
     hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
   }
-  report.frames = writer->frames_written();
+  report.frames = writers[0]->frames_written();
   report.input = input.facts;
-  report.output = *writer->facts();
+  for (const auto& writer : writers) report.outputs.push_back(*writer->facts());
   if (input.reader) report.damage = input.reader->damage();
   report.elapsed = Clock::now() - began;
   return report;

@@ -19,6 +19,8 @@ struct ConvertJob {
   Settings settings;
   ReaderOptions reader;
   EncoderOptions encoder;
+  std::vector<int>
+      ladder;  ///< Heights. With any, there is an output for each, as `ladder_outputs` names them.
 };
 
 struct ConvertProgress {
@@ -42,7 +44,7 @@ struct ConvertReport {
   std::int64_t frames = 0;
   PipelineStats stats;
   InputFacts input;
-  OutputFacts output;
+  std::vector<OutputFacts> outputs;  ///< One, or one for each height of the ladder.
   Damage damage;
   Clock::duration elapsed{};
 };

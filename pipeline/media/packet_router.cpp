@@ -46,7 +46,7 @@ PacketRouter::PacketRouter(std::string input, ReaderOptions options, FramePool& 
         survey_side_content(demuxer_->container().context(), demuxer_->video(), clock_.origin());
     content.start = options_.start;
     content.duration = options_.duration;
-    side_tracks_ = std::make_shared<SideTracks>(std::move(content));
+    side_tracks_ = std::make_shared<SideTracks>(std::make_shared<SideContent>(std::move(content)));
   }
   if (options_.on_sound) open_sound_feed();
   ignore_unused_streams();

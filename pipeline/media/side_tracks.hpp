@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -49,15 +50,18 @@ SideContent survey_side_content(const AVFormatContext& input, const AVStream& vi
 /// Carries the side content's packets from a reader's thread to a writer's.
 class SideTracks {
  public:
-  explicit SideTracks(SideContent content) : content_(std::move(content)), queues_(content_.tracks.size()) {}
+  explicit SideTracks(std::shared_ptr<const SideContent> content)
+      : content_(std::move(content)), queues_(content_->tracks.size()) {}
 
-  const SideContent& content() const { return content_; }
+  const SideContent& content() const { return *content_; }
+  /// For a further writer: it gets a copy of what waits here, and of all that follows. While nothing reads.
+  std::shared_ptr<SideTracks> make_twin();
 
   /// Ignores packets of other streams. If very much is waiting, it has the writer take it on this thread.
   void push(AvPacket packet, const std::stop_token& stop);
   void clear();
   /// The reader has come to its end, and was not stopped on the way.
-  void mark_complete() { complete_ = true; }
+  void mark_complete();
   std::int64_t bad_packets() const { return bad_packets_; }
 
   /// For an output that has no place for any.
@@ -73,7 +77,8 @@ class SideTracks {
   void count_bad_packet() { ++bad_packets_; }
 
  private:
-  const SideContent content_;
+  const std::shared_ptr<const SideContent> content_;
+  std::vector<std::shared_ptr<SideTracks>> twins_;
   std::mutex mutex_;
   std::vector<std::deque<AvPacket>> queues_;
   std::size_t bytes_ = 0;

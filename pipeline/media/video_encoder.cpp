@@ -54,12 +54,18 @@ void set_interlacing(AVCodecContext& codec, const FrameFormat& format) {
 [[noreturn]] void refuse_encoder(const AVCodec& encoder, const FrameFormat& format, int result) {
   const std::string picture = fmt::format("{} {}", to_string(format.size), to_string(format.pixels));
   if (is_nvenc(encoder)) {
+    // Drivers report their limit on sessions as "out of memory (10)" or "incompatible client key (21)".
+    const std::string cause = cause_of(result);
+    if (cause.starts_with("OpenEncodeSessionEx") &&
+        (cause.find("(10)") != std::string::npos || cause.find("(21)") != std::string::npos)) {
+      throw EncoderBusy(fmt::format("NVENC takes no further encoder for now: {}", cause));
+    }
     throw Error(
         Fault::usage,
         fmt::format(
             "NVENC is not available here for {} ({}); {} needs an NVIDIA GPU that has an encoder, which "
             "A100 and H100 lack. Leave out --codec to encode in software",
-            picture, cause_of(result), encoder.name));
+            picture, cause, encoder.name));
   }
   throw Error(
       result == AVERROR(ENOMEM) ? Fault::runtime : Fault::usage,

@@ -34,6 +34,12 @@ struct OutputFacts {
   std::string codec;  ///< The encoder's name.
 };
 
+/// A GPU takes no further encoder for now. The same job may work once another has ended.
+class EncoderBusy : public Error {
+ public:
+  explicit EncoderBusy(const std::string& message) : Error(Fault::runtime, message) {}
+};
+
 /// Throws the usage error that a writer would throw for these options. Touches no file.
 void check_encoder_options(const std::string& output, const EncoderOptions& options);
 

@@ -52,6 +52,8 @@ def test_a_closed_pipe_is_a_failure(reelay):
 def test_a_preset_file_from_windows(reelay, make_clip):
     Path("mine.txt").write_text("# Mine\r\nResize = 32X24\r\n\r\nblur=1\r\n", encoding="utf-16")
     assert reelay.json("convert", make_clip(), "-o", "a.y4m", "--preset", "mine.txt")["chain"] == "resize=32x24,blur=1"
+    Path("mine.txt").write_text("")
+    assert "holds no filters" in reelay("explain", make_clip(), "--preset", "mine.txt").stderr
 
 
 def test_an_existing_output_needs_overwrite(reelay, make_clip):

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-COMMANDS = ["convert", "explain", "filters", "devices"]
+COMMANDS = ["convert", "batch", "explain", "filters", "devices"]
 
 
 def test_version(reelay):

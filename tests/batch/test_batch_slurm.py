@@ -1,0 +1,105 @@
+"""`--slurm` against a real Slurm of one node, which runs on loopback with its own configuration and key."""
+
+import getpass
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
+pytestmark = pytest.mark.release_only
+
+
+def slurm(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.strip()
+
+
+def configuration(folder):
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        ports = first.getsockname()[1], second.getsockname()[1]
+    return f"""
+        ClusterName=test
+        SlurmctldHost=localhost(127.0.0.1)
+        SlurmctldPort={ports[0]}
+        SlurmdPort={ports[1]}
+        CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+        SlurmUser={getpass.getuser()}
+        SlurmdUser={getpass.getuser()}
+        AuthInfo=socket={folder}/munge.socket
+        StateSaveLocation={folder}/state
+        SlurmdSpoolDir={folder}/spool
+        SlurmctldPidFile={folder}/slurmctld.pid
+        SlurmdPidFile={folder}/slurmd.pid
+        MailProg=/bin/true
+        ProctrackType=proctrack/pgid
+        TaskPlugin=task/none
+        SelectType=select/cons_tres
+        SelectTypeParameters=CR_CPU
+        SchedulerParameters=batch_sched_delay=0,sched_interval=1
+        SlurmdParameters=config_overrides
+        NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
+        PartitionName=video Nodes=node State=UP
+        """
+
+
+@pytest.fixture
+def cluster(monkeypatch, wait_until):
+    """Two CPUs in the partition `video`, which is not the default one."""
+    if not all(shutil.which(name, path=SEARCH_PATH) for name in ("munged", "slurmctld", "slurmd", "sbatch")):
+        pytest.skip("needs slurmctld, slurmd, slurm-client and munge")
+    with ExitStack() as stack:
+        def start(name, *arguments):
+            daemon = stack.enter_context(subprocess.Popen([shutil.which(name, path=SEARCH_PATH), *arguments]))
+            stack.callback(daemon.terminate)
+
+        # A socket's path must be short, and pytest's folders are not.
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm")))
+        (folder / "munge.key").write_bytes(os.urandom(128))
+        (folder / "slurm.conf").write_text(configuration(folder))
+        (folder / "state").mkdir()
+        (folder / "spool").mkdir()
+        monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
+        start("munged", "--foreground", "--force", f"--socket={folder}/munge.socket",
+              *(f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")))
+        wait_until((folder / "munge.socket").exists)
+        start("slurmctld", "-D")
+        start("slurmd", "-D", "-N", "node")
+        wait_until(lambda: slurm("sinfo", "--noheader", "--format=%T") == "idle")
+        yield
+        slurm("scancel", "--name=reelay")
+        wait_until(lambda: not slurm("squeue", "--noheader"))
+
+
+def test_an_array_of_three_resumes_after_a_cancelled_task(reelay, cluster, add, tree, wait_until):
+    folder, out = "it's $(touch oops) `touch oops`\n; in", "out 100%a"
+    add(*(f"{folder}/{number}.mp4" for number in range(11)), "-a \"b\".mp4")
+    Path("list.txt").write_text("-a \"b\".mp4\n")
+    batch = ["batch", folder, "--list", "list.txt", "-o", out, "-f", "resize=32x24", "--crf", "30"]
+    on_cluster = [*batch, "--slurm", "3", "--partition", "video", "--json"]
+    assert "Slurm refused" in reelay(*on_cluster, "--gpus", "1", status=1).stderr
+    second_share = {row["input"] for row in reelay.json(*batch, "--shard", "1/3", "--dry-run")["files"]}
+    assert second_share
+
+    first = reelay.start(*on_cluster, "--sbatch-option", "--hold", stdout=subprocess.PIPE)
+    job = wait_until(lambda: slurm("squeue", "--noheader", "--format=%F"))
+    slurm("scancel", f"{job}_1")
+    slurm("scontrol", "release", f"{job}_0,{job}_2")
+    report = json.load(first.stdout)
+    assert (first.wait(), report["slurm_job"], report["converted"]) == (1, job, 12 - len(second_share))
+    assert {row["input"] for row in report["files"] if "Slurm task" in row.get("error", "")} == second_share
+    assert len(list(Path(out).glob(".reelay/slurm/*/[02].log"))) == 2
+    done = {name: path.stat().st_mtime_ns for name, path in tree(out).items()}
+
+    detached = json.loads(reelay(*on_cluster, "--slurm", "2", "--detach").stdout)
+    assert detached["pending"] == len(second_share)
+    wait_until(lambda: not slurm("squeue", "--noheader"))
+    summary = json.loads(reelay(*on_cluster).stdout)
+    assert summary["unchanged"] == len(tree(out)) == 12 and "slurm_job" not in summary
+    assert done.items() < {name: path.stat().st_mtime_ns for name, path in tree(out).items()}.items()
+    assert len({path.read_bytes() for path in tree(out).values()}) == 1 and not Path("oops").exists()
