@@ -109,7 +109,7 @@ class BenchCommand final : public Command {
     if (is_same_file(input_, report_)) throw Error(Fault::usage, "the report would replace the input");
     std::optional<OutputFile> page;
     if (!report_.empty()) page.emplace(report_, overwrite_);
-    if (report_ == "-") reserve_standard_output();
+    keep_results_out_of(report_);
     narrow_sweep(stop);
 
     const std::shared_ptr<Backend> chosen = open_backend(backend_, print_message);
