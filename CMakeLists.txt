@@ -24,6 +24,10 @@ target_include_directories(reelay_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(reelay_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${REELAY_WERROR}>>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # When optimising, GCC 12 reports an impossible overlap in `"text" + std::string`.
+  target_compile_options(reelay_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+endif()
 if(REELAY_SANITIZE)
   target_compile_options(reelay_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${REELAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer>)
