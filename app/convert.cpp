@@ -8,6 +8,7 @@
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
+#include "pipeline/media/camera/video_device.hpp"
 #include "pipeline/media/ladder.hpp"
 
 namespace reelay {
@@ -51,14 +52,21 @@ void print_summary(const ConvertJob& job, const ConvertReport& report) {
                               to_string(output.format.size), to_string(output.format.pixels), output.codec,
                               frames_and_rate(report.frames, report.elapsed)));
   }
+  if (report.stats.dropped > 0) {
+    print_message(fmt::format(
+        "{} of the camera's frames were dropped; a faster --speed or a smaller --camera-mode may keep up",
+        report.stats.dropped));
+  }
   if (report.damage.any()) print_message("the input is damaged: " + to_string(report.damage));
 }
 
 class ConvertCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A file, - for a pipe, a URL, or demo", input_).required = true;
-    options.text("-o,--output", "OUTPUT", "A file, or - for y4m on a pipe", output_).required = true;
+    options.text("INPUT", "INPUT", "A file, /dev/videoN, - for a pipe, a URL, or demo", input_).required =
+        true;
+    options.text("-o,--output", "OUTPUT", "A file, - for y4m on a pipe, or a virtual camera", output_)
+        .required = true;
     declare_json(options, json_);
     options_.declare(options);
   }
@@ -76,9 +84,12 @@ class ConvertCommand final : public Command {
     const ConvertJob job = options_.job(input_, output_);
     check_encoder_options(job.output, job.encoder);
 
+    // What is live has no end of its own to wait for, and cannot be made again: a signal is its end.
+    const bool live = is_video_device(input_) || is_video_device(output_);
     const ConvertHooks hooks{.notify = [this](const std::string& line) { notices_.add(line); },
                              .progress = [this](const ConvertProgress& progress) { show(progress); },
-                             .cancel = stop_on_signal()};
+                             .cancel = live ? std::stop_token() : stop_on_signal(),
+                             .stop_reading = live ? stop_on_signal() : std::stop_token()};
     const std::shared_ptr<Backend> backend = open_backend(options_.backend, hooks.notify);
     const ConvertReport report = convert(job, backend, hooks);
     if (report.cancelled) throw Error(Fault::runtime, "cancelled");
@@ -86,12 +97,15 @@ class ConvertCommand final : public Command {
     show_status("");
     notices_.print_new();
     print_summary(job, report);
+    int status = report.damage.any() ? damaged_input_status : 0;
+    if (live && caught_signal() != 0) status = signal_status(caught_signal());
     if (json_) {
       Json json = conversion_json(job, *backend, report);
+      json["status"] = status;
       json["notices"] = notices_.all();
       print_json(json);
     }
-    return report.damage.any() ? damaged_input_status : 0;
+    return status;
   }
 
  private:

@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/json.hpp"
+#include "pipeline/media/camera/video_device.hpp"
 
 namespace reelay {
 namespace {
@@ -35,6 +38,46 @@ Json devices_json(const std::string& cpu, const GpuSurvey& survey) {
   return json;
 }
 
+/// A line for each size.
+std::string modes_listing(const std::vector<CameraMode>& modes) {
+  std::string text;
+  for (auto first = modes.begin(); first != modes.end();) {
+    const auto end =
+        std::find_if(first, modes.end(), [&](const CameraMode& mode) { return mode.size != first->size; });
+    text += "      ";
+    for (const char* separator = " "; first != end; ++first, separator = ", ")
+      text += separator + to_string(*first);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string video_listing(const std::vector<VideoDevice>& devices) {
+  if (devices.empty()) return "Camera none\n";
+  std::string text;
+  for (const VideoDevice& device : devices) {
+    const std::string what = fmt::format("{}: {}{}", device.path, device.name,
+                                         device.takes_video ? ", a virtual camera for -o" : "");
+    text += fmt::format("Camera {}\n{}", device.trouble.empty() ? what : device.trouble,
+                        modes_listing(device.modes));
+  }
+  return text;
+}
+
+Json video_json(const std::vector<VideoDevice>& devices) {
+  Json list = Json::array();
+  for (const VideoDevice& device : devices) {
+    Json json{{"path", device.path},
+              {"name", device.name},
+              {"virtual_camera", device.takes_video},
+              {"modes", Json::array()}};
+    for (const CameraMode& mode : device.modes) json["modes"].push_back(to_string(mode));
+    if (!device.trouble.empty()) json["trouble"] = device.trouble;
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
 class DevicesCommand final : public Command {
  public:
   void declare(OptionList& options) override { declare_json(options, json_); }
@@ -48,9 +91,11 @@ class DevicesCommand final : public Command {
     const std::string cpu = open_backend({BackendChoice::cpu}, print_message)->description();
     const GpuSurvey survey = survey_gpus();
     if (json_) {
-      print_json(devices_json(cpu, survey));
+      Json json = devices_json(cpu, survey);
+      json["video_devices"] = video_json(list_video_devices());
+      print_json(json);
     } else {
-      print_result(devices_listing(cpu, survey));
+      print_result(devices_listing(cpu, survey) + video_listing(list_video_devices()));
     }
     return 0;
   }

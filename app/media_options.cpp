@@ -80,6 +80,10 @@ void declare_reader(OptionList& options, ReaderOptions& reader) {
                 [&reader](const std::string& text) { reader.duration = parse_duration(text); });
   options.value("--input-color", "MATRIX:RANGE", "Override the tags: bt601, full, bt709:limited...",
                 [&reader](const std::string& text) { reader.color = parse_input_color(text); });
+  options.value("--camera-mode", "WxH@FPS", "A camera's size and rate; 'reelay devices' lists them",
+                [&reader](const std::string& text) { reader.camera.mode = parse_camera_request(text); });
+  options.text("--mic", "NAME", "Sound for a camera's recording: default, or a device",
+               reader.camera.microphone);
   options.choice("--decoder", "Decode on the CPU or on the GPU (default auto)", reader.decoder,
                  {{"auto", DecoderChoice::automatic},
                   {"software", DecoderChoice::software},

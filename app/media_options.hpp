@@ -7,7 +7,7 @@
 
 namespace reelay {
 
-/// `--start`, `--duration`, `--decoder` and `--input-color`.
+/// `--start`, `--duration`, `--decoder`, `--input-color` and a camera's options.
 void declare_reader(OptionList& options, ReaderOptions& reader);
 /// `--codec`, `--crf` and the other encoder options, with `--overwrite`.
 void declare_encoder(OptionList& options, EncoderOptions& encoder);

@@ -58,6 +58,7 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"damage",
            {{"bad_packets", report.damage.bad_packets},
             {"damaged_frames", report.damage.damaged_frames},
+            {"interruptions", report.damage.interruptions},
             {"ended_early", report.damage.ended_early}}}};
 }
 

@@ -7,6 +7,9 @@
 #include <filesystem>
 
 #include "pipeline/demo_picture.hpp"
+#include "pipeline/media/camera/camera_source.hpp"
+#include "pipeline/media/camera/video_device.hpp"
+#include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/container_kind.hpp"
 #include "pipeline/media/input_file.hpp"
 #include "pipeline/media/ladder.hpp"
@@ -72,24 +75,32 @@ class FirstFrameOnly : public Source {
 
 struct JobInput {
   std::shared_ptr<Source> source;
-  std::shared_ptr<MediaReader> reader;  ///< The same, unless it is the demo.
   InputFacts facts;
+  std::shared_ptr<SideTracks> side_tracks;
+  std::function<Damage()> damage = [] { return Damage{}; };
 };
 
-JobInput open_job_input(const ConvertJob& job, bool for_still, const std::shared_ptr<Backend>& backend,
+JobInput open_job_input(const ConvertJob& job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
                         const ConvertHooks& hooks) {
   if (job.input == demo_name) {
     const auto demo = std::make_shared<DemoSource>(job.reader, backend->host_pool());
-    return {demo, nullptr, demo->facts()};
+    return {demo, demo->facts()};
   }
   std::stop_source either;
   const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
   const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
   ReaderOptions options = job.reader;
-  options.keep_side_tracks = !for_still;
+  options.keep_side_tracks = with_side_tracks;
+  if (is_video_device(job.input)) {
+    const auto camera = std::make_shared<CameraSource>(job.input, options, backend, hooks.notify);
+    const InputFacts facts = camera->open(either.get_token());
+    if (with_side_tracks && !facts.has_sound && hooks.notify)
+      hooks.notify("the recording is silent; --mic default adds sound");
+    return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; }};
+  }
   const auto reader =
       std::make_shared<MediaReader>(job.input, options, backend, hooks.notify, either.get_token());
-  return {reader, reader, reader->facts()};
+  return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
 }
 
 /// Writes one height of a ladder.
@@ -101,10 +112,15 @@ class RungWriter final : public MediaWriter {
   Chain filters;
 };
 
-using Writers = std::vector<std::shared_ptr<MediaWriter>>;
+using Writers = std::vector<std::shared_ptr<JobOutput>>;
 
 Writers open_writers(const ConvertJob& job, const JobInput& input, const Notify& notify) {
-  const std::shared_ptr<SideTracks> tracks = input.reader ? input.reader->side_tracks() : nullptr;
+  if (is_video_device(job.output)) {
+    const VirtualCameraOptions options{.frame_rate = input.facts.frame_rate,
+                                       .paced = input.source->overflow() == Overflow::block};
+    return {std::make_shared<VirtualCamera>(job.output, options, notify)};
+  }
+  const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
   Writers writers;
   for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
     const auto writer =
@@ -152,13 +168,16 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   const Clock::time_point began = Clock::now();
   refuse_unfit_outputs(job);
   check_encoder_options(job.output, job.encoder);
-  const bool still = ContainerKind(job.output, job.encoder).is_still();
+  if (!job.reader.camera.microphone.empty() && !is_video_device(job.input))
+    throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
+  const bool to_file = !is_video_device(job.output);
+  const bool still = to_file && ContainerKind(job.output, job.encoder).is_still();
 
   ConvertReport report;
   JobInput input;
   Writers writers;
   try {
-    input = open_job_input(job, still, backend, hooks);
+    input = open_job_input(job, to_file && !still, backend, hooks);
     writers = open_writers(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
                       job.settings, hooks.notify);
@@ -174,7 +193,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
     if (!hooks.cancel.stop_requested() && !stopped_before_any_frame) throw;
   }
   // A cancel that comes after the file has its name changes nothing.
-  report.cancelled = writers.empty() || !std::ranges::all_of(writers, &MediaWriter::is_finished);
+  report.cancelled = writers.empty() || !std::ranges::all_of(writers, &JobOutput::is_finished);
   if (report.cancelled) return report;
   if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
     hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
@@ -182,7 +201,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   report.frames = writers[0]->frames_written();
   report.input = input.facts;
   for (const auto& writer : writers) report.outputs.push_back(*writer->facts());
-  if (input.reader) report.damage = input.reader->damage();
+  report.damage = input.damage();
   report.elapsed = Clock::now() - began;
   return report;
 }
@@ -190,6 +209,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
 InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify) {
   FramePool pool;
   if (input == demo_name) return DemoSource(options, pool).facts();
+  if (is_video_device(input)) return CameraSource(input, options, nullptr, notify).open({});
   ReaderOptions in_software = options;
   in_software.decoder = DecoderChoice::software;
   in_software.threads = 1;

@@ -11,6 +11,7 @@
 
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
+#include "pipeline/media/camera/camera_mode.hpp"
 
 namespace reelay {
 
@@ -36,6 +37,7 @@ struct ReaderOptions {
   DecoderChoice decoder = DecoderChoice::automatic;
   int threads = 0;  ///< The most that the decoder may use; 0 is one per core.
   ColorOverride color;
+  CameraOptions camera;
   std::chrono::milliseconds network_timeout{15'000};
 
   /// Queues sound and subtitles in `side_tracks`, which a writer must then drain.
@@ -62,9 +64,10 @@ struct InputFacts {
 struct Damage {
   std::int64_t bad_packets = 0;     ///< Unreadable or incomplete.
   std::int64_t damaged_frames = 0;  ///< Decoded with errors, and given all the same.
+  std::int64_t interruptions = 0;   ///< How often a camera was lost.
   bool ended_early = false;
 
-  bool any() const { return bad_packets > 0 || damaged_frames > 0 || ended_early; }
+  bool any() const { return bad_packets > 0 || damaged_frames > 0 || interruptions > 0 || ended_early; }
 };
 
 /// "it ends early; 2 bad packets". Empty without damage.

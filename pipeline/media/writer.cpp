@@ -3,6 +3,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "pipeline/media/camera/video_device.hpp"
+#include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/encoder_choice.hpp"
 #include "pipeline/media/encoder_settings.hpp"
 #include "pipeline/media/frame_output.hpp"
@@ -45,11 +47,12 @@ ContainerKind checked_container(const std::string& output, const EncoderOptions&
 }  // namespace
 
 void check_encoder_options(const std::string& output, const EncoderOptions& options) {
-  checked_container(output, options);
+  if (!is_video_device(output)) checked_container(output, options);
 }
 
 OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
                           Ratio /*frame_rate*/, const Notify& notify) {
+  if (is_video_device(output)) return virtual_camera_output(offer);
   return plan_output(checked_container(output, options), options, offer, or_silence(notify)).facts;
 }
 

@@ -47,12 +47,22 @@ void check_encoder_options(const std::string& output, const EncoderOptions& opti
 OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
                           Ratio frame_rate, const Notify& notify);
 
+/// A sink that tells a job how far it has come. These may be called from any thread.
+class JobOutput : public Sink {
+ public:
+  /// Nothing until a format has been chosen.
+  virtual std::optional<OutputFacts> facts() const = 0;
+  virtual std::int64_t frames_written() const = 0;
+  /// True once `finish` has succeeded.
+  virtual bool is_finished() const = 0;
+};
+
 /// Encodes frames into a file, a device, a named pipe or `-` (standard output).
 ///
 /// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
 /// leaves nothing. The first frame's format holds to the end. Without side tracks the output begins at the
 /// first frame, whatever its time, and a clock that goes back is carried on from where it was.
-class MediaWriter : public Sink {
+class MediaWriter : public JobOutput {
  public:
   /// Checks the options and creates the temporary file, so that mistakes show before any work.
   /// `frame_rate` is nominal. `side_tracks` may be null.
@@ -64,12 +74,9 @@ class MediaWriter : public Sink {
 
   /// True for a picture file such as PNG or JPEG, which takes the first frame and ignores the rest.
   bool is_still() const;
-  /// From any thread. Nothing until a format has been chosen.
-  std::optional<OutputFacts> facts() const;
-  /// From any thread.
-  std::int64_t frames_written() const;
-  /// From any thread. True once `finish` has succeeded.
-  bool is_finished() const;
+  std::optional<OutputFacts> facts() const override;
+  std::int64_t frames_written() const override;
+  bool is_finished() const override;
 
   FrameFormat choose_format(const Offer& offer) override;
   /// The frame is in host memory and has the chosen format.

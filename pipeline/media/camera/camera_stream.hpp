@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/media/camera/live_input.hpp"
+#include "pipeline/media/frame_importer.hpp"
+#include "pipeline/media/video_decoder.hpp"
+
+namespace reelay {
+
+/// One connection to a camera, from opening it until it fails. For one thread.
+class CameraStream {
+ public:
+  struct Capture {
+    Frame frame;  ///< Without a time.
+    Clock::time_point taken;
+  };
+
+  /// Throws an input error that names the cause.
+  CameraStream(const std::string& path, const ReaderOptions& options, const std::shared_ptr<Backend>& backend,
+               const Notify& notify);
+
+  /// The newest good frame, if one has come; it does not wait. Throws an input error once the camera is gone.
+  std::optional<Capture> poll();
+
+  const std::string& name() const { return name_; }
+  /// What the camera agreed to.
+  const CameraMode& mode() const { return mode_; }
+  const std::vector<CameraMode>& modes() const { return modes_; }
+  // Each counts since it was last called.
+  std::int64_t take_bad_frames() { return std::exchange(bad_frames_, 0); }
+  std::int64_t take_stale_frames() { return std::exchange(stale_frames_, 0); }
+
+ private:
+  void open(const CameraRequest& request);
+  /// Null if none is waiting.
+  AvPacket next_packet();
+  std::optional<Frame> decode(AvPacket packet);
+
+  std::string path_;
+  std::string name_;
+  std::vector<CameraMode> modes_;
+  CameraMode mode_;
+  std::shared_ptr<Backend> backend_;
+  FramePool own_pool_;
+  LiveInput input_;
+  std::optional<VideoDecoder> decoder_;
+  std::optional<FrameImporter> importer_;
+  Clock::time_point last_packet_ = Clock::now();
+  bool settled_ = false;
+  std::int64_t bad_frames_ = 0;
+  std::int64_t stale_frames_ = 0;
+};
+
+}  // namespace reelay

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "pipeline/media/libav.hpp"
+
+namespace reelay {
+
+using LiveInput = std::unique_ptr<AVFormatContext, FreedBy<avformat_close_input>>;
+
+/// Opens one of libavdevice's inputs, such as "v4l2" or "alsa". Returns FFmpeg's error code, or 0.
+int open_live_input(LiveInput& input, const char* kind, const std::string& name, const Tags& options,
+                    int flags = 0);
+
+}  // namespace reelay
