@@ -27,3 +27,13 @@ reelay_add_tests(text_tests FOLDERS filters/text LIBRARIES reelay_filters rapidc
 
 add_subdirectory(support)
 reelay_add_tests(pixel_tests FOLDERS pixels LIBRARIES reelay_test_support)
+
+if(REELAY_GUI)
+  reelay_add_tests(ui_tests FOLDERS ui LIBRARIES reelay_player rapidcheck LABELS threads)
+endif()
+
+reelay_add_tests(camera_tests FOLDERS pipeline/media/camera LIBRARIES reelay_media)
+# Also preloaded into the programs that tests run beside Reelay, so it has no sanitizers.
+add_library(stand_in_v4l2 SHARED stand_in/v4l2.cpp)
+target_link_libraries(stand_in_v4l2 PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(stand_in_v4l2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

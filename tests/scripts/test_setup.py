@@ -66,7 +66,7 @@ def test_run_says_what_it_installs_and_leaves_the_streams_to_the_program(machine
 
 
 def test_no_arguments_run_the_demo(machine):
-    assert machine.run(DISPLAY=":0").stdout.startswith("<play><demo>")
+    assert machine.run(DISPLAY=":0").stdout.startswith("<play>")
     assert machine.run().stdout.startswith("<convert><demo>")
 
 

@@ -1,0 +1,88 @@
+#include "app/command.hpp"
+#include "app/common_options.hpp"
+#include "app/json.hpp"
+#include "app/media_options.hpp"
+#include "app/signals.hpp"
+#include "ui/desktop.hpp"
+
+namespace reelay {
+namespace {
+
+Json milliseconds_json(const ui::DurationHistogram& times) {
+  return {{"median", times.quantile_us(0.5) / 1000}, {"p99", times.quantile_us(0.99) / 1000}};
+}
+
+Json play_json(const ui::DesktopReport& report) {
+  const ui::Meter& meter = report.meter;
+  const ui::Drops& drops = meter.drops();
+  Json json{
+      {"backend", report.backend},
+      {"device", report.device},
+      {"mode", to_string(report.settings.mode)},
+      {"chain", to_string(report.settings.chain)},
+      {"renderer", report.renderer},
+      {"display", report.why_no_interop.empty() ? "interop" : "host copy"},
+      {"frames", report.stats.frames},
+      {"frames_shown", meter.latency().count()},
+      {"draws", report.draws},
+      {"dropped", {{"decoder", drops.decoder}, {"pipeline", drops.pipeline}, {"display", drops.display}}},
+      {"latency_ms", milliseconds_json(meter.latency())},
+      {"latency_with_wait_ms", milliseconds_json(meter.latency_with_wait())},
+      {"graph_launches", report.stats.submits.graph_launches.count},
+      {"stream_launches", report.stats.submits.stream_launches.count},
+      {"captures", report.stats.submits.captures.count},
+      {"submit_us", Json::object()},
+      {"ab", report.ab ? Json::parse(to_json(*report.ab)) : Json()}};
+  for (const Mode mode : ui::both_modes)
+    if (meter.submit(mode).count() > 0)
+      json["submit_us"][to_string(mode)] = meter.submit(mode).quantile_us(0.5);
+  if (!report.why_no_interop.empty()) json["why_no_interop"] = report.why_no_interop;
+  return json;
+}
+
+class PlayCommand final : public Command {
+ public:
+  void declare(OptionList& options) override {
+    options.text("INPUT", "INPUT", "A file, /dev/videoN, - for a pipe, a URL, or demo", input_);
+    options.text("-o,--output", "OUTPUT", "A virtual camera (/dev/videoN), or a file to record to", output_);
+    options.flag("--ab", "Begin in the view of graph against stream mode", desktop_.ab_view);
+    options.flag("--paused", "Begin paused, on the first frame", desktop_.paused);
+    options.flag("--loop", "Begin again at the end", desktop_.loop);
+    options.flag("--fullscreen", "Fill the screen", desktop_.fullscreen);
+    options.flag("--exit-at-end", "Close the window at the end of the input", desktop_.exit_at_end);
+    options.flag("--json", "On closing, print frames, drops and latency as one JSON object", json_);
+    options_.declare(options);
+  }
+
+  std::string_view examples() const override {
+    return "  reelay play holiday.mp4 -f sharpen=0.8\n"
+           "  reelay play /dev/video0 --camera-mode 1920x1080@60 -o /dev/video10\n"
+           "  reelay play demo --ab";
+  }
+
+  int run() override {
+    keep_results_out_of(output_);
+    desktop_.job = options_.job(input_, output_);
+    if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
+    desktop_.backend = options_.backend;
+    desktop_.notify = print_message;
+    desktop_.stop = stop_on_signal();
+    const ui::DesktopReport report = ui::run_desktop(desktop_);
+    if (json_) print_json(play_json(report));
+    if (caught_signal() != 0) return signal_status(caught_signal());
+    return report.failed ? static_cast<int>(Fault::runtime) : 0;
+  }
+
+ private:
+  std::string input_;
+  std::string output_;
+  bool json_ = false;
+  JobOptions options_;
+  ui::DesktopOptions desktop_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_play_command() { return std::make_unique<PlayCommand>(); }
+
+}  // namespace reelay

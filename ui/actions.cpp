@@ -1,0 +1,191 @@
+#include "ui/actions.hpp"
+
+#include <filesystem>
+
+#include "filters/text.hpp"
+#include "filters/text_file.hpp"
+#include "ui/model/convert_line.hpp"
+#include "ui/model/user_files.hpp"
+
+namespace reelay::ui::actions {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool plays_a_file(const Workspace& space) {
+  std::error_code error;
+  return space.status.feed.kind == FeedFacts::Kind::file &&
+         fs::is_regular_file(space.player.input().name, error);
+}
+
+fs::path input_folder(const Workspace& space) {
+  if (!plays_a_file(space)) return media_folder("Videos");
+  return fs::absolute(space.player.input().name).parent_path();
+}
+
+std::string output_name(const Workspace& space) {
+  return (plays_a_file(space) ? fs::path(space.player.input().name).stem().string() : "reelay") +
+         "-filtered.mp4";
+}
+
+ConvertJob current_job(const Workspace& space, const std::string& output) {
+  const Input& input = space.player.input();
+  return {input.name, output, space.player.settings(), input.options, space.options.job.encoder};
+}
+
+/// The options of the command line, less those that were about its own input.
+ReaderOptions options_for_another_input(const Workspace& space) {
+  ReaderOptions options = space.options.job.reader;
+  options.start = 0;
+  options.duration.reset();
+  return options;
+}
+
+void run_chain(Workspace& space, Chain chain) {
+  Settings settings = space.player.settings();
+  settings.chain = std::move(chain);
+  space.player.apply(settings);
+}
+
+void travel(Workspace& space, void (EditHistory::*move)()) {
+  EditHistory moved = space.history;
+  (moved.*move)();
+  run_chain(space, moved.current().chain());
+  space.history = std::move(moved);
+}
+
+}  // namespace
+
+void open_input(Workspace& space, const std::string& name) {
+  space.player.open({name, options_for_another_input(space)});
+}
+
+void open_camera(Workspace& space, const std::string& path, const CameraRequest& mode) {
+  ReaderOptions options = options_for_another_input(space);
+  options.camera.mode = mode;
+  space.player.open({path, options});
+}
+
+void open_file(Workspace& space, const std::string& path) {
+  if (lower_case(path).ends_with(preset_extension)) {
+    use_preset(space, path);
+  } else {
+    open_input(space, path);
+  }
+}
+
+void choose_file(Workspace& space) {
+  space.view.dialog = FileDialog::to_open("Open a video", input_folder(space), open_file);
+}
+
+void toggle_pause(Workspace& space) {
+  Transport& transport = space.player.transport();
+  transport.set_paused(!transport.status().paused);
+}
+
+void step_on(Workspace& space) { space.player.transport().step_on(); }
+void step_back(Workspace& space) { space.player.transport().step_back(); }
+void toggle_loop(Workspace& space) { space.preferences.loop = !space.preferences.loop; }
+void toggle_mute(Workspace& space) { space.preferences.muted = !space.preferences.muted; }
+
+void edit(Workspace& space, const Draft& draft) {
+  run_chain(space, draft.chain());
+  space.history.change(draft);
+}
+
+void undo(Workspace& space) { travel(space, &EditHistory::undo); }
+void redo(Workspace& space) { travel(space, &EditHistory::redo); }
+
+void use_preset(Workspace& space, const std::string& name_or_file) {
+  edit(space, Draft::of(load_preset(name_or_file)));
+}
+
+void choose_preset(Workspace& space) {
+  space.view.dialog = FileDialog::to_open("Open a preset", input_folder(space), use_preset);
+}
+
+void save_as_preset(Workspace& space) {
+  const fs::path path = user_preset_path("my-look");
+  std::error_code error;  // The dialog names the cause.
+  fs::create_directories(path.parent_path(), error);
+  space.view.dialog =
+      FileDialog::to_save("Save as a preset", path, [](Workspace& then, const std::string& name) {
+        save_preset(name, then.player.settings().chain);
+        then.messages.confirm("saved " + name);
+      });
+}
+
+void copy_convert_line(Workspace& space) {
+  ConvertJob job = current_job(space, output_name(space));
+  if (plays_a_file(space)) job.input = fs::absolute(job.input);
+  const std::string line = convert_line(job);
+  space.window.set_clipboard(line);
+  space.messages.confirm("copied: " + line);
+}
+
+void toggle_graphs(Workspace& space) {
+  if (!space.has_gpu()) {
+    space.messages.say("graphs need an NVIDIA GPU; these filters run on the CPU");
+    return;
+  }
+  Settings settings = space.player.settings();
+  settings.mode = settings.mode == Mode::graph ? Mode::stream : Mode::graph;
+  space.player.apply(settings);
+}
+
+void toggle_compare(Workspace& space) {
+  space.player.set_comparing(!space.player.comparing());
+  space.view.ab = false;
+}
+
+void toggle_scopes(Workspace& space) {
+  space.preferences.show_scopes = !space.preferences.show_scopes;
+  space.view.ab = false;
+}
+
+void toggle_ab_view(Workspace& space) { space.view.ab = !space.view.ab; }
+
+void toggle_filters(Workspace& space) {
+  bool& shown = space.window.fullscreen() ? space.view.fullscreen_filters : space.preferences.show_filters;
+  shown = !shown;
+}
+
+void toggle_fullscreen(Workspace& space) { space.window.set_fullscreen(!space.window.fullscreen()); }
+void toggle_keys_sheet(Workspace& space) { space.view.keys = !space.view.keys; }
+
+void save_still(Workspace& space) { space.outputs.save_still(fresh_file(media_folder("Pictures"), ".png")); }
+
+void toggle_recording(Workspace& space) {
+  if (space.outputs.recorded()) {
+    space.outputs.stop_recording();
+    return;
+  }
+  const EncoderOptions& encoder = space.options.job.encoder;
+  space.outputs.start_recording(fresh_file(media_folder("Videos"), encoder.codec.empty() ? ".mp4" : ".mkv"),
+                                encoder);
+}
+
+void export_file(Workspace& space) {
+  if (space.outputs.exported()) throw Error(Fault::usage, "an export is already running");
+  if (!plays_a_file(space))
+    throw Error(Fault::usage, "only a file can be exported; press R to record this video");
+  const auto start = [](Workspace& then, const std::string& name) {
+    ConvertJob job = current_job(then, name);
+    job.encoder.overwrite = true;  // The dialog has asked.
+    then.outputs.start_export(job);
+  };
+  space.view.dialog =
+      FileDialog::to_save("Export the whole file", input_folder(space) / output_name(space), start);
+}
+
+void export_ab_results(Workspace& space) {
+  const auto write = [report = space.ab_of_subject.report](Workspace& then, const std::string& name) {
+    replace_file(name, to_json(*report));
+    then.messages.confirm("saved " + name);
+  };
+  if (space.ab_of_subject.report)
+    space.view.dialog =
+        FileDialog::to_save("Export the results", input_folder(space) / "reelay-ab.json", write);
+}
+
+}  // namespace reelay::ui::actions

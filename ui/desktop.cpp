@@ -1,0 +1,120 @@
+#include "ui/desktop.hpp"
+
+#include <algorithm>
+
+#include "filters/text.hpp"
+#include "ui/actions.hpp"
+#include "ui/model/user_files.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/shortcuts.hpp"
+#include "ui/window/imgui_compat.hpp"
+
+namespace reelay::ui {
+namespace {
+
+using std::chrono::milliseconds;
+
+/// Draws the window when something has changed, and otherwise sleeps.
+class EventLoop {
+ public:
+  explicit EventLoop(Workspace& space) : space_(space), window_(space.window) {}
+
+  /// Returns how often the window was drawn.
+  std::int64_t run() {
+    while (!finished()) {
+      take(window_.wait(to_seconds(time_to_sleep())));
+      const bool changed = space_.update();
+      if (!ImGui::IsAnyMouseDown()) space_.history.end_gesture();
+      const Clock::time_point now = Clock::now();
+      if (notice_changes(now) || changed) owed_draws_ = std::max(owed_draws_, 1);
+      if (window_.hidden()) owed_draws_ = 0;
+      if (changed ? owed_draws_ > 0 : now >= next_draw()) draw();
+    }
+    return draws_;
+  }
+
+ private:
+  bool finished() const {
+    const bool at_end = space_.status.ended || space_.player.failure();
+    return window_.close_requested() || space_.options.stop.stop_requested() ||
+           (space_.options.exit_at_end && at_end);
+  }
+
+  /// When to draw if no picture comes first.
+  Clock::time_point next_draw() const {
+    if (window_.hidden()) return Clock::time_point::max();
+    // A software renderer has no vertical sync to hold it back, and takes its time from the filters.
+    if (owed_draws_ > 0) return last_draw_ + milliseconds(window_.software_rendered() ? 40 : 8);
+    const bool tip_may_show = last_draw_ < last_input_ + from_seconds(tip_delay);
+    const bool progressing = space_.outputs.exported() || space_.player.opening();
+    return tip_may_show || progressing ? last_draw_ + milliseconds(120) : Clock::time_point::max();
+  }
+
+  Clock::duration time_to_sleep() const {
+    if (space_.player.screen().has_shot()) return {};
+    const bool expecting = space_.outputs.busy() || space_.player.opening() || space_.view.ab;
+    const Clock::time_point now = Clock::now();
+    return std::min(next_draw(), now + milliseconds(expecting ? 50 : 250)) - now;
+  }
+
+  void take(const WindowInput& input) {
+    if (!input.any) return;
+    last_input_ = Clock::now();
+    owed_draws_ = 3;  // A click, the menu that it opens, and that menu at its size.
+    for (const std::string& key : input.keys) press(space_, key);
+    for (const std::string& path : input.dropped_files)
+      space_.later([path](Workspace& space) { actions::open_file(space, path); });
+  }
+
+  /// Those that come with time alone.
+  bool notice_changes(Clock::time_point now) {
+    const bool mouse_active = now < last_input_ + milliseconds(2500);
+    const bool controls_changed = std::exchange(space_.view.mouse_active, mouse_active) != mouse_active;
+    const std::vector<Message> earlier = std::exchange(messages_, space_.messages.current(now));
+    return earlier != messages_ || (controls_changed && window_.fullscreen()) || fonts_outdated();
+  }
+
+  void draw() {
+    last_draw_ = Clock::now();
+    owed_draws_ = std::max(owed_draws_ - 1, 0);
+    ++draws_;
+    const float scale = window_.density() / window_.pixels_per_unit();
+    apply_theme(scale);
+    update_fonts(scale, window_.pixels_per_unit());
+    window_.set_title(printable(space_.status.feed.title) + " - Reelay");
+    window_.begin_frame();
+    draw_panels(space_, messages_);
+    window_.end_frame();
+  }
+
+  Workspace& space_;
+  Window& window_;
+  std::vector<Message> messages_;
+  Clock::time_point last_draw_;
+  Clock::time_point last_input_ = Clock::now();
+  int owed_draws_ = 1;
+  std::int64_t draws_ = 0;
+};
+
+}  // namespace
+
+DesktopReport run_desktop(const DesktopOptions& options) {
+  Messages messages(options.notify);
+  PreferencesFile file(preferences_path(), messages.notifier());
+  Preferences preferences = file.load();
+  Window window(preferences.window, Preferences::least_window);
+  const std::stop_callback wake_to_stop(options.stop, Window::wake);
+
+  Workspace space(options, window, preferences, messages);
+  window.show();
+  window.set_fullscreen(options.fullscreen);
+  const std::int64_t draws = EventLoop(space).run();
+
+  preferences.window = window.size();
+  file.save(preferences);
+  DesktopReport report = space.finish();
+  report.draws = draws;
+  return report;
+}
+
+}  // namespace reelay::ui

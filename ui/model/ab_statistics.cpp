@@ -1,0 +1,96 @@
+#include "ui/model/ab_statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace reelay::ui {
+namespace {
+
+constexpr double bin_ratio = 1.02;
+
+/// Whether so many wins would come by chance less than once in a hundred, for either side.
+bool beyond_chance(std::size_t wins, std::size_t rounds) {
+  constexpr double z_of_99_percent = 2.576;
+  const auto n = static_cast<double>(rounds);
+  return static_cast<double>(wins) - 0.5 - n / 2 > z_of_99_percent * std::sqrt(n) / 2;
+}
+
+}  // namespace
+
+void DurationHistogram::add(double microseconds) {
+  const long bin = std::lround(std::log(std::max(microseconds, 1.0)) / std::log(bin_ratio));
+  ++bins_[std::min<std::size_t>(bin, bins_.size() - 1)];
+  ++count_;
+}
+
+double DurationHistogram::quantile_us(double share) const {
+  const double wanted = share * static_cast<double>(count_);
+  std::int64_t seen = 0;
+  for (std::size_t bin = 0; bin < bins_.size(); ++bin) {
+    seen += bins_[bin];
+    if (seen > 0 && static_cast<double>(seen) >= wanted) return std::pow(bin_ratio, bin);
+  }
+  return 0;
+}
+
+Comparison compare(const Series& series) {
+  constexpr std::size_t least_rounds = 10;
+  constexpr double least_speedup = 1.02;
+  std::vector<double> ratios;
+  for (std::size_t i = 0; i < std::min(series.graph.size(), series.stream.size()); ++i)
+    if (series.graph[i] > 0) ratios.push_back(series.stream[i] / series.graph[i]);
+
+  Comparison result{.median_us = {median(series.graph), median(series.stream)}};
+  if (!ratios.empty()) result.speedup = median(ratios);
+  if (ratios.size() < least_rounds) return result;
+
+  const std::size_t graph_wins = std::ranges::count_if(ratios, [](double ratio) { return ratio > 1; });
+  if (result.speedup >= least_speedup && beyond_chance(graph_wins, ratios.size())) {
+    result.verdict = Comparison::Verdict::graph_faster;
+  } else if (result.speedup <= 1 / least_speedup &&
+             beyond_chance(ratios.size() - graph_wins, ratios.size())) {
+    result.verdict = Comparison::Verdict::stream_faster;
+  } else {
+    result.verdict = Comparison::Verdict::within_noise;
+  }
+  return result;
+}
+
+double setup_us(const SubmitStats& submits) {
+  return microseconds(submits.captures.time + submits.instantiations.time);
+}
+
+std::optional<std::int64_t> payback_frames(const AbReport& report) {
+  const Comparison submit = compare(report.submit);
+  const double saved_us = submit.median_us.stream - submit.median_us.graph;
+  if (submit.verdict != Comparison::Verdict::graph_faster || saved_us <= 0) return std::nullopt;
+  return static_cast<std::int64_t>(std::ceil(setup_us(report.submits) / saved_us));
+}
+
+Limit uncapped_limit(const AbReport& report, Mode mode) {
+  // The stages overlap, so the one that limits takes nearly all of a frame's time.
+  constexpr double most_of_it = 0.75;
+  const double limiting_us = most_of_it * median(report.frame[mode]);
+  if (median(report.submit[mode]) >= limiting_us) return Limit::launches;
+  return median(report.on_device_frame) >= limiting_us ? Limit::kernels : Limit::bus;
+}
+
+Limit playing_limit(const Drops& recent, Limit uncapped) {
+  constexpr std::int64_t hiccup = 2;
+  const std::int64_t worst = std::max({recent.decoder, recent.pipeline, recent.display});
+  if (worst <= hiccup) return Limit::source;
+  if (worst == recent.decoder) return Limit::decoder;
+  return worst == recent.pipeline ? uncapped : Limit::display;
+}
+
+const char* to_string(Limit limit) {
+  constexpr std::array names{"source", "decoder", "display", "bus", "kernels", "launches"};
+  return names.at(static_cast<std::size_t>(limit));
+}
+
+const char* to_string(Comparison::Verdict verdict) {
+  constexpr std::array names{"too_early", "within_noise", "graph_faster", "stream_faster"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+}  // namespace reelay::ui

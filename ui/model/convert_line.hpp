@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "pipeline/media/convert_job.hpp"
+
+namespace reelay::ui {
+
+/// One word for a POSIX shell, whatever the text holds.
+std::string shell_word(std::string_view text);
+
+/// The `reelay convert` command that gives the job's picture.
+std::string convert_line(const ConvertJob& job);
+
+}  // namespace reelay::ui

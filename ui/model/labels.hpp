@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "filters/frame_format.hpp"
+
+/// Values as the window words them.
+namespace reelay::ui {
+
+/// "1:05", "1:02:03".
+std::string clock_label(double seconds);
+/// Three digits and a unit: "6.52 µs", "93.1 µs", "1.25 ms".
+std::string duration_label(double microseconds);
+/// "11,236".
+std::string count_label(double count);
+/// "1.4 MB".
+std::string bytes_label(std::uintmax_t bytes);
+/// "1280×720".
+std::string size_label(Size size);
+/// "1280×720 · yuv420p · bt709".
+std::string format_label(const FrameFormat& format);
+std::string capitalized(std::string_view text);
+/// A message with a capital, unless it begins with something like a file's name.
+std::string sentence(std::string_view message);
+
+}  // namespace reelay::ui

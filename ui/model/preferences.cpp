@@ -1,0 +1,136 @@
+#include "ui/model/preferences.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "filters/text_file.hpp"
+
+namespace reelay::ui {
+namespace {
+
+constexpr int settings_version = 1;
+constexpr std::size_t most_settings_bytes = 1 << 20;
+
+/// File names are bytes, while JSON holds only UTF-8.
+std::string percent_encoded(std::string_view path) {
+  std::string text;
+  for (const char c : path) {
+    const auto byte = static_cast<unsigned char>(c);
+    text += byte >= 0x80 || c == '%' ? fmt::format("%{:02X}", byte) : std::string(1, c);
+  }
+  return text;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string path;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    auto byte = static_cast<unsigned char>(text[i]);
+    if (unsigned char coded = 0; byte == '%' && i + 2 < text.size()) {
+      const char* digits = &text[i + 1];
+      if (std::from_chars(digits, digits + 2, coded, 16).ptr == digits + 2) {
+        byte = coded;
+        i += 2;
+      }
+    }
+    path += static_cast<char>(byte);
+  }
+  return path;
+}
+
+void read_setting(const nlohmann::json& root, const char* key, bool& value) {
+  if (const auto found = root.find(key); found != root.end() && found->is_boolean())
+    value = found->get<bool>();
+}
+
+void read_setting(const nlohmann::json& root, const char* key, int& value, int least, int most) {
+  if (const auto found = root.find(key); found != root.end() && found->is_number())
+    value = static_cast<int>(std::clamp<double>(found->get<double>(), least, most));
+}
+
+void read_recent_files(const nlohmann::json& root, Preferences& preferences) {
+  const auto files = root.find("recent_files");
+  if (files == root.end() || !files->is_array()) return;
+  for (auto file = files->rbegin(); file != files->rend(); ++file)
+    if (file->is_string()) preferences.remember(percent_decoded(file->get_ref<const std::string&>()));
+}
+
+}  // namespace
+
+void Preferences::remember(const std::string& path) {
+  if (path.empty() || path.find('\0') != std::string::npos) return;
+  std::erase(recent_files, path);
+  recent_files.insert(recent_files.begin(), path);
+  recent_files.resize(std::min(recent_files.size(), most_recent_files));
+}
+
+std::string to_text(const Preferences& preferences) {
+  nlohmann::json root{{"version", settings_version},
+                      {"window_width", preferences.window.width},
+                      {"window_height", preferences.window.height},
+                      {"panel_width", preferences.panel_width},
+                      {"show_filters", preferences.show_filters},
+                      {"show_scopes", preferences.show_scopes},
+                      {"loop", preferences.loop},
+                      {"muted", preferences.muted},
+                      {"volume", preferences.volume},
+                      {"recent_files", nlohmann::json::array()}};
+  for (const std::string& path : preferences.recent_files)
+    root["recent_files"].push_back(percent_encoded(path));
+  return root.dump(2) + "\n";
+}
+
+std::optional<ParsedPreferences> parse_preferences(std::string_view text) {
+  if (text.size() > most_settings_bytes) return std::nullopt;
+  const auto root = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+  int version = 0;
+  read_setting(root, "version", version, 0, settings_version + 1);
+  if (version == 0) return std::nullopt;
+
+  Preferences result;
+  read_setting(root, "window_width", result.window.width, Preferences::least_window.width, max_side);
+  read_setting(root, "window_height", result.window.height, Preferences::least_window.height, max_side);
+  read_setting(root, "panel_width", result.panel_width, Preferences::least_panel_width,
+               Preferences::most_panel_width);
+  read_setting(root, "show_filters", result.show_filters);
+  read_setting(root, "show_scopes", result.show_scopes);
+  read_setting(root, "loop", result.loop);
+  read_setting(root, "muted", result.muted);
+  read_setting(root, "volume", result.volume, 0, 100);
+  read_recent_files(root, result);
+  return ParsedPreferences{.preferences = result, .from_newer_version = version > settings_version};
+}
+
+Preferences PreferencesFile::load() {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path_, error)) return {};
+  std::string text;
+  try {
+    text = read_small_file(path_, most_settings_bytes);
+  } catch (const Error& unreadable) {
+    writable_ = false;
+    notify_(fmt::format("cannot read the settings in {}: {}; using the defaults", path_, unreadable.what()));
+    return {};
+  }
+  if (const auto parsed = parse_preferences(text)) {
+    writable_ = !parsed->from_newer_version;
+    return parsed->preferences;
+  }
+  std::filesystem::rename(path_, path_ + ".damaged", error);
+  notify_(fmt::format("the settings in {} were damaged; using the defaults", path_));
+  return {};
+}
+
+void PreferencesFile::save(const Preferences& preferences) const {
+  if (!writable_ || path_.empty()) return;
+  try {
+    replace_file(path_, to_text(preferences));
+  } catch (const Error& error) {
+    notify_(error.what());
+  }
+}
+
+}  // namespace reelay::ui

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "ui/panels/ab_parts.hpp"
+#include "ui/widgets/controls.hpp"
+
+namespace reelay::ui {
+namespace {
+
+constexpr Color copy_ink = hex_color(0x7FB2FF);
+
+/// A node stands one column to the right of the last that it waits for.
+std::vector<Box> lay_out_nodes(const GraphOutline& graph, const Box& area) {
+  std::vector<Point> cells;
+  std::vector<int> column_sizes;
+  for (const GraphNode& node : graph) {
+    int column = 0;
+    for (const std::size_t earlier : node.after) column = std::max(column, cells.at(earlier).x + 1);
+    if (column == std::ssize(column_sizes)) column_sizes.push_back(0);
+    cells.push_back({column, column_sizes[column]++});
+  }
+  const float pitch = area.width() / static_cast<float>(column_sizes.size());
+  const float line = std::min(area.height() / static_cast<float>(std::ranges::max(column_sizes)), 52_dp);
+  const Vec size{std::clamp(pitch * 0.82F, 1.0F, 170_dp), std::max(line - 6_dp, 2.0F)};
+  std::vector<Box> boxes;
+  for (const Point cell : cells) {
+    const float from_middle = static_cast<float>(cell.y) - static_cast<float>(column_sizes[cell.x] - 1) / 2;
+    const Vec center{area.min.x + (static_cast<float>(cell.x) + 0.5F) * pitch,
+                     area.center().y + from_middle * line};
+    boxes.push_back(Box::around(center, size).rounded());
+  }
+  return boxes;
+}
+
+void draw_node(const GraphNode& node, const Box& box) {
+  const bool kernel = node.kind == GraphNode::Kind::kernel;
+  std::string name = node.kind == GraphNode::Kind::upload ? "upload" : "download";
+  std::string detail = node.label;
+  if (kernel) {
+    const std::size_t comma = node.label.rfind(", ");
+    name = node.label.substr(0, comma);
+    detail = comma == std::string::npos ? "" : node.label.substr(comma + 2);
+  }
+  const Color ink = kernel ? palette::accent : copy_ink;
+  const bool labelled = box.width() >= 44_dp && box.height() >= 16_dp;
+  fill(box, palette::panel, 5_dp);
+  fill(box, with_alpha(ink, labelled ? 36 : 150), 5_dp);
+  tip_over(box, fmt::format("{} node: {}\n{}", kernel ? "Kernel" : "Memcpy", name, detail));
+  if (!labelled) return;
+  Box lines = box.inset(3_dp, 0).with_height(box.height() >= 34_dp ? 32_dp : 16_dp);
+  draw_text(lines.cut_top(16_dp), name, {Font::small, ink, Align::center});
+  if (lines.height() > 0) draw_text(lines, detail, {Font::small, palette::muted, Align::center});
+}
+
+}  // namespace
+
+void draw_graph_card(const Box& box, const GraphOutline& graph) {
+  const auto kernels = std::ranges::count(graph, GraphNode::Kind::kernel, &GraphNode::kind);
+  const Box area = draw_ab_card(
+      box, "The graph",
+      fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels, std::ssize(graph) - kernels));
+  if (graph.empty()) return;
+  const std::vector<Box> boxes = lay_out_nodes(graph, area);
+  for (std::size_t i = 0; i < graph.size(); ++i) {
+    for (const std::size_t earlier : graph[i].after) {
+      const Box& from = boxes[earlier];
+      polyline(std::array{Vec{from.max.x, from.center().y}, Vec{boxes[i].min.x, boxes[i].center().y}},
+               palette::faint, 1);
+    }
+  }
+  for (std::size_t i = 0; i < graph.size(); ++i) draw_node(graph[i], boxes[i]);
+}
+
+}  // namespace reelay::ui

@@ -1,0 +1,128 @@
+#include "ui/panels/file_dialog.hpp"
+
+#include <utility>
+
+#include "filters/text.hpp"
+#include "ui/model/labels.hpp"
+#include "ui/panels/panels.hpp"
+
+namespace reelay::ui {
+
+FileDialog FileDialog::to_open(std::string title, const std::filesystem::path& folder, Then then) {
+  FileDialog dialog;
+  dialog.title_ = std::move(title);
+  dialog.then_ = std::move(then);
+  dialog.folder_ = folder;
+  dialog.enter(folder);
+  return dialog;
+}
+
+FileDialog FileDialog::to_save(std::string title, const std::filesystem::path& suggested, Then then) {
+  FileDialog dialog = to_open(std::move(title), suggested.parent_path(), std::move(then));
+  dialog.saving_ = true;
+  dialog.name_ = suggested.filename();
+  dialog.extension_ = suggested.extension();
+  return dialog;
+}
+
+void FileDialog::enter(const std::filesystem::path& folder) {
+  try {
+    entries_ = list_folder(folder);
+    folder_ = folder.has_filename() ? folder : folder.parent_path();
+    warning_.clear();
+  } catch (const Error& error) {
+    warning_ = error.what();
+  }
+  name_to_replace_.clear();
+  focus_ = true;
+}
+
+bool FileDialog::accept(Workspace& space) {
+  std::filesystem::path path = typed_path(folder_, name_);
+  std::error_code error;
+  focus_ = true;
+  if (std::filesystem::is_directory(path, error)) {
+    enter(path);
+    name_.clear();
+    return false;
+  }
+  if (saving_ && !path.has_extension()) path += extension_;
+  const bool exists = std::filesystem::exists(path, error);
+  if (!saving_ && !exists) {
+    warning_ = "there is no such file";
+    return false;
+  }
+  if (saving_ && exists && std::exchange(name_to_replace_, name_) != name_) {
+    warning_ = path.filename().string() + " exists already";
+    return false;
+  }
+  space.later([then = then_, path](Workspace& workspace) { then(workspace, path); });
+  return true;
+}
+
+void FileDialog::draw_places(Box box) {
+  if (button("up", box.cut_left(32_dp, 4_dp), {"", icons::up, "The folder above", Button::Look::filled}))
+    enter(folder_.parent_path());
+  if (const Button home{.label = "Home"}; button("home", box.cut_right(home.width(), 8_dp), home))
+    enter(home_folder());
+  box.cut_left(6_dp);
+  draw_text(box, printable(folder_.string()), {.color = palette::muted});
+}
+
+bool FileDialog::draw_entries(const Box& box) {
+  fill(box, palette::panel, 8_dp);
+  std::optional<FolderEntry> clicked;
+  {
+    const Named folder(
+        static_cast<int>(std::filesystem::hash_value(folder_)));  // Each has its own scroll place.
+    Scroller list("entries", {box.min + Vec{6_dp, 6_dp}, box.max - Vec{0, 6_dp}});
+    if (entries_.empty()) draw_text(list.row(28_dp).inset(8_dp, 0), "This folder is empty.", caption);
+    int number = 0;
+    for (const FolderEntry& entry : entries_) {
+      const Named named(number++);
+      Box row = list.row(28_dp);
+      if (row.within(box).height() <= 0) continue;
+      const Touch touch = touch_area("entry", row);
+      if (touch.pressed) clicked = entry;
+      if (touch.hovered || entry.name == name_)
+        fill(row, entry.name == name_ ? palette::field : palette::hover, 5_dp);
+      row = row.inset(8_dp, 0);
+      draw_icon(row.cut_left(16_dp, 9_dp), entry.is_folder ? icons::folder : icons::file,
+                entry.is_folder ? palette::accent : palette::muted);
+      if (!entry.is_folder)
+        draw_text(row.cut_right(70_dp), bytes_label(entry.bytes),
+                  {Font::small, palette::faint, Align::right});
+      draw_text(row, printable(entry.name));
+    }
+  }
+  if (!clicked) return false;
+  const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  if (clicked->is_folder) {
+    if (!twice) enter(folder_ / clicked->name);  // The first click of two has entered one already.
+    return false;
+  }
+  focus_ = true;
+  return std::exchange(name_, clicked->name) == clicked->name && twice;
+}
+
+bool FileDialog::draw(Workspace& space) {
+  Dialog dialog("file", title_, {680_dp, 520_dp});
+  Box& body = dialog.body;
+  draw_places(body.cut_top(32_dp, 8_dp));
+  Box footer = body.cut_bottom(34_dp);
+  draw_text(body.cut_bottom(28_dp), sentence(printable(warning_)), {Font::small, palette::amber});
+  bool accepted = draw_entries(body);
+
+  const bool replacing = !name_.empty() && name_ == name_to_replace_;
+  const Button confirm{.label = saving_ ? (replacing ? "Replace" : "Save") : "Open",
+                       .look = Button::Look::primary,
+                       .enabled = !name_.empty()};
+  accepted |= button("accept", footer.cut_right(92_dp, 8_dp), confirm);
+  const bool cancelled =
+      button("cancel", footer.cut_right(84_dp, 8_dp), {.label = "Cancel", .look = Button::Look::filled});
+  const bool focus = !ImGui::IsAnyMouseDown() && std::exchange(focus_, false);
+  accepted |= text_field("name", footer, name_, "A name or a path", focus).entered;
+  return !dialog.close_clicked && !cancelled && !(accepted && accept(space));
+}
+
+}  // namespace reelay::ui

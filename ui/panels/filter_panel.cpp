@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "ui/actions.hpp"
+#include "ui/model/labels.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/parameter_editor.hpp"
+
+namespace reelay::ui {
+namespace {
+
+float card_height(const Slot& slot) {
+  const auto rows = static_cast<float>(slot.step.values.size());
+  return 38_dp + (rows > 0 ? rows * parameter_row_height() + 6_dp : 0);
+}
+
+/// Where a card that is dragged by its header wants to be: past the middle of a neighbour, they swap.
+std::size_t dragged_place(const Draft& draft, std::size_t index, const Box& card) {
+  const float y = mouse_place().y;
+  if (index > 0 && y < card.min.y - card_height(draft.slots[index - 1]) / 2) return index - 1;
+  if (index + 1 < draft.slots.size()) {
+    // The mouse holds the card's top, so it must end up clear of the line that would swap them back.
+    const float below = card_height(draft.slots[index + 1]);
+    if (y > card.min.y + below / 2 + 24_dp) return index + 1;
+  }
+  return index;
+}
+
+/// `draft` takes any change; `shown` is what the panel draws.
+void draw_card_header(const Draft& shown, std::size_t index, const Box& card, Draft& draft) {
+  const Slot& slot = shown.slots[index];
+  const FilterDescriptor& filter = *slot.step.filter;
+  Box row = Box(card).cut_top(38_dp).inset(4_dp, 5_dp);
+  if (button("remove", row.cut_right(28_dp, 2_dp), {.icon = icons::close, .tip = "Remove"}))
+    draft.slots.erase(draft.slots.begin() + static_cast<std::ptrdiff_t>(index));
+  if (toggle("bypass", row.cut_right(36_dp, 4_dp), !slot.bypassed, slot.bypassed ? "Bypassed" : "Bypass"))
+    draft.slots.at(index).bypassed = !slot.bypassed;
+
+  const Touch touch = touch_area("header", row, std::string(filter.help) + "\nDrag to reorder.");
+  if (touch.hovered || touch.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+  if (touch.held) {
+    outline(card, palette::accent, 8_dp);
+    draft.move(index, dragged_place(shown, index, card));
+  }
+  draw_icon(row.cut_left(22_dp, 2_dp), icons::grip, touch.hovered ? palette::muted : palette::faint);
+  draw_text(row, capitalized(filter.name), {Font::strong, slot.bypassed ? palette::faint : palette::text});
+}
+
+void draw_card(Workspace& space, std::size_t index, const Box& card, Draft& draft) {
+  const Draft& shown = space.history.current();
+  const Slot& slot = shown.slots[index];
+  const Named named(slot.id);
+  fill(card, palette::card, 8_dp);
+  draw_card_header(shown, index, card, draft);
+  Box body = card.inset(12_dp, 0);
+  body.cut_top(36_dp);
+  for (std::size_t i = 0; i < slot.step.values.size(); ++i) {
+    space.messages.attempt([&] {
+      const std::optional<Value> value = edit_parameter(body.cut_top(parameter_row_height()), slot.step, i);
+      const auto edited = std::ranges::find(draft.slots, slot.id, &Slot::id);
+      if (value && edited != draft.slots.end()) edited->step.values[i] = *value;
+    });
+  }
+}
+
+void draw_add_button(const Box& box, Draft& draft) {
+  const Button spec{.label = "Add filter",
+                    .icon = icons::plus,
+                    .look = Button::Look::filled,
+                    .enabled = std::ssize(draft.slots) < max_filters};
+  if (button("add", box, spec)) open_menu("catalog");
+  if (Menu menu{"catalog", box, box.width() - 12_dp}) {
+    for (const FilterDescriptor& filter : catalog())
+      if (menu.described_item(capitalized(filter.name), filter.help)) draft.add(Step(filter));
+  }
+}
+
+void draw_presets_button(Workspace& space, const Box& box, const Button& spec) {
+  if (button("presets", box, spec)) {
+    space.view.presets = list_presets();
+    open_menu("presets");
+  }
+  Menu menu("presets", box, 240_dp);
+  if (!menu) return;
+  for (const PresetEntry& preset : space.view.presets) {
+    if (menu.item({preset.name, preset.shipped ? "" : "yours", icons::bookmark}))
+      space.later([path = preset.path](Workspace& then) { actions::use_preset(then, path); });
+  }
+  menu.separator();
+  if (menu.item({"Open a preset…", "", icons::folder})) space.later(actions::choose_preset);
+  if (menu.item({"Save as a preset…", "Ctrl+S", icons::save})) space.later(actions::save_as_preset);
+}
+
+void draw_panel_header(Workspace& space, Box row) {
+  const Button presets{.label = "Presets", .drops = true};
+  draw_presets_button(space, row.cut_right(presets.width(), 2_dp), presets);
+  right_button(space, row, "redo",
+               {.icon = icons::redo, .tip = "Redo\tCtrl+Shift+Z", .enabled = space.history.can_redo()},
+               actions::redo);
+  right_button(space, row, "undo",
+               {.icon = icons::undo, .tip = "Undo\tCtrl+Z", .enabled = space.history.can_undo()},
+               actions::undo);
+  draw_text(row, "Filters", {Font::strong});
+}
+
+void draw_panel_footer(Workspace& space, const Box& box) {
+  fill(Box(box).cut_top(1), palette::outline);
+  Box row = box.inset(8_dp, 6_dp);
+  right_button(space, row, "copy",
+               {"", icons::terminal, "Copy the 'reelay convert' line that gives this picture\tCtrl+C"},
+               actions::copy_convert_line);
+  row.cut_left(6_dp);
+  if (const std::optional<FrameFormat> format = space.player.screen().filtered_format()) {
+    flow_text(row, "Output", {Font::small, palette::faint}, 8_dp);
+    draw_text(row, format_label(*format), caption);
+  }
+}
+
+}  // namespace
+
+void draw_filter_panel(Workspace& space, const Box& box) {
+  clear_box(box, palette::panel);
+  const Region region("filters", box);
+  fill(Box(box).cut_left(1), palette::outline);
+  Box rest = box;
+  draw_panel_footer(space, rest.cut_bottom(44_dp));
+  rest.cut_left(12_dp);
+  Box header = rest.cut_top(48_dp).inset(2_dp, 8_dp);
+  header.cut_right(8_dp);
+  draw_panel_header(space, header);
+
+  const Draft& shown = space.history.current();
+  Draft draft = shown;
+  Scroller list("cards", rest);
+  for (std::size_t i = 0; i < shown.slots.size(); ++i)
+    draw_card(space, i, list.row(card_height(shown.slots[i]), 8_dp), draft);
+  draw_add_button(list.row(36_dp, 12_dp), draft);
+  if (shown.slots.empty()) {
+    Box hint = list.row(60_dp).inset(4_dp, 0);
+    flow_paragraph(
+        hint, "The video plays as it is. Add a filter or pick a preset, and tune it while it runs.", caption);
+  }
+  if (draft != shown) space.later([draft](Workspace& then) { actions::edit(then, draft); });
+}
+
+}  // namespace reelay::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "ui/widgets/containers.hpp"
+#include "ui/widgets/controls.hpp"
+#include "ui/workspace.hpp"
+
+/// The parts of the window, a file for each. They keep no state: they draw the workspace, and leave actions.
+namespace reelay::ui {
+
+/// Lays out and draws all the others.
+void draw_panels(Workspace& space, std::span<const Message> messages);
+
+void draw_top_bar(Workspace& space, const Box& box);
+/// Within the top bar: the button that names the input, and its menu. `row` loses what they take.
+void flow_source_menu(Workspace& space, Box& row);
+void draw_transport_bar(Workspace& space, const Box& box);
+void draw_filter_panel(Workspace& space, const Box& box);
+void draw_stage(Workspace& space, const Box& box);
+void draw_scopes(Workspace& space, const Box& box);
+/// At the top left of `area`. Returns where it is.
+Box draw_overlay(Workspace& space, const Box& area);
+void draw_ab_view(Workspace& space, const Box& box);
+void draw_welcome(Workspace& space, const Box& area);
+/// Messages and the export's progress, from the bottom of `area` up.
+void draw_toasts(Workspace& space, const Box& area, std::span<const Message> messages);
+void draw_keys_sheet(Workspace& space);
+
+/// A button at the right of `row`, which loses its width.
+void right_button(Workspace& space, Box& row, const char* id, const Button& spec, Workspace::Action action);
+void left_button(Workspace& space, Box& row, const char* id, const Button& spec, Workspace::Action action);
+
+}  // namespace reelay::ui

@@ -1,0 +1,127 @@
+#include "ui/player/player.hpp"
+
+#include <utility>
+
+#include "pipeline/planner.hpp"
+
+namespace reelay::ui {
+
+Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOptions screen, Messages& messages)
+    : backend_(std::move(backend)),
+      settings_(std::move(settings)),
+      screen_options_(std::move(screen)),
+      messages_(messages) {}
+
+void Player::load(const Input& input, bool paused, const std::stop_token& stop) {
+  std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop);
+  if (const std::optional<FrameFormat> format = feed->facts().format) offer_of(settings_.chain, *format);
+  input_ = input;
+  transport_ = std::make_shared<Transport>(std::move(feed), paused, messages_);
+  build_pipeline();
+}
+
+void Player::start() { pipeline_->start(); }
+
+void Player::open(const Input& input) {
+  next_input_ = input;
+  opening_.emplace([input, backend = backend_, notify = messages_.notifier()](const std::stop_token& stop) {
+    return open_feed(input, backend, notify, stop);
+  });
+}
+
+bool Player::poll() {
+  std::erase_if(finishing_, [](const auto& pipeline) { return pipeline->wait_for({}); });
+  if (!failure_ && pipeline_->wait_for({})) notice_failure();
+  if (!opening_ || !opening_->done()) return false;
+
+  std::unique_ptr<Feed> feed;
+  messages_.attempt([&] { feed = opening_->take(); });
+  opening_.reset();
+  if (!feed) return false;
+  retire_pipeline();
+  transport_->close();
+  earlier_drops_ = earlier_drops_ + transport_->status().drops;
+  input_ = next_input_;
+  transport_ = std::make_shared<Transport>(std::move(feed), /*paused=*/false, messages_);
+  build_pipeline();
+  start();
+  return true;
+}
+
+void Player::finish() {
+  opening_.reset();
+  pipeline_->stop_reading();
+  constexpr std::chrono::hours patience(1);  // An encoder may have many frames left.
+  pipeline_->wait_for(patience);
+  for (const auto& pipeline : finishing_) pipeline->wait_for(patience);
+}
+
+void Player::notice_failure() {
+  try {
+    pipeline_->wait();
+  } catch (const Error& error) {
+    failure_ = error;
+  } catch (const std::exception& error) {
+    failure_.emplace(Fault::runtime, error.what());
+  }
+  if (!failure_) return;
+  messages_.complain(failure_->what());
+  transport_->set_paused(true);
+}
+
+void Player::build_pipeline() {
+  const bool was_comparing = std::exchange(before_sink_, nullptr) != nullptr;
+  failure_.reset();
+  screen_ = std::make_shared<Screen>(screen_options_, transport_->overflow() == Overflow::drop_oldest);
+  pipeline_ = std::make_unique<Pipeline>(backend_, transport_, settings_, messages_.notifier());
+  attach(screen_->make_sink(/*filtered=*/true));
+  set_comparing(was_comparing);
+}
+
+void Player::retire_pipeline() {
+  earlier_drops_ = earlier_drops_ + pipeline_drops();
+  pipeline_->stop_reading();
+  finishing_.push_back(std::move(pipeline_));
+}
+
+void Player::apply(const Settings& settings) {
+  if (settings == settings_) return;
+  // After a failure every edit is taken, since mending the chain may need several.
+  if (const auto format = transport_->status().format;
+      format && !failure_ && settings.chain != settings_.chain)
+    offer_of(settings.chain, *format);
+  settings_ = settings;
+  if (failure_) {
+    retire_pipeline();
+    build_pipeline();
+    start();
+  }
+  pipeline_->apply(settings_);
+  transport_->repeat();
+}
+
+void Player::set_comparing(bool comparing) {
+  if (comparing == this->comparing()) return;
+  screen_->set_comparing(comparing);
+  if (comparing) {
+    before_sink_ = screen_->make_sink(/*filtered=*/false);
+    attach(before_sink_);
+  } else {
+    detach(*std::exchange(before_sink_, nullptr));
+    transport_->repeat();
+  }
+}
+
+std::shared_future<void> Player::attach(std::shared_ptr<Sink> sink) {
+  std::shared_future<void> finished = pipeline_->attach(std::move(sink));
+  transport_->repeat();
+  return finished;
+}
+
+Drops Player::pipeline_drops() const {
+  return {.pipeline = pipeline_->stats().dropped, .display = screen_->dropped()};
+}
+
+Drops Player::drops() const { return earlier_drops_ + transport_->status().drops + pipeline_drops(); }
+
+}  // namespace reelay::ui

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pipeline/pipeline.hpp"
+#include "ui/player/screen.hpp"
+#include "ui/player/task.hpp"
+#include "ui/player/transport.hpp"
+
+namespace reelay::ui {
+
+/// Runs one input at a time through a pipeline to the screen. For the main thread alone.
+class Player {
+ public:
+  Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOptions screen, Messages& messages);
+
+  /// Opens the first input, and throws if it is unusable or the chain cannot apply to it.
+  /// No frame flows until `start`, so that outputs can be attached first.
+  void load(const Input& input, bool paused, const std::stop_token& stop);
+  void start();
+  /// Opens another in the background. The running video goes on until that has worked.
+  void open(const Input& input);
+  /// Call often. True when the input has changed.
+  bool poll();
+  /// Ends the input and waits until every sink has finished.
+  void finish();
+
+  /// Throws a usage error, and changes nothing, if the chain cannot apply to the picture.
+  void apply(const Settings& settings);
+  void set_comparing(bool comparing);
+  /// The sink gets the current picture even in a pause. It finishes when the input changes, at the latest.
+  std::shared_future<void> attach(std::shared_ptr<Sink> sink);
+  void detach(const Sink& sink) { pipeline_->detach(sink); }
+
+  const std::shared_ptr<Backend>& backend() const { return backend_; }
+  const Input& input() const { return input_; }
+  bool opening() const { return opening_.has_value(); }
+  const Settings& settings() const { return settings_; }
+  bool comparing() const { return before_sink_ != nullptr; }
+  Transport& transport() { return *transport_; }
+  Screen& screen() { return *screen_; }
+  /// What stopped the pipeline. The next edit or input tries again.
+  const std::optional<Error>& failure() const { return failure_; }
+  /// Of all inputs so far.
+  Drops drops() const;
+  PipelineStats stats() const { return pipeline_->stats(); }
+
+ private:
+  void build_pipeline();
+  void retire_pipeline();
+  void notice_failure();
+  Drops pipeline_drops() const;
+
+  std::shared_ptr<Backend> backend_;
+  Settings settings_;
+  ScreenOptions screen_options_;
+  Messages& messages_;
+
+  Input input_;
+  std::shared_ptr<Transport> transport_;
+  std::shared_ptr<Screen> screen_;
+  std::shared_ptr<Sink> before_sink_;
+  std::unique_ptr<Pipeline> pipeline_;
+  std::vector<std::unique_ptr<Pipeline>> finishing_;  ///< Of earlier inputs, until their sinks are done.
+  std::optional<Error> failure_;
+  Drops earlier_drops_;
+
+  Input next_input_;
+  std::optional<Task<std::unique_ptr<Feed>>> opening_;
+};
+
+}  // namespace reelay::ui

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "ui/model/ab_statistics.hpp"
+#include "ui/model/messages.hpp"
+#include "ui/model/playback_clock.hpp"
+#include "ui/player/feed.hpp"
+#include "ui/player/speaker.hpp"
+
+namespace reelay::ui {
+
+struct TransportStatus {
+  FeedFacts feed;
+  std::optional<FrameFormat> format;  ///< Of the last frame given out.
+  double position = 0;                ///< Seconds; during a seek, its goal.
+  bool paused = false;
+  bool ended = false;
+  bool audible = false;
+  Drops drops;
+};
+
+/// Gives a feed's frames to a pipeline when they are due, with the sound in step: play, pause, step, seek and
+/// loop. A thread of its own decodes ahead. The stream never ends, so that the last picture still follows
+/// edits. Every method may be called from any thread.
+class Transport final : public Source {
+ public:
+  Transport(std::unique_ptr<Feed> feed, bool paused, Messages& messages);
+
+  std::optional<Frame> read(const std::stop_token& stop) override;
+  Overflow overflow() const override { return live_ ? Overflow::drop_oldest : Overflow::block; }
+
+  /// Playing on from the end begins again.
+  void set_paused(bool paused);
+  void set_loop(bool loop);
+  void set_gain(float gain);
+  void seek(double seconds);
+  // Both pause.
+  void step_on();
+  void step_back();
+  /// Gives the last frame once more, unless a new one is about to come.
+  void repeat();
+  /// Lets go of the file or camera and of the sound device.
+  void close();
+
+  TransportStatus status() const;
+  /// The last few frames given out, all of one format.
+  std::vector<Frame> recent_frames() const;
+
+ private:
+  struct Decoded {
+    Frame frame;
+    bool sought = false;  ///< The first of the feed or after a seek, and so shown at once, even in a pause.
+    Clock::time_point ready;
+    std::optional<Clock::time_point> due;
+  };
+
+  void decode_ahead(const std::stop_token& stop);
+  void keep(std::optional<Frame> frame, bool sought);
+
+  // All below need the mutex.
+  /// The frame to give out now, if any; otherwise it may set when to look again.
+  std::optional<Frame> next_frame(Clock::time_point now, std::optional<Clock::time_point>& again);
+  std::optional<Frame> paced_frame(Clock::time_point now, std::optional<Clock::time_point>& again);
+  void reach_end(Clock::time_point now, std::optional<Clock::time_point>& again);
+  Frame take_front();
+  void begin_seek(double seconds);
+  void keep_sound_in_step(Clock::time_point now);
+  void halt();
+  void announce();
+
+  Messages& messages_;
+  std::unique_ptr<Feed> feed_;
+  const FeedFacts opened_;
+  const bool live_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::uint64_t changes_ = 0;
+  std::unique_ptr<Speaker> speaker_;
+  PlaybackClock clock_;
+  std::deque<Decoded> ahead_;
+  std::deque<Frame> recent_;
+  std::optional<double> seek_request_;  ///< Until the decoding thread takes it.
+  std::optional<double> seek_goal_;     ///< Until its frame is given out.
+  std::optional<double> beginning_;
+  int steps_ = 0;  ///< Still to take; negative for backwards.
+  bool paused_;
+  bool loop_ = false;
+  bool repeat_ = false;
+  bool drained_ = false;
+  bool ended_ = false;
+  Drops drops_;
+
+  std::jthread decoder_;
+};
+
+}  // namespace reelay::ui
