@@ -23,6 +23,15 @@ bool names_other_sources(std::string_view demuxer) {
   return std::ranges::find(lists, demuxer) != lists.end();
 }
 
+/// FFmpeg needs more packets than this to tell one from a program stream.
+bool is_tiny_transport_stream(const InputFile& file) {
+  constexpr int packet_bytes = 188;
+  constexpr int sync_byte = 0x47;
+  const bool begins_payload = (file.head()[1] & 0xE0) == 0x40 && (file.head()[3] & 0xD0) == 0x10;
+  return file.head()[0] == sync_byte && begins_payload && file.size() % packet_bytes == 0 &&
+         file.size() <= 11 * packet_bytes;
+}
+
 int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const char* /*url*/, int /*flags*/,
                    AVDictionary** /*options*/) {
   return AVERROR(EPERM);
@@ -75,7 +84,9 @@ void ContainerInput::open_file(const std::string& path, LogTap& tap) {
   int result = av_probe_input_buffer2(file_->io(), &format, "", nullptr, 0, 0);
   throw_if_cut_off(result);
   if (file_->size() == 0) throw Error(Fault::input, fmt::format("{} is empty", label_));
-  if (result < 0) throw Error(Fault::input, fmt::format("{} is not a video in any known format", label_));
+  if (is_tiny_transport_stream(*file_)) format = av_find_input_format("mpegts");
+  if (format == nullptr)
+    throw Error(Fault::input, fmt::format("{} is not a video in any known format", label_));
   if (names_other_sources(format->name)) {
     throw Error(Fault::input,
                 fmt::format("{} is a playlist, not a video; what it names is not opened", label_));

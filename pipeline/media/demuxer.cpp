@@ -1,7 +1,6 @@
 #include "pipeline/media/demuxer.hpp"
 
 extern "C" {
-#include <libavutil/imgutils.h>
 #include <libavutil/intreadwrite.h>
 }
 
@@ -11,7 +10,6 @@ extern "C" {
 #include <map>
 #include <tuple>
 
-#include "pipeline/media/pooled_buffers.hpp"
 #include "pipeline/media/video_decoder.hpp"
 
 namespace reelay {
@@ -28,15 +26,15 @@ bool is_picture_format(const ContainerInput& container) {
 
 /// Cameras append previews, depth maps and films to a photograph. Under other names it is a stream of them.
 bool is_photograph(const ContainerInput& container, const std::string& input) {
-  return is_picture_format(container) && av_match_ext(input.c_str(), "jpg,jpeg,jfif,mpo,png") != 0;
+  return (is_picture_format(container) || container.is("mjpeg")) &&
+         av_match_ext(input.c_str(), "jpg,jpeg,jfif,mpo,png") != 0;
 }
 
 }  // namespace
 
 Demuxer::Demuxer(const std::string& input, std::chrono::milliseconds network_timeout, FramePool& pool,
                  const std::stop_token& stop)
-    : pool_(pool),
-      tap_([this](int level, std::string_view pattern) {
+    : tap_([this](int level, std::string_view pattern) {
         // Matroska tells of a cut, and of what it skips to find its place again, only in the log.
         if (pattern.starts_with("File ended prematurely")) {
           logged_early_end_ = true;
@@ -45,11 +43,15 @@ Demuxer::Demuxer(const std::string& input, std::chrono::milliseconds network_tim
         }
       }),
       container_(input, network_timeout, stop, tap_),
-      is_y4m_(container_.is("yuv4mpegpipe")),
+
       is_still_(is_photograph(container_, input)) {
   logged_errors_ = 0;  // Ordinary files have oddities in their headers.
+  if (container_.is("yuv4mpegpipe")) y4m_.emplace(container_.context(), pool);
+  const std::int64_t header_end = container_.is("mov") ? avio_tell(container_.context().pb) : 0;
   study_streams();
   choose_video(stop);
+  const AVIndexEntry* first = avformat_index_get_entry(video_, 0);
+  index_came_too_late_ = !container_.seekable() && first != nullptr && first->pos < header_end;
 }
 
 void Demuxer::study_streams() {
@@ -60,7 +62,7 @@ void Demuxer::study_streams() {
     }
   }
   // For these it would only read and decode the first pictures twice, before any check of their size.
-  if (is_y4m_ || is_picture_format(container_)) return;
+  if (y4m_ || is_picture_format(container_)) return;
   const int result = avformat_find_stream_info(&container_.context(), nullptr);
   if (result == AVERROR(ENOMEM)) succeed(result, "study the input");
   container_.throw_if_cut_off(0);
@@ -113,8 +115,7 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
   AvPacket packet = new_packet();
   for (int failures = 0; !ended_ && !stop.stop_requested();) {
     container_.begin_waiting(stop);
-    const int result =
-        is_y4m_ ? read_y4m_packet(*packet) : av_read_frame(&container_.context(), packet.get());
+    const int result = y4m_ ? y4m_->read(*packet) : av_read_frame(&container_.context(), packet.get());
     if (container_.file() != nullptr) container_.file()->throw_if_failed();
     if (stop.stop_requested() && (result < 0 || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0)) break;
     if (result >= 0) {
@@ -141,46 +142,19 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
   return nullptr;
 }
 
-/// FFmpeg would take fresh memory for each picture, and would not tell of a last one that is cut.
-int Demuxer::read_y4m_packet(AVPacket& packet) {
-  AVIOContext* io = container_.context().pb;
-  constexpr std::string_view marker = "FRAME";
-  // Whatever stands before the marker is damage, and whatever follows it on its line is optional.
-  std::int64_t skipped = 0;
-  for (std::size_t matched = 0; matched < marker.size(); ++skipped) {
-    const int letter = avio_r8(io);
-    if (avio_feof(io) != 0) {
-      logged_early_end_ = skipped > 1 || matched > 0;
-      return AVERROR_EOF;
-    }
-    matched = letter == marker[matched] ? matched + 1 : letter == marker[0] ? 1 : 0;
-  }
-  if (skipped > std::ssize(marker)) ++bad_packets_;
-  while (avio_r8(io) != '\n' && avio_feof(io) == 0) {
-  }
-
-  const AVCodecParameters& video = *video_->codecpar;
-  const int bytes =
-      av_image_get_buffer_size(static_cast<AVPixelFormat>(video.format), video.width, video.height, 1);
-  AvBuffer buffer =
-      take_pooled_buffer(pool_, succeed(bytes, "size a picture") + AV_INPUT_BUFFER_PADDING_SIZE);
-  if (avio_read(io, buffer->data, bytes) != bytes) {
-    logged_early_end_ = true;
-    return AVERROR_EOF;
-  }
-  packet.data = buffer->data;
-  packet.size = bytes;
-  packet.buf = buffer.release();
-  packet.pts = packet.dts = next_y4m_frame_++;
-  packet.duration = 1;
-  packet.flags = AV_PKT_FLAG_KEY;
-  return 0;
-}
-
 void Demuxer::note_packet(const AVPacket& packet) {
   last_was_bad_ = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
-  if (last_was_bad_) ++bad_packets_;
   last_position_ = std::max(last_position_, packet.pos);
+  if (!container_.is("mpegts") || !is_moving_picture(container_.streams()[packet.stream_index])) {
+    if (last_was_bad_) ++bad_packets_;
+    return;
+  }
+  // Joining two whole transport streams breaks their packet count too. That shows at most two frames before
+  // the second one's key frame, and loses nothing.
+  constexpr int frames_to_joint = 2;
+  if (break_countdown_ > 0 && (packet.flags & AV_PKT_FLAG_KEY) != 0) break_countdown_ = 0;
+  if (break_countdown_ > 0 && (--break_countdown_ == 0 || last_was_bad_)) ++bad_packets_;
+  if (last_was_bad_) break_countdown_ = frames_to_joint;
 }
 
 std::int64_t Demuxer::packets_beyond_end() const {
@@ -199,7 +173,7 @@ std::int64_t Demuxer::packets_beyond_end() const {
 
 /// Goes by the container's structure. A duration proves nothing, since whole files have wrong ones.
 bool Demuxer::is_cut_short() const {
-  if (logged_early_end_ || last_was_bad_) return true;
+  if (logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut())) return true;
   if (container_.is("mov")) return packets_beyond_end() > 0;
   const InputFile* file = container_.file();
   if (file == nullptr) return false;
@@ -220,19 +194,23 @@ bool Demuxer::is_cut_short() const {
 
 bool Demuxer::seek(std::int64_t time, const std::stop_token& stop) {
   container_.begin_waiting(stop);
-  if (is_y4m_) time = std::clamp<std::int64_t>(time, 0, std::max<std::int64_t>(video_->duration - 1, 0));
+
   const std::int64_t errors = logged_errors_;
-  const int result = av_seek_frame(&container_.context(), video_->index, time, AVSEEK_FLAG_BACKWARD);
+  const bool arrived =
+      y4m_ ? y4m_->seek(time)
+           : av_seek_frame(&container_.context(), video_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
   logged_errors_ = errors;
-  if (result < 0) return false;
+  if (!arrived) return false;
   ahead_.clear();
-  next_y4m_frame_ = time;
+  break_countdown_ = 0;
   ended_ = ended_early_ = last_was_bad_ = false;
   return true;
 }
 
 Damage Demuxer::damage() const {
-  return {.bad_packets = std::max<std::int64_t>(bad_packets_, logged_errors_), .ended_early = ended_early_};
+  const std::int64_t seen =
+      bad_packets_ + (y4m_ ? y4m_->bad_markers() : 0) + (ended_ && break_countdown_ > 0 ? 1 : 0);
+  return {.bad_packets = std::max<std::int64_t>(seen, logged_errors_), .ended_early = ended_early_};
 }
 
 }  // namespace reelay

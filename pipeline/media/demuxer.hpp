@@ -7,6 +7,7 @@
 #include "pipeline/frame_pool.hpp"
 #include "pipeline/media/container_input.hpp"
 #include "pipeline/media/reader.hpp"
+#include "pipeline/media/y4m_packets.hpp"
 
 namespace reelay {
 
@@ -25,34 +26,38 @@ class Demuxer {
   /// Null at the end, or once a stop is requested.
   AvPacket read(const std::stop_token& stop);
   bool ended() const { return ended_ && ahead_.empty(); }
-  /// To a key frame at or before this time of the video stream, if the container can.
+  /// To a key frame at or before this time of the video stream, if the container can. If not, the place is
+  /// lost.
   bool seek(std::int64_t time, const std::stop_token& stop);
   /// What made the network end the input, if it did.
   const std::string& network_failure() const { return network_failure_; }
+  /// Whether this is an MP4 on a pipe, whose pictures had gone by when its index came.
+  bool index_came_too_late() const { return index_came_too_late_; }
   Damage damage() const;
 
  private:
   void study_streams();
   void choose_video(const std::stop_token& stop);
   AvPacket read_packet(const std::stop_token& stop);
-  int read_y4m_packet(AVPacket& packet);
+
   void note_packet(const AVPacket& packet);
   /// How many packets the index places beyond the end of the file.
   std::int64_t packets_beyond_end() const;
   bool is_cut_short() const;
 
-  FramePool& pool_;
   std::atomic<bool> logged_early_end_ = false;
   std::atomic<std::int64_t> logged_errors_ = 0;
   LogTap tap_;
   ContainerInput container_;
-  const bool is_y4m_;
+  std::optional<Y4mPackets> y4m_;
   const bool is_still_;
   std::vector<AvParameters> declared_;
   AVStream* video_ = nullptr;
   std::deque<AvPacket> ahead_;
 
-  std::int64_t next_y4m_frame_ = 0;
+  bool index_came_too_late_ = false;
+  /// Packets until a transport stream's break counts as damage; 0 without a break.
+  int break_countdown_ = 0;
   std::int64_t last_position_ = -1;
   std::int64_t bad_packets_ = 0;
   std::int64_t retries_at_end_ = 0;

@@ -29,7 +29,11 @@ const void* opaque_of(const void* context) {
   const AVClass* kind = *static_cast<const AVClass* const*>(context);
   if (kind == avcodec_get_class()) return static_cast<const AVCodecContext*>(context)->opaque;
   if (kind == avformat_get_class()) return static_cast<const AVFormatContext*>(context)->opaque;
-  return nullptr;
+  // The check of picture sizes logs under a context of its own.
+  if (kind == nullptr || std::string_view(kind->class_name) != "IMGUTILS") return nullptr;
+  const void* parent = *reinterpret_cast<const void* const*>(static_cast<const char*>(context) +
+                                                             kind->parent_log_context_offset);
+  return opaque_of(parent);
 }
 
 void hear_log_line(void* context, int level, const char* pattern, va_list arguments) {

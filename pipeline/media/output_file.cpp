@@ -179,7 +179,7 @@ std::size_t OutputFile::read_at(std::int64_t position, std::span<std::byte> into
 
 void OutputFile::commit() {
   if (temporary_.empty()) return;
-  if (::fsync(file_.get()) != 0 && errno != EINVAL) fail(errno);
+  if (::fdatasync(file_.get()) != 0 && errno != EINVAL) fail(errno);
   throw_if_interrupted();
   give_final_name();
   temporary_.clear();

@@ -75,7 +75,10 @@ void PacketRouter::ignore_unused_streams() {
 }
 
 bool PacketRouter::has_times() const {
-  return (demuxer_->container().context().iformat->flags & AVFMT_NOTIMESTAMPS) == 0;
+  // Older versions leave the flag off bare bitstreams, which are the formats that have this option.
+  AVFormatContext& context = demuxer_->container().context();
+  return (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
+         av_opt_find(&context, "raw_packet_size", nullptr, 0, AV_OPT_SEARCH_CHILDREN) == nullptr;
 }
 
 bool PacketRouter::is_broadcast() const {
@@ -178,11 +181,14 @@ bool PacketRouter::seek(double time, double target, const std::stop_token& stop)
   // Pictures in GIF and APNG build on each other whatever their packets say.
   const ContainerInput& container = demuxer_->container();
   if (!container.seekable() || !has_times() || clock_.has_jumped() || container.is("gif") ||
-      container.is("apng") ||
-      !demuxer_->seek(to_ticks(time + clock_.origin(), demuxer_->video().time_base), stop)) {
+      container.is("apng")) {
     return false;
   }
-  restart(target);
+  if (demuxer_->seek(to_ticks(time + clock_.origin(), demuxer_->video().time_base), stop)) {
+    restart(target);
+  } else {
+    rewind(target, stop);
+  }
   return true;
 }
 

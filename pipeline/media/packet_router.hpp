@@ -33,7 +33,7 @@ class PacketRouter {
   /// After the last frame: reads the rest of the side tracks, as far as the options want them.
   void finish(const std::stop_token& stop);
 
-  /// Has the container go to about `time`, for the sake of what begins at `target`. False if it cannot.
+  /// Goes to about `time` or earlier, for the sake of what begins at `target`. False if it has not moved.
   bool seek(double time, double target, const std::stop_token& stop);
   /// Opens the input again, which works where seeking does not.
   void rewind(double target, const std::stop_token& stop);

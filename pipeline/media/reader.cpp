@@ -224,7 +224,11 @@ class MediaReader::State {
       throw Error(Fault::input, fmt::format("{} has no frame from {:g} s on: its last is at {:g} s", label_,
                                             options_.start, *last_skipped_));
     }
-    if (demuxer.container().is("mov") && !demuxer.container().seekable() && !demuxer.damage().ended_early) {
+    if (decoder_.refused_a_size()) {
+      throw Error(Fault::input, fmt::format("{} has no frame of a usable size: the limit is {} pixels a side",
+                                            label_, max_side));
+    }
+    if (demuxer.index_came_too_late()) {
       throw Error(Fault::input, fmt::format("no frame could be read from {}: its index is at the end, so it "
                                             "must be given as a file",
                                             label_));

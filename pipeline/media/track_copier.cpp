@@ -5,6 +5,13 @@
 namespace reelay {
 namespace {
 
+/// Some languages have two codes, and FFmpeg's table for MOV knows only one of them.
+std::string quicktime_language(const std::string& code) {
+  const Tags known{{"deu", "ger"}, {"fre", "fra"}, {"nld", "dut"}, {"zho", "chi"}, {"ell", "gre"},
+                   {"isl", "ice"}, {"sqi", "alb"}, {"cze", "ces"}, {"rum", "ron"}, {"slo", "slk"}};
+  return known.contains(code) ? known.at(code) : code;
+}
+
 class TrackCopier : public TrackWriter {
  public:
   explicit TrackCopier(const TrackJob& job) : job_(job), stream_(job.add_stream(job.track.time_base)) {
@@ -82,7 +89,10 @@ AVStream& TrackJob::add_stream(AVRational time_base) const {
   AVStream& stream = muxer.add_stream();
   stream.time_base = time_base;
   stream.disposition = track.disposition;
-  add_tags(&stream.metadata, track.tags);
+  Tags tags = track.tags;
+  if (muxer.kind().name() == "mov" && tags.contains("language"))
+    tags["language"] = quicktime_language(tags["language"]);
+  add_tags(&stream.metadata, tags);
   return stream;
 }
 

@@ -80,6 +80,7 @@ struct VideoDecoder::Callbacks {
 VideoDecoder::Tap::Tap(VideoDecoder& decoder)
     : LogTap([&decoder](int /*level*/, std::string_view pattern) {
         if (tells_of_damage(pattern)) decoder.damage_logged_ = true;
+        if (pattern.starts_with("Picture size")) decoder.size_refused_ = true;
       }),
       owner(decoder) {}
 

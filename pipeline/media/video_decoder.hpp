@@ -34,6 +34,8 @@ class VideoDecoder {
   bool uses_nvdec() const { return device_ != nullptr; }
   /// What the bitstream says, once a picture has been decoded; 0 if nothing.
   AVRational frame_rate() const { return codec_->framerate; }
+  /// Whether FFmpeg has refused a picture for its size before Reelay could see it.
+  bool refused_a_size() const { return size_refused_; }
   Damage damage() const;
   void forget_damage();
 
@@ -69,6 +71,7 @@ class VideoDecoder {
   std::int64_t flagged_pictures_ = 0;
   std::int64_t logged_pictures_ = 0;
   std::atomic<bool> damage_logged_ = false;
+  std::atomic<bool> size_refused_ = false;
   std::mutex failure_mutex_;
   std::exception_ptr callback_failure_;
 

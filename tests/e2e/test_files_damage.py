@@ -74,6 +74,13 @@ def test_a_hole_in_the_container_is_passed(reelay, ffmpeg):
     assert 20 <= reelay.json("convert", "in.mkv", "-o", "out.y4m", status=4)["frames"] < 25
 
 
+def test_lost_broadcast_packets_are_damage(reelay, ffmpeg):
+    ffmpeg(*NOISY, *H264, "in.ts")
+    places, data = packet_places("in.ts"), Path("in.ts").read_bytes()
+    Path("in.ts").write_bytes(data[:places[10][0]] + data[places[11][0]:])
+    assert reelay.json("convert", "in.ts", "-o", "out.y4m", status=4)["frames"] == 24
+
+
 def test_unusable_input_names_its_cause(reelay, ffmpeg):
     ffmpeg(*NOISY, *beep(1, 0), *H264, "-crf", "1", "index-last.mp4")
     ffmpeg("-i", "index-last.mp4", "-c", "copy", "-movflags", "+faststart", "index-first.mp4")

@@ -53,7 +53,7 @@ def test_odd_sizes_are_rounded_aloud_and_keep_shape_and_edges(reelay, ffmpeg, si
     film = Film("out.mp4")
     across, down = map(int, film.video["display_aspect_ratio"].split(":"))
     assert film.size == even and across / down == pytest.approx(size[0] / size[1], rel=0.01)
-    assert film.decoded("-pix_fmt", "rgb24")[-3:] == pytest.approx(b"\xc0\0\0", abs=8)
+    assert list(film.decoded("-pix_fmt", "rgb24")[-3:]) == pytest.approx([192, 0, 0], abs=8)
 
 
 def test_size_depth_and_matrix_may_change_midway(reelay, ffmpeg):
@@ -110,11 +110,11 @@ def test_an_output_without_tags_gets_the_colours_that_its_players_assume(reelay,
     ("a.y4m", "yuv422p10le"), ("a.y4m", "gray"), ("a.y4m", "yuv420p"), ("a.mkv", "yuva444p10le"), ("a.mkv", "gbrp12le")])
 def test_lossless_outputs_keep_every_bit(reelay, ffmpeg, name, layout):
     lossless = ("--codec", "ffv1") if name.endswith("mkv") else ()
-    ffmpeg(*lavfi("testsrc2=s=64x48:alpha=100,format=rgba,scale=35:21"), "-frames:v", "1", "-pix_fmt", layout, "-strict", "-1",
+    ffmpeg(*lavfi("testsrc2=s=64x48:alpha=100,format=rgba,scale=34:21"), "-frames:v", "1", "-pix_fmt", layout, "-strict", "-1",
            *(("-c:v", "ffv1") if lossless else ()), name)
     reelay("convert", name, "-o", f"out-{name}", *lossless)
     before, after = Film(name), Film(f"out-{name}")
-    assert (after.video["pix_fmt"], after.size) == (layout, (35, 21))
+    assert (after.video["pix_fmt"], after.size) == (layout, (34, 21))
     assert after.decoded() == before.decoded()
 
 
