@@ -1,15 +1,12 @@
 #include "pipeline/media/demuxer.hpp"
 
-extern "C" {
-#include <libavutil/intreadwrite.h>
-}
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <tuple>
 
+#include "pipeline/media/early_end.hpp"
 #include "pipeline/media/video_decoder.hpp"
 
 namespace reelay {
@@ -128,11 +125,7 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
       network_failure_ = *failure;
       ended_ = ended_early_ = true;
     } else if (result == AVERROR_EOF || (io != nullptr && io->eof_reached != 0)) {
-      // In a cut MP4, one track may go on after another has run into the end.
-      if (!ended_early_ && container_.is("mov") && container_.seekable())
-        retries_at_end_ = packets_beyond_end();
-      ended_early_ = ended_early_ || is_cut_short();
-      ended_ = retries_at_end_-- <= 0;
+      note_end();
     } else if (++failures == most_failures) {
       ended_ = ended_early_ = true;
     } else if (failures == 1 && result != AVERROR(EAGAIN)) {
@@ -157,39 +150,14 @@ void Demuxer::note_packet(const AVPacket& packet) {
   if (last_was_bad_) break_countdown_ = frames_to_joint;
 }
 
-std::int64_t Demuxer::packets_beyond_end() const {
-  AVIOContext* io = container_.context().pb;
-  const std::int64_t size = container_.file() != nullptr ? container_.file()->size() : avio_size(io);
-  std::int64_t count = 0;
-  for (AVStream* stream : container_.streams()) {
-    for (int index = avformat_index_get_entries_count(stream) - 1; index >= 0 && size > 0; --index) {
-      const AVIndexEntry& entry = *avformat_index_get_entry(stream, index);
-      if (entry.pos <= size - entry.size) break;
-      ++count;
-    }
+void Demuxer::note_end() {
+  if (!ended_early_) {
+    // In a cut MP4, one track may go on after another has run into the end.
+    retries_at_end_ = container_.is("mov") && container_.seekable() ? packets_beyond_end(container_) : 0;
+    ended_early_ = logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut()) ||
+                   is_cut_short(container_, last_position_);
   }
-  return count;
-}
-
-/// Goes by the container's structure. A duration proves nothing, since whole files have wrong ones.
-bool Demuxer::is_cut_short() const {
-  if (logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut())) return true;
-  if (container_.is("mov")) return packets_beyond_end() > 0;
-  const InputFile* file = container_.file();
-  if (file == nullptr) return false;
-  if (container_.is("avi")) {
-    const std::uint32_t declared = AV_RL32(&file->head()[4]);
-    return declared != UINT32_MAX && declared > file->size();
-  }
-  std::int64_t packet_bytes = 0;
-  if (container_.is("mpegts") && last_position_ >= 0 &&
-      av_opt_get_int(&container_.context(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet_bytes) >= 0 &&
-      packet_bytes > 0) {
-    // Positions count from 188 bytes before a packet's payload ends, and error correction comes after it.
-    const std::int64_t rest = (file->size() - last_position_) % packet_bytes;
-    return rest != 0 && rest != packet_bytes - 188;
-  }
-  return false;
+  ended_ = retries_at_end_-- <= 0;
 }
 
 bool Demuxer::seek(std::int64_t time, const std::stop_token& stop) {

@@ -25,7 +25,7 @@ class Demuxer {
 
   /// Null at the end, or once a stop is requested.
   AvPacket read(const std::stop_token& stop);
-  bool ended() const { return ended_ && ahead_.empty(); }
+
   /// To a key frame at or before this time of the video stream, if the container can. If not, the place is
   /// lost.
   bool seek(std::int64_t time, const std::stop_token& stop);
@@ -41,9 +41,7 @@ class Demuxer {
   AvPacket read_packet(const std::stop_token& stop);
 
   void note_packet(const AVPacket& packet);
-  /// How many packets the index places beyond the end of the file.
-  std::int64_t packets_beyond_end() const;
-  bool is_cut_short() const;
+  void note_end();
 
   std::atomic<bool> logged_early_end_ = false;
   std::atomic<std::int64_t> logged_errors_ = 0;

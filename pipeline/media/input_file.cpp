@@ -101,6 +101,12 @@ std::int64_t InputFile::seek(std::int64_t offset, int whence) {
   return position_ = offset;
 }
 
+std::string InputFile::tail(std::size_t count) const {
+  std::string bytes(seekable_ ? std::min<std::size_t>(count, size_) : 0, '\0');
+  const ssize_t got = ::pread(file_.get(), bytes.data(), bytes.size(), size_ - std::ssize(bytes));
+  return got == std::ssize(bytes) ? bytes : "";
+}
+
 void InputFile::throw_if_failed() const {
   if (failure_ == 0) return;
   throw Error(Fault::runtime,

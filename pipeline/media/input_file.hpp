@@ -26,6 +26,8 @@ class InputFile {
   std::int64_t size() const { return size_; }
   /// The first bytes, as far as they have been read.
   std::span<const std::uint8_t> head() const { return head_; }
+  /// At most this many of the last bytes. Empty for a pipe.
+  std::string tail(std::size_t count) const;
   /// Throws the runtime error of a read that has failed. FFmpeg often takes one for the end of the file.
   void throw_if_failed() const;
 

@@ -21,7 +21,8 @@ namespace {
 bool tells_of_damage(std::string_view pattern) {
   constexpr auto signs = std::to_array<std::string_view>(
       {"concealing", "error while decoding", "Error parsing NAL unit", "cu_qp_delta", "CABAC_MAX_BIN",
-       "error dc", "error count", "error y=", "damaged", "CRC mismatch", "invalid plane data size"});
+       "error dc", "error count", "overread %d", "error y=", "damaged", "CRC mismatch",
+       "invalid plane data size"});
   return std::ranges::any_of(signs, [&](auto sign) { return pattern.find(sign) != std::string_view::npos; });
 }
 

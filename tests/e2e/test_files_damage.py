@@ -49,6 +49,17 @@ def test_a_cut_between_two_frames_is_noticed_too(reelay, ffmpeg, name, options):
     assert reelay.json("convert", name, "-o", "out.y4m", status=4)["frames"] == 12
 
 
+@pytest.mark.parametrize("name, options", [
+    ("in.ogv", ("-page_duration", "1")), ("in.gif", ()), ("in.jpg", ("-frames:v", "1")),
+    ("in.dv", ("-s", "720x576", "-pix_fmt", "yuv420p", "-frames:v", "3"))])
+def test_a_cut_is_noticed_where_ffmpeg_ends_quietly(reelay, ffmpeg, name, options):
+    ffmpeg(*NOISY, *options, name)
+    reelay("convert", name, "-o", "whole.y4m")
+    data = Path(name).read_bytes()
+    Path(name).write_bytes(data[:len(data) * 3 // 4 + 1].rstrip(b"\0\n;"))
+    reelay("convert", name, "-o", "out.y4m", status=4)
+
+
 @pytest.mark.parametrize("threads", [1, 4])
 def test_a_bad_packet_is_skipped_and_counted(reelay, ffmpeg, threads):
     ffmpeg(*numbered(), *H264, "-g", "1", "in.mp4")
