@@ -93,6 +93,8 @@ class SoundConverter : public TrackWriter {
     const std::int64_t start = to_ticks(seconds - job_.span.origin, tick);
     const std::int64_t end = to_ticks(job_.span.end - job_.span.origin, tick);
     if (start >= end || start + samples.nb_samples <= 0) return;
+    // Sound that begins late does so in the output too, if the container has a way to say it.
+    if (!has_begun_ && !job_.muxer.kind().has_fixed_rate()) encoded_until_ = std::max<std::int64_t>(start, 0);
     const std::int64_t gap = start - (encoded_until_ + waiting());
     constexpr double jitter = 0.015;
     constexpr double longest_silence = 3600;  // Only a damaged time asks for more.
