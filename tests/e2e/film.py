@@ -7,7 +7,8 @@ from functools import cached_property
 
 H264 = ("-c:v", "libx264", "-preset", "ultrafast", "-crf", "12")
 FAST = ("--speed", "ultrafast")
-BARS = [(0, 0, 0), (16, 16, 16), (191, 0, 0), (0, 191, 0), (0, 0, 191), (128, 128, 128), (235, 235, 235), (255, 255, 255)]
+BARS = [(0, 0, 0), (16, 16, 16), (191, 0, 0), (0, 191, 0), (0, 0, 191), (128, 128, 128), (235, 235, 235),
+        (255, 255, 255)]
 
 
 def lavfi(graph):
@@ -24,12 +25,14 @@ def bars(pixel_format, matrix="bt601", levels="tv", size="128x32"):
     def levels_of(plane):
         return "+".join(f"{colour[plane]}*eq(floor(8*X/W),{place})" for place, colour in enumerate(BARS))
     return lavfi(f"color=s=128x32:d=0.04,format=gbrp,geq=r='{levels_of(0)}':g='{levels_of(1)}':b='{levels_of(2)}',"
-                 f"scale=s={size}:out_color_matrix={matrix}:out_range={levels}:flags=neighbor+accurate_rnd+full_chroma_int,"
+                 f"scale=s={size}:out_color_matrix={matrix}:out_range={levels}"
+                 ":flags=neighbor+accurate_rnd+full_chroma_int,"
                  f"format={pixel_format},loop=2:1,setpts=N/25/TB")
 
 
 def flash(seconds, at, rate=25):
-    return lavfi(f"color=black:d={seconds}:s=64x48:r={rate},drawbox=c=white:t=fill:enable='between(t,{at}-.001,{at}+.199)'")
+    return lavfi(f"color=black:d={seconds}:s=64x48:r={rate},"
+                 f"drawbox=c=white:t=fill:enable='between(t,{at}-.001,{at}+.199)'")
 
 
 def beep(seconds, at):
@@ -76,7 +79,8 @@ class Film:
         depth = len(layout.rstrip("24"))
         raw = self.decoded("-vf", f"scale=flags=accurate_rnd+full_chroma_int,format={layout},"
                            f"scale={columns * 5}:{rows * 5}:flags=area", "-pix_fmt", layout, before=before)
-        places = [((row * 5 + 2) * columns * 5 + column * 5 + 2) * depth for row in range(rows) for column in range(columns)]
+        places = [((row * 5 + 2) * columns * 5 + column * 5 + 2) * depth for row in range(rows)
+                  for column in range(columns)]
         return [[tuple(raw[start + at:start + at + depth]) for at in places]
                 for start in range(0, len(raw), columns * rows * 25 * depth)]
 
@@ -86,11 +90,13 @@ class Film:
         return [round((luma - 20) / 4) for luma in raw[::6]]
 
     def bars_error(self):
-        return max(abs(got - want) for frame in self.cells(8) for cell, bar in zip(frame, BARS) for got, want in zip(cell, bar))
+        return max(abs(got - want) for frame in self.cells(8) for cell, bar in zip(frame, BARS)
+                   for got, want in zip(cell, bar))
 
     def samples(self):
         """The first sound track, in mono at 48 kHz."""
-        return array.array("h", self.run("ffmpeg", "-i", self.url, "-map", "0:a:0", "-ac", "1", "-ar", "48000", "-f", "s16le", "-"))
+        return array.array("h", self.run("ffmpeg", "-i", self.url, "-map", "0:a:0", "-ac", "1", "-ar", "48000",
+                                         "-f", "s16le", "-"))
 
     def flashes_and_beeps(self):
         """When each begins. Sound is played without gaps, as a player that ignores its later times would."""

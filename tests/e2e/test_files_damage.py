@@ -42,7 +42,8 @@ def test_a_cut_file_gives_what_it_has_and_status_4(reelay, ffmpeg, name, options
     reelay("convert", name, "-o", "before-the-cut.y4m", "--duration", "0.2", "--threads", "1")
 
 
-@pytest.mark.parametrize("name, options", [("in.mp4", (*H264, "-movflags", "+faststart")), ("in.avi", H264), ("in.mkv", H264)])
+@pytest.mark.parametrize("name, options",
+                         [("in.mp4", (*H264, "-movflags", "+faststart")), ("in.avi", H264), ("in.mkv", H264)])
 def test_a_cut_between_two_frames_is_noticed_too(reelay, ffmpeg, name, options):
     ffmpeg(*NOISY, *options, name)
     os.truncate(name, packet_places(name)[12][0])
@@ -70,7 +71,8 @@ def test_a_bad_packet_is_skipped_and_counted(reelay, ffmpeg, threads):
     assert film.numbers == [*range(1, 12), *range(13, 24)] and film.steps[10] == pytest.approx(0.08)
 
 
-@pytest.mark.parametrize("codec", [("libx264", "-bf", "3"), ("libx265", "-x265-params", "log-level=none"), ("mpeg4", "-q:v", "2")])
+@pytest.mark.parametrize("codec", [("libx264", "-bf", "3"), ("libx265", "-x265-params", "log-level=none"),
+                                   ("mpeg4", "-q:v", "2")])
 def test_bit_errors_are_reported_and_no_frame_is_lost(reelay, ffmpeg, codec):
     ffmpeg(*NOISY, "-c:v", *codec, "-threads", "1", "in.mp4")
     for place, size in packet_places("in.mp4")[8:16]:
@@ -97,7 +99,8 @@ def test_unusable_input_names_its_cause(reelay, ffmpeg):
     ffmpeg("-i", "index-last.mp4", "-c", "copy", "-movflags", "+faststart", "index-first.mp4")
     last, first = Path("index-last.mp4").read_bytes(), Path("index-first.mp4").read_bytes()
     for data, cause in ((b"", "empty"), (b"Dear reader,\n" * 100, "not a video"), (last[:len(last) // 2], "no index"),
-                        (first[:first.index(b"mdat") + 4], "no video frame"), (b"YUV4MPEG2 W64 H48 F25:1\n", "no video frame"),
+                        (first[:first.index(b"mdat") + 4], "no video frame"),
+                        (b"YUV4MPEG2 W64 H48 F25:1\n", "no video frame"),
                         (ffmpeg(*beep(0.1, 0), "-f", "wav", "-"), "no video stream")):
         Path("in.mp4").write_bytes(data)
         assert cause in reelay.refusal("convert", "in.mp4", "-o", "out.mp4", status=3)
@@ -157,7 +160,8 @@ def test_a_full_disk_leaves_the_old_output(reelay, output):
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
     Path(output).write_text("mine")
-    result = reelay("convert", "demo", "-o", output, "-f", "resize=320x180", "--duration", "0.5", "--overwrite", status=1,
+    result = reelay("convert", "demo", "-o", output, "-f", "resize=320x180", "--duration", "0.5",
+                    "--overwrite", status=1,
                     preexec_fn=limit_file_size)
     assert "File too large" in result.stderr
     assert os.listdir() == [output] and Path(output).read_text() == "mine"

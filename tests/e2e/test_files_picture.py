@@ -46,7 +46,8 @@ def test_the_containers_pixel_shape_wins(reelay, ffmpeg):
     assert Film("out.mp4").video["sample_aspect_ratio"] == "2:1"
 
 
-@pytest.mark.parametrize("size, even", [((1, 1), (2, 2)), ((5, 3), (6, 4)), ((65, 49), (66, 50)), ((601, 16), (602, 16))])
+@pytest.mark.parametrize("size, even",
+                         [((1, 1), (2, 2)), ((5, 3), (6, 4)), ((65, 49), (66, 50)), ((601, 16), (602, 16))])
 def test_odd_sizes_are_rounded_aloud_and_keep_shape_and_edges(reelay, ffmpeg, size, even):
     ffmpeg(*lavfi(f"color=0xc00000:d=0.08,scale={size[0]}:{size[1]},setsar=1"), "-c:v", "ffv1", "in.mkv")
     assert f"rounded to {even[0]}x{even[1]}" in reelay("convert", "in.mkv", "-o", "out.mp4", *FAST).stderr
@@ -79,7 +80,8 @@ def test_size_depth_and_matrix_may_change_midway(reelay, ffmpeg):
     ("upside-down.avi", (*bars("bgr24"), "-c:v", "rawvideo"), "smpte170m"),
     ("planar-rgb.mkv", (*bars("gbrp10le"), "-c:v", "ffv1"), "smpte170m"),
     ("deep.png", (*bars("rgb48be"), "-frames:v", "1"), "smpte170m"),
-    ("palette.png", (*bars("rgb24"), "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-frames:v", "1"), "smpte170m")])
+    ("palette.png",
+     (*bars("rgb24"), "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-frames:v", "1"), "smpte170m")])
 def test_colours_stay_and_are_tagged(reelay, ffmpeg, name, source, matrix):
     ffmpeg(*source, name)
     result = reelay("convert", name, "-o", "out.mp4", "-f", "resize=128x32", *FAST, "--crf", "8")
@@ -97,7 +99,8 @@ def test_colour_tags_in_the_container_alone_count(reelay, ffmpeg):
 
 
 @pytest.mark.parametrize("output, options", [
-    ("out.jpg", ()), ("out.png", ()), ("out.webm", ("--codec", "libvpx", "--bitrate", "2M")), ("out.avi", ("--codec", "mpeg4")),
+    ("out.jpg", ()), ("out.png", ()), ("out.webm", ("--codec", "libvpx", "--bitrate", "2M")),
+    ("out.avi", ("--codec", "mpeg4")),
     ("out.mov", ("--codec", "prores_ks"))])
 def test_an_output_without_tags_gets_the_colours_that_its_players_assume(reelay, ffmpeg, output, options):
     ffmpeg(*bars("yuv420p", "bt709", "pc"), *H264, "-colorspace", "bt709", "-color_range", "pc", "in.mp4")
@@ -106,11 +109,14 @@ def test_an_output_without_tags_gets_the_colours_that_its_players_assume(reelay,
 
 
 @pytest.mark.parametrize("name, layout", [
-    ("a.png", "rgb24"), ("a.png", "rgba"), ("a.png", "rgb48be"), ("a.png", "gray"), ("a.png", "ya8"), ("a.png", "ya16be"),
-    ("a.y4m", "yuv422p10le"), ("a.y4m", "gray"), ("a.y4m", "yuv420p"), ("a.mkv", "yuva444p10le"), ("a.mkv", "gbrp12le")])
+    ("a.png", "rgb24"), ("a.png", "rgba"), ("a.png", "rgb48be"), ("a.png", "gray"), ("a.png", "ya8"),
+    ("a.png", "ya16be"),
+    ("a.y4m", "yuv422p10le"), ("a.y4m", "gray"), ("a.y4m", "yuv420p"), ("a.mkv", "yuva444p10le"),
+    ("a.mkv", "gbrp12le")])
 def test_lossless_outputs_keep_every_bit(reelay, ffmpeg, name, layout):
     lossless = ("--codec", "ffv1") if name.endswith("mkv") else ()
-    ffmpeg(*lavfi("testsrc2=s=64x48:alpha=100,format=rgba,scale=34:21"), "-frames:v", "1", "-pix_fmt", layout, "-strict", "-1",
+    ffmpeg(*lavfi("testsrc2=s=64x48:alpha=100,format=rgba,scale=34:21"), "-frames:v", "1", "-pix_fmt", layout,
+           "-strict", "-1",
            *(("-c:v", "ffv1") if lossless else ()), name)
     reelay("convert", name, "-o", f"out-{name}", *lossless)
     before, after = Film(name), Film(f"out-{name}")
@@ -136,9 +142,11 @@ def test_hdr_keeps_depth_tags_and_mastering_data(reelay, ffmpeg, output):
 def test_alpha_is_kept_where_it_can_be_and_flattened_aloud_elsewhere(reelay, ffmpeg):
     half_clear = lavfi("color=white:s=64x48:d=0.08,format=yuva420p,geq=235:128:128:'255*gte(X,W/2)'")
     ffmpeg(*half_clear, "-c:v", "libvpx-vp9", "in.webm")
-    for output, options, decoder in (("out.webm", FAST, ("-c:v", "libvpx-vp9")), ("out.mov", ("--codec", "prores_ks"), ())):
+    for output, options, decoder in (("out.webm", FAST, ("-c:v", "libvpx-vp9")),
+                                     ("out.mov", ("--codec", "prores_ks"), ())):
         reelay("convert", "in.webm", "-o", output, *options)
-        assert [cell[3] for cell in Film(output).cells(2, layout="rgba", before=decoder)[0]] == pytest.approx([0, 255], abs=2)
+        assert [cell[3]
+                for cell in Film(output).cells(2, layout="rgba", before=decoder)[0]] == pytest.approx([0, 255], abs=2)
     assert "alpha" in reelay("convert", "in.webm", "-o", "out.mp4", *FAST).stderr
     assert [cell[0] for cell in Film("out.mp4").cells(2)[0]] == pytest.approx([0, 255], abs=3)
 
@@ -148,5 +156,6 @@ def test_fields_are_kept_apart_or_blended_aloud(reelay, ffmpeg, top_first):
     ffmpeg(*numbered(4), "-c:v", "mpeg2video", "-flags", "+ildct+ilme", "-top", top_first, "in.ts")
     assert "interlaced" not in reelay("convert", "in.ts", "-o", "kept.mp4", *FAST).stderr
     film = Film("kept.mp4")
-    assert {(frame["interlaced_frame"], frame["top_field_first"]) for frame in film.items("frame", film.video)} == {(1, top_first)}
+    assert {(frame["interlaced_frame"], frame["top_field_first"])
+            for frame in film.items("frame", film.video)} == {(1, top_first)}
     assert "interlaced" in reelay("convert", "in.ts", "-o", "blurred.mp4", "-f", "blur=2", *FAST).stderr

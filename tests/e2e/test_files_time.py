@@ -15,7 +15,8 @@ def assert_in_step(path, flashes, tolerance=0.004):
 
 @pytest.mark.parametrize("output", ["out.mp4", "out.mkv"])
 def test_variable_rates_and_long_pauses_are_kept(reelay, ffmpeg, output):
-    ffmpeg(*numbered(12, 50), "-vf", "setpts='N+4*max(N-4,0)+1500*gte(N,9)'", "-fps_mode", "passthrough", *H264, "in.mkv")
+    ffmpeg(*numbered(12, 50), "-vf", "setpts='N+4*max(N-4,0)+1500*gte(N,9)'", "-fps_mode", "passthrough",
+           *H264, "in.mkv")
     reelay("convert", "in.mkv", "-o", output)
     assert Film(output).times == pytest.approx(Film("in.mkv").times, abs=0.0005)
 
@@ -29,7 +30,8 @@ def test_a_rate_that_matroska_rounds_becomes_exact_again(reelay, ffmpeg):
 @pytest.mark.parametrize("name, source", [
     ("late.ts", (*flash(2, 1), *beep(2, 1), "-output_ts_offset", "3600", "-c:a", "aac")),
     ("wraps.ts", (*flash(2, 1), *beep(2, 1), "-output_ts_offset", "95441.7", "-c:a", "mp2")),
-    ("picture-late.mkv", ("-itsoffset", "0.6", *flash(1.4, 0.4), *beep(2, 1), "-fps_mode", "passthrough", "-c:a", "flac")),
+    ("picture-late.mkv",
+     ("-itsoffset", "0.6", *flash(1.4, 0.4), *beep(2, 1), "-fps_mode", "passthrough", "-c:a", "flac")),
     ("sound-late.mkv", (*flash(2, 1), "-itsoffset", "0.6", *beep(1.4, 0.4), "-c:a", "libvorbis")),
     ("sound-gap.mkv", (*flash(2, 1), *beep(2, 1), "-af", "aselect='not(between(t,0.3,0.7))'", "-c:a", "pcm_s16le"))])
 def test_sound_stays_in_step(reelay, ffmpeg, name, source):
@@ -48,7 +50,8 @@ def test_an_edit_list_hides_what_it_cuts(reelay, ffmpeg, output):
 
 @pytest.mark.parametrize("offsets", [(5, 0), (0, 0), (0, 3600, 20)])
 def test_a_clock_that_jumps_is_carried_on(reelay, ffmpeg, offsets):
-    parts = [ffmpeg(*flash(1, 0.4), *beep(1, 0.4), *H264, "-c:a", "aac", "-output_ts_offset", offset, "-f", "mpegts", "-")
+    parts = [ffmpeg(*flash(1, 0.4), *beep(1, 0.4), *H264, "-c:a", "aac", "-output_ts_offset", offset, "-f", "mpegts",
+                    "-")
              for offset in offsets]
     Path("in.ts").write_bytes(b"".join(parts))
     reelay("convert", "in.ts", "-o", "out.mp4", *FAST)

@@ -14,7 +14,8 @@ def many_tracks(ffmpeg, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tracks")
     (folder / "words.srt").write_text("1\n00:00:00,200 --> 00:00:00,800\nGrüße\n", encoding="utf-8")
     (folder / "chapters").write_text(CHAPTERS)
-    ffmpeg(*beep(1, 0.2), *beep(1, 0.6), *numbered(), "-i", "words.srt", "-i", "chapters", "-map", "0", "-map", "1", "-map", "2",
+    ffmpeg(*beep(1, 0.2), *beep(1, 0.6), *numbered(), "-i", "words.srt", "-i", "chapters", "-map", "0", "-map", "1",
+           "-map", "2",
            "-map", "3", "-map_chapters", "4", *H264, "-c:a:0", "aac", "-c:a:1", "ac3", "-ac:a:1", "6", "-c:s", "srt",
            "-metadata:s:a:0", "language=eng", "-metadata:s:a:1", "language=fra", "-metadata:s:s:0", "language=deu",
            "-metadata", "creation_time=2020-02-03T04:05:06Z", "-metadata", "title=Tide", "in.mkv", cwd=folder)
@@ -22,7 +23,8 @@ def many_tracks(ffmpeg, tmp_path_factory):
 
 
 @pytest.mark.parametrize("output, codecs", [
-    ("out.mp4", ["aac", "ac3", "mov_text"]), ("out.mov", ["aac", "ac3", "mov_text"]), ("out.mkv", ["aac", "ac3", "subrip"]),
+    ("out.mp4", ["aac", "ac3", "mov_text"]), ("out.mov", ["aac", "ac3", "mov_text"]),
+    ("out.mkv", ["aac", "ac3", "subrip"]),
     ("out.webm", ["opus", "opus", "webvtt"])])
 def test_tracks_languages_chapters_and_date_are_kept(reelay, ffmpeg, many_tracks, output, codecs):
     assert "dropped" not in reelay("convert", many_tracks, "-o", output, *FAST).stderr
@@ -70,7 +72,8 @@ def test_the_real_video_is_taken(reelay, ffmpeg, name, other):
 
 
 def test_cover_art_is_no_video(reelay, ffmpeg):
-    ffmpeg(*beep(0.2, 0), *numbered(1), "-map", "0", "-map", "1", "-c:v", "mjpeg", "-disposition:v", "attached_pic", "song.m4a")
+    ffmpeg(*beep(0.2, 0), *numbered(1), "-map", "0", "-map", "1", "-c:v", "mjpeg",
+           "-disposition:v", "attached_pic", "song.m4a")
     assert "no video" in reelay.refusal("convert", "song.m4a", "-o", "out.mp4", status=3)
 
 
@@ -94,7 +97,8 @@ def test_mp4_has_its_index_first_and_works_on_a_pipe(reelay, make_clip):
 
 
 @pytest.mark.parametrize("output, codec, profile, expected", [
-    ("out.mov", "prores_ks", "proxy", ("Proxy", "yuv422p10le")), ("out.mov", "dnxhd", "dnxhr_lb", ("DNXHR LB", "yuv422p")),
+    ("out.mov", "prores_ks", "proxy", ("Proxy", "yuv422p10le")),
+    ("out.mov", "dnxhd", "dnxhr_lb", ("DNXHR LB", "yuv422p")),
     ("out.mxf", "dnxhd", "dnxhr_lb", ("DNXHR LB", "yuv422p"))])
 def test_an_editors_proxy(reelay, make_clip, output, codec, profile, expected):
     reelay("convert", make_clip(sound=True), "-o", output, "-f", "resize=256x144", "--codec", codec,
@@ -124,7 +128,7 @@ def test_a_chain_may_ask_a_delivery_codec_for_more_chroma(reelay, make_clip):
     (("out.mp4", "--codec", "libx246"), "'libx264'"), (("out.webm", "--codec", "h264"), "webm cannot hold h264"),
     (("out.mp4", "--speed", "veryfats"), "'veryfast'"), (("out.mp4", "--crf", "52"), "0 to 51"),
     (("out.mov", "--codec", "prores_ks", "--crf", "9"), "no --crf"), (("out.y4m", "--crf", "9"), "not compressed"),
-    (("out.mp4", "--encoder-option", "tuen=film"), "'tune'"), 
+    (("out.mp4", "--encoder-option", "tuen=film"), "'tune'"),
     (("out.mov", "--codec", "prores_ks", "--encoder-option", "profile=proxi"), "'proxy'"),
     (("out.mov", "--codec", "dnxhd"), "256x120"), (("out.webm", "--audio-codec", "copy"), "as it is"),
     (("out.mp4", "--audio-codec", "libx264"), "unknown audio encoder")])
@@ -134,5 +138,6 @@ def test_a_wrong_setting_gets_one_line(reelay, make_clip, arguments, words):
 
 def test_without_a_gpu_nvenc_is_refused_and_nvdec_falls_back_aloud(reelay, ffmpeg, make_clip, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert "NVENC" in reelay.refusal("convert", make_clip(), "-o", "out.mp4", "--codec", "h264_nvenc", "--crf", "20", *FAST)
+    assert "NVENC" in reelay.refusal("convert", make_clip(), "-o", "out.mp4", "--codec", "h264_nvenc", "--crf", "20",
+                                     *FAST)
     assert "software instead of NVDEC" in reelay("convert", make_clip(), "-o", "out.y4m", "--decoder", "nvdec").stderr
