@@ -54,7 +54,7 @@ std::vector<Seat> plan_crew(const Machine& machine, int jobs, bool share_decoder
   std::vector<Seat> seats(jobs > 0 ? jobs : default_jobs(machine));
   const std::size_t gpus = machine.devices.size();
   for (std::size_t i = 0; gpus > 0 && i < seats.size(); ++i) {
-    seats[i] = {machine.devices[i % gpus], share_decoders && i / gpus % 2 == 1};
+    seats[i] = {machine.devices[i % gpus], share_decoders && i / gpus % 4 != 0};
   }
   return seats;
 }

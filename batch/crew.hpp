@@ -18,7 +18,7 @@ struct Machine {
 Machine survey_machine(std::vector<int> devices);
 
 /// `jobs` seats that go round the GPUs; for 0, as many as the machine has room for.
-/// With `share_decoders`, every second seat of each GPU decodes there.
+/// With `share_decoders`, three in four seats of each GPU decode there.
 std::vector<Seat> plan_crew(const Machine& machine, int jobs, bool share_decoders);
 
 }  // namespace reelay

@@ -51,8 +51,7 @@ Outcome do_task(const Task& task, ConvertJob job, const std::shared_ptr<Backend>
   // `demo` and `-` are only names here.
   job.input = task.input.find_first_of("./") == std::string::npos ? "./" + task.input : task.input;
   job.output = task.output;
-  // A decoder that may count on few cores takes NVDEC, for the codecs where that gives the same pixels.
-  if (task.try_nvdec && backend->cuda_device()) job.reader.threads = 1;
+  if (task.try_nvdec) job.reader.decoder = DecoderChoice::spare_cpu;
   return convert_for_batch(job, backend);
 }
 

@@ -17,7 +17,8 @@ namespace reelay {
 
 class SideTracks;
 
-enum class DecoderChoice : std::uint8_t { automatic, software, nvdec };
+/// `spare_cpu` is `automatic` on a machine whose cores have other work.
+enum class DecoderChoice : std::uint8_t { automatic, software, nvdec, spare_cpu };
 
 /// Replaces what a source says about its colours.
 struct ColorOverride {

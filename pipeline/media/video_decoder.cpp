@@ -95,8 +95,9 @@ VideoDecoder::VideoDecoder(std::string input, const AVStream& stream, DecoderCho
       backend_(std::move(backend)),
       notify_(std::move(notify)) {
   const bool has_gpu = backend_ && backend_->cuda_device();
+  const int free_threads = choice == DecoderChoice::spare_cpu ? 1 : threads_;
   if (choice == DecoderChoice::nvdec ||
-      (choice == DecoderChoice::automatic && has_gpu && nvdec_pays(*parameters_, threads_))) {
+      (choice != DecoderChoice::software && has_gpu && nvdec_pays(*parameters_, free_threads))) {
     const std::string why_not = try_nvdec();
     if (!why_not.empty()) fall_back(why_not);
   } else {

@@ -22,26 +22,30 @@ CHAIN = "resize=1280x720,color=matrix=bt601,blur=1.5,sharpen=0.8"
 FFMPEG_CHAIN = "zscale=1280:720:f=bicubic,colorspace=iall=bt709:all=smpte170m:fast=1,gblur=sigma=1.5,unsharp=5:5:0.8"
 FFMPEG = "ffmpeg -nostdin -v error -y"
 ENCODER = "-c:v libx264 -preset veryfast -crf 23 -c:a copy"
-# Each kind of clip: its name, its frames and how it is encoded.
+# Each kind of clip: its name, its length against the average, and how it is encoded.
 KINDS = [
-    ("phone.mp4", 60, "-c:v libx264 -preset fast -b:v 12M"),
-    ("web.mp4", 45, "-c:v libx264 -preset fast -b:v 5M"),
-    ("camera.mov", 30, "-c:v libx264 -preset veryfast -b:v 25M -g 15"),
-    ("drone.mp4", 45, "-c:v libx265 -preset ultrafast -b:v 8M -x265-params log-level=error"),
-    ("broadcast.mkv", 45, "-c:v mpeg2video -b:v 15M"),
+    ("phone.mp4", 1.3, "-c:v libx264 -preset fast -b:v 12M"),
+    ("web.mp4", 1, "-c:v libx264 -preset fast -b:v 5M"),
+    ("camera.mov", 0.7, "-c:v libx264 -preset veryfast -b:v 20M -g 15"),
+    ("drone.mp4", 1, "-c:v libx265 -preset ultrafast -b:v 8M -x265-params log-level=error"),
+    ("broadcast.mkv", 1, "-c:v mpeg2video -b:v 15M"),
 ]
 
 
-def make_clips(reelay: str, count: int) -> int:
+def make_clips(reelay: str, footage: str, count: int, average_frames: int) -> int:
     """Fills in/ with the clips and filtered/ with their filtered frames. Returns the number of frames."""
-    def make(kind: tuple[str, int, str]) -> None:
-        name, frames, options = kind
-        subprocess.run(f"{FFMPEG} -f lavfi -i testsrc2=s=1920x1080:r=30,noise=alls=6:allf=t -f lavfi -i sine "
-                       f"-t {frames / 30} -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
-                       f"-c:a aac {options} {name}".split(), check=True)
+    def make(kind: tuple[str, float, str]) -> None:
+        name, length, options = kind
+        frames = round(length * average_frames)
+        subprocess.run(f"{FFMPEG} -stream_loop -1 -i footage.y4m -f lavfi -i sine -t {(frames - 0.1) / 30} "
+                       "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
+                       f"-c:a aac {options} {name}".split(), check=True, timeout=600)
         subprocess.run([reelay, "convert", name, "-o", f"{name}.y4m", "-f", CHAIN, "--backend", "cpu"],
                        check=True, capture_output=True)
 
+    subprocess.run([*FFMPEG.split(), "-i", footage, "-frames:v", str(2 * average_frames), "-pix_fmt", "yuv420p",
+                    "-r", "30", "-vf", "yadif=send_field:deint=interlaced,scale=1920:1080,setpts=N/30/TB",
+                    "footage.y4m"], check=True)
     with ThreadPoolExecutor() as pool:
         list(pool.map(make, KINDS))
     os.mkdir("in")
@@ -51,7 +55,7 @@ def make_clips(reelay: str, count: int) -> int:
         shutil.copy(name, f"in/{number}-{name}")
         os.utime(f"in/{number}-{name}", (0, 0))  # Not an input that may still be growing.
         os.link(f"{name}.y4m", f"filtered/{number}-{name}")
-    return sum(frames for _, frames, _ in kinds)
+    return sum(os.path.getsize(path) // (1280 * 720 * 3 // 2) for path in Path("filtered").iterdir())
 
 
 def timed(label: str, command: list[str], stdin: str = "") -> tuple[float, str]:
@@ -109,14 +113,16 @@ def main() -> None:
     cores = len(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reelay", help="the program")
+    parser.add_argument("footage", type=os.path.abspath, help="a natural 1080p video to make the clips from")
     parser.add_argument("--clips", type=int, default=200)
+    parser.add_argument("--frames", type=int, default=90, help="in a clip, on average")
     parser.add_argument("--xargs", nargs="+", metavar="PROCESSESxTHREADS", help="settings to try; 0 threads is auto",
                         default=[f"{cores}x1", f"{cores}x2", f"{max(cores // 2, 1)}x0"])
     arguments, batch_options = parser.parse_known_args()
     reelay = os.path.abspath(shutil.which(arguments.reelay) or arguments.reelay)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        frames = make_clips(reelay, arguments.clips)
+        frames = make_clips(reelay, arguments.footage, arguments.clips, arguments.frames)
         print(f"{arguments.clips} clips, {frames} frames, {cores} cores")
         ours = time_batch(reelay, batch_options, frames)
         theirs, best = min((time_xargs("ffmpeg", each, f"-vf {FFMPEG_CHAIN}"), each) for each in arguments.xargs)
