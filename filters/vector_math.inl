@@ -31,17 +31,7 @@ REELAY_SAMPLE_FUNCTION Real load_samples(const Stored* from) {
   }
 }
 
-/// Rounds to nearest. The values are within the code range.
-template <class Stored>
-REELAY_SAMPLE_FUNCTION void store_samples(Real values, Stored* to) {
-  if constexpr (std::is_same_v<Stored, float>) {
-    hn::StoreU(values, reals, to);
-  } else {
-    const hn::Rebind<Stored, RealTag> stored;
-    hn::StoreU(hn::DemoteTo(stored, hn::ConvertTo(hn::RebindToSigned<RealTag>(), values + splat(0.5F))),
-               stored, to);
-  }
-}
+REELAY_SAMPLE_FUNCTION void store_samples(Real values, float* to) { hn::StoreU(values, reals, to); }
 
 /// Calls `visit` with a value of the type that holds such a sample.
 template <class Visit>
@@ -87,23 +77,29 @@ HWY_MAYBE_UNUSED HWY_NOINLINE void load_row(const PlaneView& view, int x, int y,
   });
 }
 
-/// Rounds and writes `count` samples from (x, y) on, and nothing else. May read up to a vector too many.
-HWY_MAYBE_UNUSED HWY_NOINLINE void store_row(const float* HWY_RESTRICT from, int count, const PlaneView& view,
-                                             int x, int y) {
+/// A plain loop, because compilers pack several vectors at a time, which Highway 1.0 cannot.
+template <class Stored>
+HWY_INLINE void round_row(const float* HWY_RESTRICT from, int count, Stored* HWY_RESTRICT to) {
+  constexpr float just_below_half = 0.49999997F;  // With 0.5, this very value would round up.
+  for (int i = 0; i < count; ++i)
+    to[i] = std::is_same_v<Stored, float> ? static_cast<Stored>(from[i])
+                                          : static_cast<Stored>(static_cast<int>(from[i] + just_below_half));
+}
+
+/// Rounds to nearest and writes `count` samples from (x, y) on, and nothing else. The values are within the
+/// code range.
+HWY_MAYBE_UNUSED HWY_NOINLINE void store_row(const float* from, int count, const PlaneView& view, int x,
+                                             int y) {
   with_sample_type(view.sample, [&]<class Stored>(Stored) HWY_ATTR {
     auto* HWY_RESTRICT to = reinterpret_cast<Stored*>(view.at(x, y));
-    if (view.is_contiguous() && count >= lanes) {
-      for (int i = 0; i < count - lanes; i += lanes) store_samples(load_samples(from + i), to + i);
-      store_samples(load_samples(from + count - lanes), to + count - lanes);
-      return;
-    }
+    if (view.is_contiguous()) return round_row(from, count, to);
     const std::ptrdiff_t step = view.step / std::ptrdiff_t{sizeof(Stored)};
     const auto scale = static_cast<Stored>(1 << view.shift);
     constexpr int batch = 256;
-    std::array<Stored, batch> codes;  // NOLINT(*-member-init)
+    std::array<Stored, batch> codes;
     for (int start = 0; start < count; start += batch) {
       const int length = std::min(batch, count - start);
-      for (int i = 0; i < length; i += lanes) store_samples(load_samples(from + start + i), &codes[i]);
+      round_row(from + start, length, codes.data());
 #pragma GCC unroll 4
       for (int i = 0; i < length; ++i) to[(start + i) * step] = static_cast<Stored>(codes[i] * scale);
     }

@@ -18,8 +18,8 @@ PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& re
   }
   const auto distance = [&](Point move) { return move.x * step + move.y * pitch; };
   return {corner + distance(ref.origin),
-          distance(ref.across),
-          distance(ref.down),
+          static_cast<int>(distance(ref.across)),
+          static_cast<int>(distance(ref.down)),
           ref.size,
           home.sample,
           home.place.shift};

@@ -1,64 +1,98 @@
 // Convolutions on a tile, in place.
 
-/// Where each tap's input lies for the first sample of a row, from the far left or top on.
-using TapRows = std::array<const float*, 2 * Convolution::max_radius + 1>;
+/// Rows that are convolved downwards together, so that each is loaded once for all of them.
+constexpr int row_batch = 4;
 
-template <int Vectors, class Finish>
-HWY_INLINE void convolve_vectors(const float* const* centre, std::span<const float> kernel, int x,
-                                 Finish finish) {
+/// Calls `visit` with a half kernel: as an array if it is short, so that loops unroll and the weights stay in
+/// registers.
+template <std::size_t Length = 2, class Visit>
+HWY_INLINE void with_kernel(std::span<const float> kernel, Visit visit) {
+  if constexpr (Length > 7) {
+    visit(kernel);
+  } else if (kernel.size() == Length) {
+    std::array<float, Length> copy;
+    std::copy_n(kernel.begin(), Length, copy.begin());
+    visit(copy);
+  } else {
+    with_kernel<Length + 1>(kernel, visit);
+  }
+}
+
+template <int Vectors>
+HWY_INLINE void convolve_vectors(const float* centre, const auto& kernel, float* to) {
   std::array<Real, Vectors> sums;
 #pragma GCC unroll 4
-  for (int v = 0; v < Vectors; ++v) sums[v] = load_samples(centre[0] + x + v * lanes) * splat(kernel[0]);
-  for (std::ptrdiff_t tap = 1; tap < std::ssize(kernel); ++tap) {
-    const float* before = centre[-tap] + x;
-    const float* after = centre[tap] + x;
+  for (int v = 0; v < Vectors; ++v) sums[v] = load_samples(centre + v * lanes) * splat(kernel[0]);
+  for (int tap = 1; tap < std::ssize(kernel); ++tap) {
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
-      sums[v] = mul_add(load_samples(before + v * lanes) + load_samples(after + v * lanes),
+      sums[v] = mul_add(load_samples(centre + v * lanes - tap) + load_samples(centre + v * lanes + tap),
                         splat(kernel[tap]), sums[v]);
     }
   }
 #pragma GCC unroll 4
-  for (int v = 0; v < Vectors; ++v) finish(x + v * lanes, sums[v]);
+  for (int v = 0; v < Vectors; ++v) store_samples(sums[v], to + v * lanes);
 }
 
-/// Gives `finish` the position and the value of every vector of the row.
+HWY_NOINLINE void convolve_across(const float* from, std::span<const float> weights, int count, float* to) {
+  with_kernel(weights, [=](const auto kernel) HWY_ATTR {
+    constexpr int together = 4;  // Hides the latency of the multiply-adds.
+    int x = 0;
+    for (; x + (together - 1) * lanes < count; x += together * lanes)
+      convolve_vectors<together>(from + x, kernel, to + x);
+    for (; x < count; x += lanes) convolve_vectors<1>(from + x, kernel, to + x);
+  });
+}
+
+/// Gives `finish` the place and the value of every vector of `row_batch` rows from `to` on.
+/// `rows` points to the first one's input, among those above and below it.
 template <class Finish>
-HWY_INLINE void convolve_row(const TapRows& taps, std::span<const float> kernel, int count, Finish finish) {
-  constexpr int together = 4;  // Hides the latency of the multiply-adds.
-  const float* const* centre = &taps[kernel.size() - 1];
-  int x = 0;
-  for (; x + (together - 1) * lanes < count; x += together * lanes)
-    convolve_vectors<together>(centre, kernel, x, finish);
-  for (; x < count; x += lanes) convolve_vectors<1>(centre, kernel, x, finish);
+HWY_NOINLINE void convolve_down(const float* const* rows, std::span<const float> weights, int count,
+                                float* to, std::ptrdiff_t pitch, Finish finish) {
+  with_kernel(weights, [=](const auto kernel) HWY_ATTR {
+    for (std::ptrdiff_t x = 0; x < count; x += lanes) {
+      const auto row = [&](int y) HWY_ATTR { return load_samples(rows[y] + x); };
+      std::array above{row(0), row(1), row(2), row(3)};
+      std::array below = above;
+      const Real centre = splat(kernel[0]);
+      std::array sums{above[0] * centre, above[1] * centre, above[2] * centre, above[3] * centre};
+      for (int tap = 1; tap < std::ssize(kernel); ++tap) {
+        above = {row(-tap), above[0], above[1], above[2]};
+        below = {below[1], below[2], below[3], row(row_batch - 1 + tap)};
+#pragma GCC unroll 4
+        for (int y = 0; y < row_batch; ++y)
+          sums[y] = mul_add(above[y] + below[y], splat(kernel[tap]), sums[y]);
+      }
+#pragma GCC unroll 4
+      for (int y = 0; y < row_batch; ++y) finish(to + y * pitch + x, sums[y]);
+    }
+  });
 }
 
-/// Makes `box` of the tile from the box around it. Rows pass through a ring, which stays in the first-level
-/// cache.
+/// Makes `box` of the tile from the box around it, and may spoil a batch of rows below. Rows pass through a
+/// small ring.
 void convolve_tile(const Convolution& kernel, float max_code, const Box& box, Workspace& space) {
-  const Point radius = kernel.radius();
-  const int ring_rows = 2 * radius.y + 1;
-  const int count = box.width();
-  space.rows.cover({0, 0, count, ring_rows});
-  TapRows across{};
-  TapRows down{};
-  for (int y = box.top - radius.y, slot = 0; y < box.bottom + radius.y; ++y, slot = (slot + 1) % ring_rows) {
-    const float* source = space.tile.at(box.left - radius.x, y);
-    for (int tap = 0; tap <= 2 * radius.x; ++tap) across[tap] = source + tap;
-    float* newest = space.rows.at(0, slot);
-    convolve_row(across, kernel.x, count, [=](int x, Real sum) HWY_ATTR { store_samples(sum, newest + x); });
-    std::copy_n(down.begin() + 1, ring_rows - 1, down.begin());
-    down[ring_rows - 1] = newest;
-    if (y - radius.y < box.top) continue;
+  const int radius = kernel.radius().y;
+  const int ring_rows = 2 * radius + row_batch;
+  space.rows.cover({0, 0, box.width(), ring_rows});
+  std::array<float*, 2 * Convolution::max_radius + row_batch> ring{};
+  for (int i = 0; i < ring_rows; ++i) ring[i] = space.rows.at(0, i);
 
-    float* row = space.tile.at(box.left, y - radius.y);
+  for (int y = box.top; y < box.bottom; y += row_batch) {
+    for (int i = y == box.top ? 0 : 2 * radius; i < ring_rows; ++i)
+      convolve_across(space.tile.at(box.left, y - radius + i), kernel.x, box.width(), ring[i]);
+    const auto down = [&](auto finish) HWY_ATTR {
+      convolve_down(&ring[radius], kernel.y, box.width(), space.tile.at(box.left, y), space.tile.pitch(),
+                    finish);
+    };
     if (kernel.unsharp) {
-      convolve_row(down, kernel.y, count, [=, unsharp = *kernel.unsharp](int x, Real sum) HWY_ATTR {
-        store_samples(clamp_code(sharpened(load_samples(row + x), sum, unsharp), max_code), row + x);
+      down([max_code, unsharp = *kernel.unsharp](float* place, Real sum) HWY_ATTR {
+        store_samples(clamp_code(sharpened(load_samples(place), sum, unsharp), max_code), place);
       });
     } else {
-      convolve_row(down, kernel.y, count, [=](int x, Real sum) HWY_ATTR { store_samples(sum, row + x); });
+      down([](float* place, Real sum) HWY_ATTR { store_samples(sum, place); });
     }
+    std::rotate(ring.begin(), ring.begin() + row_batch, ring.begin() + ring_rows);
   }
 }
 

@@ -37,7 +37,7 @@ bool copy_unchanged(const BoundJob& bound, const Box& box) {
     return false;
   }
   for (int y = box.top; y < box.bottom; ++y) {
-    std::memcpy(output.at(box.left, y), input.at(box.left, y), box.width() * output.step);
+    std::memcpy(output.at(box.left, y), input.at(box.left, y), std::size_t{1} * box.width() * output.step);
   }
   return true;
 }

@@ -9,7 +9,7 @@ namespace {
 cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
   // The runtime only reads through these pointers. NOLINTBEGIN(*-const-cast)
   arguments = const_cast<TileLaunch*>(&launch.argument);
-  return {.func = const_cast<void*>(tile_kernel()),
+  return {.func = const_cast<void*>(tile_kernel(launch.variant)),
           .gridDim = launch.blocks,
           .blockDim = block_threads,
           .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),

@@ -23,6 +23,7 @@ struct Transfer {
 
 struct Launch {
   std::string label;
+  KernelVariant variant = KernelVariant::whole;
   unsigned blocks = 0;
   std::size_t shared_bytes = 0;
   TileLaunch argument;

@@ -11,11 +11,12 @@ struct Run {
 };
 
 /// The `run_length` results from `centre` on. Fully unrolled, so that the sliding window lives in registers.
-__device__ __forceinline__ Run convolve_run(const float* centre, const HalfKernel& kernel) {
+__device__ __forceinline__ Run convolve_run(const float* centre, const HalfKernel& kernel,
+                                            const Quad& nearest) {
   float window[max_radius + run_length + max_radius];
   float* const middle = window + max_radius;
   const auto load = [&](int offset) {
-    const Quad quad = *reinterpret_cast<const Quad*>(centre + offset);
+    const Quad quad = shared_quad(centre + offset);
     for (int i = 0; i < 4; ++i) middle[offset + i] = quad[i];
   };
   load(0);
@@ -24,8 +25,7 @@ __device__ __forceinline__ Run convolve_run(const float* centre, const HalfKerne
   for (int i = 0; i < run_length; ++i) sums.values[i] = middle[i] * kernel.centre;
 #pragma unroll
   for (int reached = 0; reached < max_radius; reached += 4) {
-    const float4 loaded = __ldg(kernel.sides + reached / 4);
-    const Quad weights{loaded.x, loaded.y, loaded.z, loaded.w};
+    const Quad weights = reached == 0 ? nearest : to_quad(__ldg(kernel.sides + reached / 4));
     load(-reached - 4);
     load(run_length + reached);
 #pragma unroll
@@ -40,22 +40,21 @@ __device__ __forceinline__ Run convolve_run(const float* centre, const HalfKerne
   return sums;
 }
 
-/// Convolves the rows of `box` in `from`, and puts the result in `to`, transposed.
-/// With `unsharp`, the result is a mask for what is there.
-__device__ __forceinline__ void convolve_rows(const SharedTile& from, const Box& box,
-                                              const HalfKernel& kernel, const SharedTile& to,
-                                              const Unsharp* unsharp, float max_code) {
-  for_each_cell(box.height(), box.width() >> 3, [&](int row, int run) {
-    const int x = box.left + run * run_length;
-    const int y = box.top + row;
-    Run results = convolve_run(from.at(x, y), kernel);
-    float* const first = to.at(y, x);
-    const auto place = [&](int i) -> float& { return first[i * to.patch_pitch() + (i & -patch_side)]; };
-    if (unsharp != nullptr) {
-      for (int i = 0; i < run_length; ++i)
-        results.values[i] = clamp_code(sharpened(place(i), results.values[i], *unsharp), max_code);
+/// Convolves the rows of `box` in `from`. Each result goes to its place in `to`, transposed, as `finish` of
+/// itself and of what was there.
+template <class Finish>
+__device__ __forceinline__ void convolve_rows(const SharedTile& from, const Box& box, const HalfKernel kernel,
+                                              const SharedTile& to, Finish finish) {
+  const Share share(box.height());
+  const int y = box.top + share.column;
+  const float* row = from.at(0, y);
+  const Quad nearest = to_quad(__ldg(kernel.sides));
+  share.for_each_row(box.left, box.right, run_length, [&](int x) {
+    const Run results = convolve_run(row + x, kernel, nearest);
+    for (int i = 0; i < run_length; ++i) {
+      float& place = to.patch_at(y, x)[i * to.patch_pitch() + (i & -patch_side)];
+      place = finish(results.values[i], place);
     }
-    for (int i = 0; i < run_length; ++i) place(i) = results.values[i];
   });
 }
 
@@ -69,11 +68,18 @@ __device__ __forceinline__ void convolve_tile(const TileJob& job, const Box& box
     halo = {halo.x - convolution.x.radius, halo.y - convolution.y.radius};
     const Box after = box.grown(padded(halo));
     const SharedTile turned{spare, skewed_pitch(before.height()), {before.top, after.left}};
-    convolve_rows(tile, {after.left, before.top, after.right, before.bottom}, convolution.x, turned, nullptr,
-                  0);
+    const auto plain = [](float blurred, const float&) { return blurred; };
+    convolve_rows(tile, {after.left, before.top, after.right, before.bottom}, convolution.x, turned, plain);
     __syncthreads();
-    convolve_rows(turned, {after.top, after.left, after.bottom, after.right}, convolution.y, tile,
-                  convolution.is_unsharp ? &convolution.unsharp : nullptr, job.max_code);
+    const Box columns{after.top, after.left, after.bottom, after.right};
+    if (convolution.is_unsharp) {
+      convolve_rows(turned, columns, convolution.y, tile,
+                    [unsharp = convolution.unsharp, max_code = job.max_code](float blurred, float value) {
+                      return clamp_code(sharpened(value, blurred, unsharp), max_code);
+                    });
+    } else {
+      convolve_rows(turned, columns, convolution.y, tile, plain);
+    }
     __syncthreads();
   }
 }
@@ -81,17 +87,18 @@ __device__ __forceinline__ void convolve_tile(const TileJob& job, const Box& box
 /// Fills the part of `box` that lies outside the plane from the part inside.
 __device__ __forceinline__ void mirror_edges(const SharedTile& tile, const Box& box, Size plane) {
   const Box inside = box.within(plane);
-  const auto mirrored = [&](int x, int y) {
-    *tile.at(x, y) = *tile.at(mirror(x, plane.width), mirror(y, plane.height));
+  const auto fill = [&](const Box& part) {
+    if (part.width() == 0 || part.height() == 0) return;
+    const Share share(part.width());
+    const int x = part.left + share.column;
+    const int source = mirror(x, plane.width);
+    share.for_each_row(part.top, part.bottom, 1,
+                       [&](int y) { *tile.at(x, y) = *tile.at(source, mirror(y, plane.height)); });
   };
-  const int left = inside.left - box.left;
-  const int top = inside.top - box.top;
-  for_each_cell(box.width() - inside.width(), inside.height(), [&](int column, int row) {
-    mirrored(box.left + column + (column < left ? 0 : inside.width()), inside.top + row);
-  });
-  for_each_cell(box.width(), box.height() - inside.height(), [&](int column, int row) {
-    mirrored(box.left + column, box.top + row + (row < top ? 0 : inside.height()));
-  });
+  fill({box.left, box.top, box.right, inside.top});
+  fill({box.left, inside.bottom, box.right, box.bottom});
+  fill({box.left, inside.top, inside.left, inside.bottom});
+  fill({inside.right, inside.top, box.right, inside.bottom});
 }
 
 }  // namespace reelay::cuda

@@ -38,10 +38,13 @@ class CudaBackend : public Backend {
     check(cudaSetDevice(device), "cudaSetDevice");
     // Waiting threads sleep. FFmpeg also shares the primary context only if it has exactly this flag.
     check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
-    // This loads the kernel too, and so fails on a GPU that cannot run it.
-    check(cudaFuncSetAttribute(cuda::tile_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(shared_limit_)),
-          "cudaFuncSetAttribute");
+    // This loads the kernels too, and so fails on a GPU that cannot run them.
+    using enum cuda::KernelVariant;
+    for (const cuda::KernelVariant variant : {resample_only, no_resample, whole}) {
+      check(cudaFuncSetAttribute(cuda::tile_kernel(variant), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(shared_limit_)),
+            "cudaFuncSetAttribute");
+    }
   }
 
   std::string_view name() const override { return "cuda"; }

@@ -7,19 +7,31 @@ namespace {
 
 __device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile& tile, const Box& box,
                                            const PlaneView& output) {
-  for_each_patch(box, [&](int x, int y) {
-    Patch patch = tile.patch(x, y);
-    if (job.rescales) {
+  const Share share(patches_in(box.width()));
+  const int x = box.left + share.column * patch_side;
+  if (job.rescales) {
+    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+      Patch patch = tile.patch(x, y);
       for_each_sample(patch, [&](float& value, int, int) {
         value = clamp_code(affine(value, job.gain, job.offset), job.output_max_code);
       });
-    }
-    store_patch(patch, output, x, y);
+      tile.set_patch(x, y, patch);
+    });
+  }
+  with_writer(output, x, [&](auto write) {
+    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+      const Patch patch = tile.patch(x, y);
+      std::byte* first = output.at(x, y);
+      for (int row = 0; row < patch_side; ++row, first += output.pitch) {
+        if (y + row < box.bottom) write(first, patch.rows[row]);
+      }
+    });
   });
 }
 
 /// Each block makes one tile of one job: the head fills shared memory, the convolutions work there, and the
 /// store is the only write to global memory.
+template <KernelVariant Variant>
 __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_constant__ TileLaunch launch) {
   extern __shared__ __align__(sizeof(Quad)) float shared_memory[];
   const int block = static_cast<int>(blockIdx.x);
@@ -30,7 +42,8 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
   const JobViews& views = launch.views[index];
   const Size plane = views.output.size;
 
-  const int tile_row = (block - launch.first_blocks[index]) / job.tiles_across;
+  const int tile_row =
+      static_cast<int>(__umulhi(2 * (block - launch.first_blocks[index]), job.per_tile_across));
   const Point corner{(block - launch.first_blocks[index] - tile_row * job.tiles_across) * job.tile.width,
                      tile_row * job.tile.height};
   const Box whole{corner.x, corner.y, corner.x + job.tile.width, corner.y + job.tile.height};
@@ -40,14 +53,19 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
       shared_memory + buffer_margin, skewed_pitch(region.width()), {region.left, region.top}};
   float* spare = shared_memory + job.second_buffer;
 
-  switch (job.head) {
-    case Head::copy: copy_tile(job.copy, views.inputs[0], region.within(plane), tile); break;
-    case Head::resample: resample_tile(job, views.inputs[0], region.within(plane), tile, spare); break;
-    case Head::mix: mix_tile(job, views, region.within(plane), tile, spare); break;
+  const Box filled = region.within(plane);
+  const PlaneView& input = views.inputs[0];
+  if (Variant == KernelVariant::resample_only ||
+      (Variant == KernelVariant::whole && job.head == Head::resample)) {
+    resample_tile(job, input, filled, tile, spare);
+  } else {
+    if (input.data != nullptr) load_box<false>(input, job.copy.at, 1, filled, tile);
+    if (job.copy.has_fill) fill_around(job.copy, input.size, filled, tile);
+    if (job.head == Head::mix) mix_tile(job, views, filled, tile, spare);
   }
   __syncthreads();
 
-  if (job.convolution_count > 0) {
+  if (Variant != KernelVariant::resample_only && job.convolution_count > 0) {
     const Box needed = box.grown(job.halo);
     if (needed.left < 0 || needed.top < 0 || needed.right > plane.width || needed.bottom > plane.height) {
       mirror_edges(tile, needed, plane);
@@ -61,6 +79,12 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
 
 }  // namespace
 
-const void* tile_kernel() { return reinterpret_cast<const void*>(filter_tiles); }
+const void* tile_kernel(KernelVariant variant) {
+  using enum KernelVariant;
+  const auto kernel = variant == resample_only ? filter_tiles<resample_only>
+                      : variant == no_resample ? filter_tiles<no_resample>
+                                               : filter_tiles<whole>;
+  return reinterpret_cast<const void*>(kernel);
+}
 
 }  // namespace reelay::cuda

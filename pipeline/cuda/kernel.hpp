@@ -35,8 +35,25 @@ constexpr Box others_box(const Box& box, Point step) {
   return {left, (box.top >> 1) - 1, (right >> 1) + 1, (bottom >> 1) + 1};
 }
 
+/// The kernel reads a code as that many times 2^-149. No float is large enough to undo that, so it takes two
+/// factors.
+struct RawScale {
+  float first = 1;
+  float second = 1;
+};
+
+constexpr RawScale raw_scale(Sample sample) {
+  return sample == Sample::f32 ? RawScale{} : RawScale{0x1p120F, 0x1p29F};
+}
+
+/// Where a group of outputs finds its inputs and its weights.
+struct alignas(8) Window {
+  int first = 0;
+  int weights = 0;  ///< Groups with equal weights share them, so at the usual ratios they all stay in cache.
+};
+
 struct AxisTable {
-  const int* first = nullptr;
+  const Window* windows = nullptr;
   const float4* weights = nullptr;
   int span = 0;
 };
@@ -65,7 +82,8 @@ struct CopyHead {
 struct ResampleHead {
   AxisTable x;
   AxisTable y;
-  int chunk = 0;  ///< Input columns that fit the second buffer.
+  int rounds = 1;  ///< More only if the shrink is so steep that a tile's input takes several chunks.
+  int chunk = 0;   ///< Input columns that fit the second buffer.
 };
 
 struct MixHead {
@@ -81,7 +99,8 @@ struct TileJob {
   Size tile;
   Point halo;
   int tiles_across = 0;
-  int second_buffer = 0;  ///< In floats from the start of shared memory.
+  unsigned per_tile_across = 0;  ///< 2^31 over that, rounded up, which spares a division.
+  int second_buffer = 0;         ///< In floats from the start of shared memory.
 
   Head head = Head::copy;
   CopyHead copy;
@@ -112,8 +131,12 @@ struct TileLaunch {
   TileJob jobs[max_jobs];
 };
 
+/// Launches that need only a part of the kernel get a variant without the rest, which leaves registers for
+/// what remains.
+enum class KernelVariant : std::uint8_t { resample_only, no_resample, whole };
+
 /// For `cudaLaunchKernel` and its kin.
-const void* tile_kernel();
+const void* tile_kernel(KernelVariant variant);
 
 }  // namespace reelay::cuda
 // NOLINTEND(*-avoid-c-arrays)

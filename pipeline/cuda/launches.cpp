@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <climits>
+
 #include <cstring>
+#include <unordered_map>
 
 #include "pipeline/cuda/tiling.hpp"
 
@@ -39,10 +41,23 @@ class TableBlock {
   std::vector<std::function<void(const std::byte*)>> placements_;
 };
 
-void describe_axis(const AxisWeights& axis, AxisTable& table, TableBlock& tables) {
+void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, TableBlock& tables) {
+  std::vector<Window> windows;
+  std::vector<float> weights;
+  std::unordered_map<std::string_view, int> places;
+  const std::size_t length = std::size_t{AxisWeights::group} * axis.span;
+  for (const int first : axis.first) {
+    const std::span window(axis.window(static_cast<int>(windows.size())), length);
+    const std::string_view bytes(reinterpret_cast<const char*>(window.data()), window.size_bytes());
+    const auto [place, is_new] = places.try_emplace(bytes, weights.size() / AxisWeights::group);
+    if (is_new)
+      std::ranges::transform(window, std::back_inserter(weights),
+                             [&](float weight) { return weight * scale; });
+    windows.push_back({first, place->second});
+  }
   table.span = axis.span;
-  tables.add(table.first, std::span(axis.first));
-  tables.add(table.weights, std::span(axis.weights));
+  tables.add(table.windows, std::span<const Window>(windows));
+  tables.add(table.weights, std::span<const float>(weights));
 }
 
 void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBlock& tables) {
@@ -51,14 +66,15 @@ void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBl
   tables.add(kernel.sides, weights.subspan(1));
 }
 
-void describe_head(const Operation& head, TileJob& to, TableBlock& tables) {
+void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
   if (const auto* copy = std::get_if<Copy>(&head)) {
     to.head = Head::copy;
     to.copy = {copy->at, copy->fill.has_value(), copy->fill.value_or(0)};
   } else if (const auto* resample = std::get_if<Resample>(&head)) {
     to.head = Head::resample;
-    describe_axis(resample->x, to.resample.x, tables);
-    describe_axis(resample->y, to.resample.y, tables);
+    const RawScale scale = raw_scale(plan.homes[resample->input.id].sample);
+    describe_axis(resample->y, scale.first, to.resample.y, tables);
+    describe_axis(resample->x, scale.second, to.resample.x, tables);
   } else {
     const Mix& mix = std::get<Mix>(head);
     to.head = Head::mix;
@@ -67,14 +83,16 @@ void describe_head(const Operation& head, TileJob& to, TableBlock& tables) {
   }
 }
 
-void describe_job(const Job& job, const Plane& result, const Tiling& tiling, TileJob& to,
-                  TableBlock& tables) {
+void describe_job(const Plan& plan, const Job& job, const Tiling& tiling, TileJob& to, TableBlock& tables) {
+  const Plane& result = plan.planes[job.output];
   to.tile = tiling.tile;
   to.halo = job.halo();
   to.tiles_across = ceil_div(result.size.width, tiling.tile.width);
+  to.per_tile_across = ceil_div(1U << 31, static_cast<unsigned>(to.tiles_across));
   to.second_buffer = tiling.second_buffer;
+  to.resample.rounds = tiling.rounds;
   to.resample.chunk = tiling.chunk;
-  describe_head(job.head, to, tables);
+  describe_head(plan, job.head, to, tables);
   to.max_code = static_cast<float>(job.max_code);
   for (const Convolution& convolution : job.convolutions) {
     TileConvolution& step = to.convolutions[to.convolution_count++];
@@ -89,6 +107,14 @@ void describe_job(const Job& job, const Plane& result, const Tiling& tiling, Til
   to.output_max_code = static_cast<float>(result.max_code);
 }
 
+KernelVariant variant_for(std::span<const Job> jobs) {
+  const auto resamples = [](const Job& job) { return std::holds_alternative<Resample>(job.head); };
+  if (std::ranges::none_of(jobs, resamples)) return KernelVariant::no_resample;
+  const bool only =
+      std::ranges::all_of(jobs, [&](const Job& job) { return resamples(job) && job.convolutions.empty(); });
+  return only ? KernelVariant::resample_only : KernelVariant::whole;
+}
+
 void describe_launch(const Plan& plan, std::span<const Job> jobs, std::size_t shared_limit, Launch& launch,
                      TableBlock& tables) {
   std::ranges::fill(launch.argument.first_blocks, INT_MAX);
@@ -96,12 +122,13 @@ void describe_launch(const Plan& plan, std::span<const Job> jobs, std::size_t sh
     const Plane& result = plan.planes[jobs[i].output];
     const Tiling tiling = choose_tiling(jobs[i], result.size, shared_limit);
     TileJob& job = launch.argument.jobs[i];
-    describe_job(jobs[i], result, tiling, job, tables);
+    describe_job(plan, jobs[i], tiling, job, tables);
     launch.argument.first_blocks[i] = static_cast<int>(launch.blocks);
     launch.blocks += job.tiles_across * ceil_div(result.size.height, tiling.tile.height);
     launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
   }
   launch.label = label_of(jobs);
+  launch.variant = variant_for(jobs);
 }
 
 }  // namespace

@@ -5,37 +5,47 @@
 // The copy and mix heads.
 namespace reelay::cuda {
 
-__device__ __forceinline__ void copy_tile(const CopyHead& head, const PlaneView& input, const Box& box,
-                                          const SharedTile& tile) {
-  for_each_patch(box, [&](int x, int y) {
-    const Point from{x - head.at.x, y - head.at.y};
-    Patch patch{};
-    if (input.data != nullptr) patch = load_patch(input, from.x, from.y);
-    if (head.has_fill) {
+/// Puts the plane, times `gain` and with its corner at `at`, into `box` of the tile, or with `Add` adds it to
+/// what this function left there. Beyond the plane its edge repeats.
+template <bool Add>
+__device__ __forceinline__ void load_box(const PlaneView& input, Point at, float gain, const Box& box,
+                                         const SharedTile& tile) {
+  const Share share(patches_in(box.width()));
+  const int x = box.left + share.column * patch_side;
+  const RawScale scale = raw_scale(input.sample);
+  const int last_row = input.size.height - 1;
+  const std::ptrdiff_t pitch = input.pitch;
+  gain *= scale.second;
+  with_raw_reader(input, x - at.x, [&](const std::byte* top, auto read) {
+    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+      Patch patch;
+      const std::byte* from = top + min(max(y - at.y, 0), last_row) * pitch;
+      for (int row = 0; row < patch_side; ++row) {
+        patch.rows[row] = read(from);
+        if (static_cast<unsigned>(y - at.y + row) < static_cast<unsigned>(last_row)) from += pitch;
+      }
+      const Patch earlier = Add ? tile.patch(x, y) : Patch{};
       for_each_sample(patch, [&](float& value, int column, int row) {
-        const bool inside =
-            static_cast<unsigned>(from.x + column) < static_cast<unsigned>(input.size.width) &&
-            static_cast<unsigned>(from.y + row) < static_cast<unsigned>(input.size.height);
-        if (!inside) value = head.fill;
+        value =
+            Add ? mul_add(value * scale.first, gain, earlier.rows[row][column]) : value * scale.first * gain;
       });
-    }
-    tile.set_patch(x, y, patch);
+      tile.set_patch(x, y, patch);
+    });
   });
 }
 
-/// The weighted sum of the other planes, on their own grid. Beyond the plane its edge repeats.
-__device__ __forceinline__ void sum_others(const MixHead& head, const JobViews& views, const Box& box,
-                                           const SharedTile& sums) {
+/// Overwrites what a copy's input does not cover.
+__device__ __forceinline__ void fill_around(const CopyHead& head, Size input, const Box& box,
+                                            const SharedTile& tile) {
   for_each_patch(box, [&](int x, int y) {
-    Patch sum = load_patch(views.inputs[1], x, y);
-    for_each_sample(sum, [&](float& value, int, int) { value *= head.gains[0]; });
-    if (head.others > 1) {
-      const Patch second = load_patch(views.inputs[2], x, y);
-      for_each_sample(sum, [&](float& value, int column, int row) {
-        value = mul_add(second.rows[row][column], head.gains[1], value);
-      });
-    }
-    sums.set_patch(x, y, sum);
+    Patch patch = tile.patch(x, y);
+    for_each_sample(patch, [&](float& value, int column, int row) {
+      const bool inside =
+          static_cast<unsigned>(x + column - head.at.x) < static_cast<unsigned>(input.width) &&
+          static_cast<unsigned>(y + row - head.at.y) < static_cast<unsigned>(input.height);
+      if (!inside) value = head.fill;
+    });
+    tile.set_patch(x, y, patch);
   });
 }
 
@@ -65,15 +75,17 @@ __device__ __forceinline__ Patch interpolated(const MixHead& head, const SharedT
   return result;
 }
 
+/// The tile holds the mix's own plane.
 __device__ __forceinline__ void mix_tile(const TileJob& job, const JobViews& views, const Box& box,
                                          const SharedTile& tile, float* spare) {
   const MixHead& head = job.mix;
   const Box needed = others_box(box, head.step);
   const SharedTile sums{spare, skewed_pitch(needed.width()), {needed.left, needed.top}};
-  if (head.others > 0) sum_others(head, views, needed, sums);
+  if (head.others > 0) load_box<false>(views.inputs[1], {}, head.gains[0], needed, sums);
+  if (head.others > 1) load_box<true>(views.inputs[2], {}, head.gains[1], needed, sums);
   __syncthreads();
   for_each_patch(box, [&](int x, int y) {
-    Patch own = load_patch(views.inputs[0], x, y);
+    Patch own = tile.patch(x, y);
     Patch sum{};
     if (head.others > 0) sum = head.step.x == 1 ? sums.patch(x, y) : interpolated(head, sums, x, y);
     const auto mix_by = [&](MixRule::Kind kind) {

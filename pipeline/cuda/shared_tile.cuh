@@ -5,6 +5,10 @@
 
 namespace reelay::cuda {
 
+__device__ __forceinline__ Quad shared_quad(const float* from) {
+  return to_quad(*reinterpret_cast<const float4*>(from));
+}
+
 /// Floats in shared memory, addressed by a plane's coordinates. Patches are counted from the corner.
 struct SharedTile {
   float* values;
@@ -12,43 +16,65 @@ struct SharedTile {
   Point corner;
 
   __device__ float* at(int x, int y) const { return values + ((y - corner.y) * pitch & ~3) + (x - corner.x); }
+  /// The same for the first row of a patch, which needs no rounding.
+  __device__ float* patch_at(int x, int y) const { return values + (y - corner.y) * pitch + (x - corner.x); }
   /// The distance between rows of one patch.
   __device__ int patch_pitch() const { return pitch - 1; }
 
   __device__ Patch patch(int x, int y) const {
-    const float* from = at(x, y);
     Patch result;
     for (int row = 0; row < patch_side; ++row)
-      result.rows[row] = *reinterpret_cast<const Quad*>(from + row * patch_pitch());
+      result.rows[row] = shared_quad(patch_at(x, y) + row * patch_pitch());
     return result;
   }
 
   __device__ void set_patch(int x, int y, const Patch& patch) const {
-    float* to = at(x, y);
-    for (int row = 0; row < patch_side; ++row)
-      *reinterpret_cast<Quad*>(to + row * patch_pitch()) = patch.rows[row];
+    // In assembly, because the compiler may split a plain store into four, with four times the bank
+    // conflicts.
+    auto address = static_cast<unsigned>(__cvta_generic_to_shared(values)) +
+                   4 * ((y - corner.y) * pitch + (x - corner.x));
+    for (const Quad& row : patch.rows) {
+      asm volatile("st.shared.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(address), "f"(row[0]), "f"(row[1]),
+                   "f"(row[2]), "f"(row[3])
+                   : "memory");
+      address += 4 * patch_pitch();
+    }
   }
 };
 
-/// Shares out a grid among the block's threads; neighbouring threads differ in the first coordinate.
-template <class Visit>
-__device__ __forceinline__ void for_each_cell(int columns, int rows, Visit visit) {
-  // Exact for the few thousand cells of a tile, and far cheaper than an integer division.
-  const float per_column = __fdividef(1, static_cast<float>(columns));
-  for (int cell = static_cast<int>(threadIdx.x); cell < columns * rows; cell += block_threads) {
-    const int row = static_cast<int>((static_cast<float>(cell) + 0.5F) * per_column);
-    visit(cell - row * columns, row);
+/// A thread's share of a grid that has at most `block_threads` columns: every `stride`th row of one column.
+/// Keeping to a column takes most address arithmetic out of the loops.
+struct Share {
+  __device__ explicit Share(int columns) {
+    // Exact for such small numbers, and far cheaper than an integer division.
+    const float per_column = __fdividef(1, static_cast<float>(columns));
+    stride = static_cast<int>((block_threads + 0.5F) * per_column);
+    first_row = static_cast<int>((static_cast<float>(threadIdx.x) + 0.5F) * per_column);
+    column = static_cast<int>(threadIdx.x) - first_row * columns;
+    if (first_row >= stride) first_row = max_side;  // Left over.
   }
-}
+
+  /// Gives `visit` the position of each of its rows, which lie `spacing` apart.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_row(int begin, int end, int spacing, Visit visit) const {
+#pragma unroll 1
+    for (int position = begin + first_row * spacing; position < end; position += stride * spacing)
+      visit(position);
+  }
+
+  int column;
+  int first_row;
+  int stride;
+};
 
 __device__ __forceinline__ int patches_in(int length) { return (length + patch_side - 1) >> 2; }
 
 /// Gives `visit` the corner of every patch that touches the box, whose own corner is one.
 template <class Visit>
 __device__ __forceinline__ void for_each_patch(const Box& box, Visit visit) {
-  for_each_cell(patches_in(box.width()), patches_in(box.height()), [&](int column, int row) {
-    visit(box.left + column * patch_side, box.top + row * patch_side);
-  });
+  const Share share(patches_in(box.width()));
+  share.for_each_row(box.top, box.bottom, patch_side,
+                     [&](int y) { visit(box.left + share.column * patch_side, y); });
 }
 
 template <class Visit>

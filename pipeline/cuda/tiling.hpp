@@ -10,6 +10,7 @@ namespace reelay::cuda {
 struct Tiling {
   Size tile;
   int chunk = 0;          ///< Input columns that a resample takes at once.
+  int rounds = 1;         ///< Chunks in a tile's input.
   int second_buffer = 0;  ///< In floats.
   std::size_t shared_bytes = 0;
 };
