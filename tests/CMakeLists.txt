@@ -39,3 +39,13 @@ target_link_libraries(stand_in_v4l2 PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(stand_in_v4l2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 reelay_add_tests(media_tests FOLDERS pipeline/media LIBRARIES reelay_media PkgConfig::ffmpeg LABELS threads)
 target_link_options(media_tests PRIVATE LINKER:--wrap=pread,--wrap=writev,--wrap=fdatasync,--wrap=renameat2)
+
+add_subdirectory(peers)
+reelay_add_tests(pipeline_tests FOLDERS pipeline/core LIBRARIES reelay_test_support reelay_bench LABELS threads)
+
+if(REELAY_HAS_CUDA)
+  reelay_add_tests(cuda_tests FOLDERS pipeline/cuda LIBRARIES reelay_test_support reelay_cuda_runtime)
+  file(STRINGS pipeline/cuda/faults_test.cpp wrapped REGEX "^[A-Z_]+\\(cuda[A-Za-z0-9]+\\)$")
+  list(TRANSFORM wrapped REPLACE ".*\\((.*)\\)" "LINKER:--wrap=\\1")
+  target_link_options(cuda_tests PRIVATE ${wrapped})
+endif()

@@ -7,12 +7,15 @@
 namespace reelay::cuda {
 namespace {
 
-int widest = 0;
-for (int first = 0; first < groups; ++first) {
-  const int last = std::min(first + outputs / AxisWeights::group, groups) - 1;
-  widest = std::max(widest, axis.first[last] + axis.span - (axis.first[first] & -patch_side));
-}
-return round_up(widest, patch_side);
+/// The most input columns that `outputs` neighbouring outputs read, from a multiple of four.
+int widest_input(const AxisWeights& axis, int outputs) {
+  const int groups = static_cast<int>(axis.first.size());
+  int widest = 0;
+  for (int first = 0; first < groups; ++first) {
+    const int last = std::min(first + outputs / AxisWeights::group, groups) - 1;
+    widest = std::max(widest, axis.first[last] + axis.span - (axis.first[first] & -patch_side));
+  }
+  return round_up(widest, patch_side);
 }
 
 int buffer_floats(int width, int rows) { return round_up(rows, patch_side) * skewed_pitch(width); }
@@ -51,7 +54,7 @@ Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_limit) {
   Size tile{64, 64};
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     // A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.
-    const bool large = std::max(plane.area(), resample->input.size.area()) >= 1500 * 1000;
+    const bool large = std::max(plane.area(), resample->input.size.area()) >= 1'500'000;
     const auto side = [&](int usual, int inputs, const AxisWeights& axis) {
       return std::clamp(round_up(inputs * axis.output_size / axis.input_size, run_length), run_length, usual);
     };

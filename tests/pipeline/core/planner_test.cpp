@@ -1,0 +1,119 @@
+#include "pipeline/planner.hpp"
+
+#include <gmock/gmock.h>
+
+#include "filters/error.hpp"
+#include "pipeline/plan.hpp"
+#include "tests/support/pictures.hpp"
+
+namespace reelay::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const FrameFormat full_hd = format_of({1920, 1080});
+
+std::shared_ptr<const Plan> plan_for(std::string_view chain, const FrameFormat& input = full_hd,
+                                     bool fuse = true) {
+  return make_plan(parse_chain(chain), input, {{}}, fuse);
+}
+
+std::vector<std::string> stages_of(std::string_view chain, bool fuse = true) {
+  std::vector<std::string> labels;
+  const auto plan = plan_for(chain, full_hd, fuse);
+  for (const Stage& stage : plan->stages) labels.push_back(label_of(stage));
+  return labels;
+}
+
+FrameFormat result_of(std::string_view chain, const FrameFormat& input = full_hd) {
+  return offer_of(parse_chain(chain), input).format;
+}
+
+TEST(Planner, ShowsTheReferenceChainAsTwoStages) {
+  EXPECT_EQ(describe(*plan_for("resize=1280x720,color=matrix=bt601,blur=1.5,sharpen=0.8")),
+            "input    1920x1080 yuv420p, bt709, limited range, chroma left\n"
+            "stage 1\n"
+            "  in.Y -> t3 1280x720  resize: resample (windows of 10x10)\n"
+            "  in.Cb -> t4 640x360  resize: resample (windows of 11x10)\n"
+            "  in.Cr -> t5 640x360  resize: resample (windows of 11x10)\n"
+            "stage 2\n"
+            "  t3 t4 t5 -> out.Y 1280x720  color + blur + sharpen: mix with bilinear chroma, convolve 11x11, "
+            "unsharp 7x7\n"
+            "  t4 t5 -> out.Cb 640x360  color + blur: mix, convolve 7x7\n"
+            "  t4 t5 -> out.Cr 640x360  color + blur: mix, convolve 7x7\n"
+            "output   1280x720 yuv420p, bt601, limited range, chroma left\n"
+            "scratch  1.4 MB for each frame in flight\n");
+}
+
+TEST(Planner, FusesWhatCanShareATileOrATable) {
+  EXPECT_THAT(stages_of("blur=1,sharpen,color=range=full"), ElementsAre("blur + sharpen + color"));
+  EXPECT_THAT(stages_of("blur=1,resize=640x360"), ElementsAre("blur + resize"));
+  EXPECT_THAT(stages_of("resize=640x360,sharpen"), ElementsAre("resize + sharpen"));
+  EXPECT_THAT(stages_of("blur=1,sharpen", false), ElementsAre("blur", "sharpen"));
+}
+
+TEST(Planner, KeepsTheClampBetweenTwoResizesThatOvershoot) {
+  EXPECT_THAT(stages_of("resize=1280x720,resize=640x360"), ElementsAre("resize", "resize"));
+}
+
+TEST(Planner, DropsWorkThatChangesNothingOrThatNobodyReads) {
+  EXPECT_THAT(stages_of("resize=1920x1080,blur=0,sharpen=0,color=bt709"), ElementsAre("copy"));
+  EXPECT_EQ(plan_for("blur=2,color=format=gray")->stages.at(0).size(), 1);
+}
+
+TEST(Planner, ScratchMemoryDoesNotGrowWithTheChain) {
+  std::string chain = "blur,blur,blur";
+  const std::size_t bytes = plan_for(chain, full_hd, false)->scratch_bytes;
+  for (int i = 0; i < 40; ++i) chain += ",blur";
+  EXPECT_EQ(plan_for(chain, full_hd, false)->scratch_bytes, bytes);
+}
+
+TEST(Planner, ResizeKeepsTheShapeThatTheViewerSees) {
+  FrameFormat anamorphic = format_of({720, 480});
+  anamorphic.pixel_aspect = {32, 27};
+  EXPECT_EQ(result_of("resize=640x640").pixel_aspect, (Ratio{16, 9}));
+  EXPECT_EQ(result_of("resize=x480", anamorphic).size, (Size{854, 480}));
+  EXPECT_EQ(result_of("resize=x480", anamorphic).pixel_aspect, Ratio{});
+  EXPECT_EQ(result_of("resize=1000x").size, (Size{1000, 562}));
+  EXPECT_EQ(result_of("resize=501x501:fit=inside").size, (Size{500, 282}));
+  EXPECT_EQ(result_of("resize=500x500:fit=cover").size, (Size{500, 500}));
+  EXPECT_EQ(result_of("resize=3840x2160:fit=inside:enlarge=no").size, full_hd.size);
+  EXPECT_EQ(result_of("resize=x2160:enlarge=no").size, full_hd.size);
+}
+
+TEST(Planner, SizesApplyToTheUprightPicture) {
+  FrameFormat portrait = full_hd;
+  portrait.orientation = {.transpose = true, .flip_x = true};
+  EXPECT_EQ(result_of("resize=x640", portrait).size, (Size{360, 640}));
+  EXPECT_EQ(result_of("", portrait).orientation, Orientation{});
+}
+
+TEST(Planner, ADerivedSideBeyondTheLimitIsWrongUsage) {
+  try {
+    plan_for("resize=x16384");
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.fault(), Fault::usage);
+    EXPECT_THAT(error.what(), HasSubstr("16384"));
+  }
+}
+
+TEST(Planner, TagsFollowThePixels) {
+  EXPECT_EQ(result_of("color=bt2020:full").color, (ColorTags{Matrix::bt2020, Range::full}));
+  EXPECT_EQ(result_of("color=format=rgb").color, (ColorTags{Matrix::rgb, Range::full}));
+  const Offer from_rgb = offer_of(parse_chain("color=bt601"), format_of({1920, 1080}, PixelFormat::rgb()));
+  EXPECT_EQ(from_rgb.as(PixelFormat{}).color.matrix, Matrix::bt601);
+}
+
+TEST(Planner, NeverBlendsFieldsSilently) {
+  FrameFormat interlaced = full_hd;
+  interlaced.fields = FieldOrder::top_first;
+  EXPECT_THAT(plan_for("resize=x540", interlaced)->notes,
+              testing::Contains(HasSubstr("blends its two fields")));
+  EXPECT_EQ(result_of("resize=x540", interlaced).fields, FieldOrder::progressive);
+  EXPECT_EQ(result_of("resize=1440x1080", interlaced).fields, FieldOrder::top_first);
+}
+
+}  // namespace
+}  // namespace reelay::test

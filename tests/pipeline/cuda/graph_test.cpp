@@ -1,0 +1,83 @@
+// Real graphs on a real GPU.
+
+#include <cuda_runtime_api.h>
+#include <gmock/gmock.h>
+
+#include "pipeline/rig.hpp"
+#include "tests/support/endpoints.hpp"
+#include "tests/support/processors.hpp"
+#include "tests/support/soak.hpp"
+
+namespace reelay::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+
+class Graphs : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!gpu()) GTEST_SKIP() << survey_gpus().why_none;
+    for (unsigned seed = 1; seed <= 7; ++seed)
+      samples_.push_back(to_frame(scene(format_of({322, 182}), seed)));
+  }
+
+  Rig rig(RigOptions options, const std::vector<OutputRequest>& outputs = {{}}) const {
+    return {gpu(), make_plan(chain_, samples_[0].format, outputs), samples_, options};
+  }
+
+  Chain chain_ = parse_chain("resize=200x120,color=matrix=bt601,blur=1.5,sharpen=0.8");
+  std::vector<Frame> samples_;
+};
+
+TEST_F(Graphs, GiveTheBitsOfStreamModeWithAnyLanesAndMemory) {
+  std::uint64_t expected = 0;
+  for (const Frame& sample : samples_) expected = expected * 31 + digest_alone(*gpu(), chain_, sample);
+  for (const int lanes : {1, 4}) {
+    for (const bool on_device : {false, true}) {
+      Rig runs = rig({lanes, on_device});
+      for (const Mode mode : {Mode::graph, Mode::stream, Mode::graph}) EXPECT_EQ(runs.digest(mode), expected);
+      EXPECT_EQ(runs.submits().captures.count, lanes);
+    }
+  }
+}
+
+TEST_F(Graphs, HoldTheCopiesAndAKernelForEachStage) {
+  Rig runs = rig({});
+  runs.run(Mode::graph, 1);
+  using enum GraphNode::Kind;
+  const auto node = [](GraphNode::Kind kind) { return Field(&GraphNode::kind, kind); };
+  EXPECT_THAT(runs.graph(), ElementsAre(node(upload), node(kernel), node(kernel), node(download)));
+  EXPECT_THAT(runs.graph()[3].after, ElementsAre(2));
+}
+
+TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
+  Rig runs = rig({});
+  const std::uint64_t before = runs.digest(Mode::graph);
+  runs.simulate_edit();
+  EXPECT_EQ(runs.digest(Mode::graph), before);
+  EXPECT_EQ(runs.submits().graph_updates.count, 4);
+  EXPECT_EQ(runs.submits().instantiations.count, 4);
+}
+
+TEST_F(Graphs, BranchForALadderOfSizes) {
+  chain_.clear();
+  Rig runs = rig({}, {{.extra = parse_chain("resize=x120")}, {.extra = parse_chain("resize=x60")}});
+  EXPECT_EQ(runs.digest(Mode::graph), runs.digest(Mode::stream));
+  const GraphOutline graph = runs.graph();
+  ASSERT_EQ(graph.size(), 5);
+  EXPECT_THAT(graph[1].after, ElementsAre(0));
+  EXPECT_THAT(graph[2].after, ElementsAre(0));
+}
+
+TEST_F(Graphs, Soak) {
+  soak(gpu(), [] {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+    return total - free;
+  });
+}
+
+}  // namespace
+}  // namespace reelay::test
