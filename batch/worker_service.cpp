@@ -51,7 +51,8 @@ Outcome do_task(const Task& task, ConvertJob job, const std::shared_ptr<Backend>
   // `demo` and `-` are only names here.
   job.input = task.input.find_first_of("./") == std::string::npos ? "./" + task.input : task.input;
   job.output = task.output;
-  if (task.try_nvdec) job.reader.decoder = DecoderChoice::spare_cpu;
+  if (job.reader.decoder == DecoderChoice::automatic)
+    job.reader.decoder = task.try_nvdec ? DecoderChoice::spare_cpu : DecoderChoice::software;
   return convert_for_batch(job, backend);
 }
 

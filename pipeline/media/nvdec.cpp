@@ -48,19 +48,27 @@ const AVCodec* find_nvdec_decoder(AVCodecID codec) {
   return nullptr;
 }
 
-bool nvdec_pays(const AVCodecParameters& video, int threads) {
+bool nvdec_pays(const AVStream& stream, bool cores_are_busy) {
+  const AVCodecParameters& video = *stream.codecpar;
+  const Size size{video.width, video.height};
   // These standards define every pixel, so the choice cannot change the picture.
   const bool exact = video.codec_id == AV_CODEC_ID_H264 || video.codec_id == AV_CODEC_ID_HEVC ||
                      video.codec_id == AV_CODEC_ID_VP9;
-  constexpr int most_threads = 2;
-  return exact && threads <= most_threads &&
-         Size{video.width, video.height}.area() >= Size{1920, 1080}.area();
+  const bool on_every_gpu = video.format == AV_PIX_FMT_YUV420P || video.format == AV_PIX_FMT_YUVJ420P ||
+                            (video.format == AV_PIX_FMT_YUV420P10 && video.codec_id != AV_CODEC_ID_H264);
+  // At 1080p it keeps up with 16 cores and leaves them to the encoder. A short video would gain little.
+  constexpr double least_seconds = 5;
+  const bool is_short = stream.duration > 0 && to_seconds(stream.duration, stream.time_base) < least_seconds;
+  return exact && on_every_gpu && nvdec_keeps(static_cast<AVPixelFormat>(video.format), size) &&
+         size.area() >= Size{1920, 1080}.area() && (cores_are_busy || !is_short);
 }
 
-bool nvdec_keeps(AVPixelFormat format) {
-  // Its other surfaces have 16 bits whatever the depth, and it makes 4:2:0 of everything that JPEG holds.
-  return format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVJ420P || format == AV_PIX_FMT_YUV420P10 ||
-         format == AV_PIX_FMT_YUV444P;
+bool nvdec_keeps(AVPixelFormat format, Size size) {
+  // Its other surfaces have 16 bits whatever the depth, it makes 4:2:0 of all that JPEG holds, and its
+  // pictures of odd sizes differ from the standard's.
+  return (format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVJ420P || format == AV_PIX_FMT_YUV420P10 ||
+          format == AV_PIX_FMT_YUV444P) &&
+         size.width % 2 == 0 && size.height % 2 == 0;
 }
 
 AvBuffer open_cuda_device(int device, std::string& why_not) {

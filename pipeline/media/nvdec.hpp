@@ -9,10 +9,10 @@ namespace reelay {
 
 /// The decoder that can hand this codec to NVDEC, or null.
 const AVCodec* find_nvdec_decoder(AVCodecID codec);
-/// Whether NVDEC is likely to be faster than software that has this many threads.
-bool nvdec_pays(const AVCodecParameters& video, int threads);
-/// Whether NVDEC gives pictures of this format to the filters exactly as software would.
-bool nvdec_keeps(AVPixelFormat format);
+/// Whether a job on this video is likely to be faster with NVDEC.
+bool nvdec_pays(const AVStream& stream, bool cores_are_busy);
+/// Whether NVDEC gives such pictures to the filters with the layout and depth that software would.
+bool nvdec_keeps(AVPixelFormat format, Size size);
 
 /// FFmpeg's handle on the context that the back end uses. Null on failure, with the cause in `why_not`.
 AvBuffer open_cuda_device(int device, std::string& why_not);

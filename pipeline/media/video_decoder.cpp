@@ -71,7 +71,8 @@ struct VideoDecoder::Callbacks {
   /// Called again without CUDA on offer if NVDEC cannot take the stream.
   static AVPixelFormat get_nvdec_format(AVCodecContext* codec, const AVPixelFormat* offered) {
     for (const AVPixelFormat* format = offered; *format != AV_PIX_FMT_NONE; ++format) {
-      if (*format == AV_PIX_FMT_CUDA && nvdec_keeps(codec->sw_pix_fmt)) return *format;
+      if (*format == AV_PIX_FMT_CUDA && nvdec_keeps(codec->sw_pix_fmt, {codec->width, codec->height}))
+        return *format;
     }
     owner(codec).nvdec_refused_ = true;
     return AV_PIX_FMT_NONE;
@@ -95,9 +96,8 @@ VideoDecoder::VideoDecoder(std::string input, const AVStream& stream, DecoderCho
       backend_(std::move(backend)),
       notify_(std::move(notify)) {
   const bool has_gpu = backend_ && backend_->cuda_device();
-  const int free_threads = choice == DecoderChoice::spare_cpu ? 1 : threads_;
-  if (choice == DecoderChoice::nvdec ||
-      (choice != DecoderChoice::software && has_gpu && nvdec_pays(*parameters_, free_threads))) {
+  if (choice == DecoderChoice::nvdec || (choice != DecoderChoice::software && has_gpu &&
+                                         nvdec_pays(stream, choice == DecoderChoice::spare_cpu))) {
     const std::string why_not = try_nvdec();
     if (!why_not.empty()) fall_back(why_not);
   } else {
@@ -173,7 +173,7 @@ AvFrame VideoDecoder::receive() {
       return picture;
     }
     if (nvdec_refused_) {
-      fall_back("this GPU does not decode the video's size or pixel format");
+      fall_back("this GPU does not decode this codec, size or pixel format");
     } else if (result != AVERROR(EAGAIN) && result != AVERROR_EOF) {
       note_failure(result);
     } else if (result == AVERROR_EOF || draining_) {
