@@ -43,7 +43,7 @@ class OptionList {
 
   template <class Target>
   Option& choice(std::string names, std::string help, Target& target,
-                 std::vector<std::pair<std::string_view, Target>> choices) {
+                 const std::vector<std::pair<std::string_view, Target>>& choices) {
     std::vector<std::string_view> words;
     words.reserve(choices.size());
     for (const auto& choice : choices) words.push_back(choice.first);

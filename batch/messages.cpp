@@ -38,7 +38,7 @@ bool send_message(int socket, Message message) {
     if constexpr (std::is_trivially_copyable_v<Field>) {
       packet.append(reinterpret_cast<const char*>(&field), sizeof field);
     } else {
-      packet.append(field.c_str()) += '\0';
+      packet.append(field) += '\0';
     }
   });
   // Only notices can be this long, and they come last.

@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -20,15 +20,24 @@ def slurm(*command):
     return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.strip()
 
 
+def loopback_of_host_name():
+    """The daemons listen either on the address of the machine's name or on all, so this one is preferred."""
+    with suppress(OSError):
+        if (address := socket.gethostbyname(socket.gethostname())).startswith("127."):
+            return address
+
+
 def configuration(folder):
+    own = loopback_of_host_name()
+    address = own or "127.0.0.1"
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         ports = first.getsockname()[1], second.getsockname()[1]
     return f"""
         ClusterName=test
-        SlurmctldHost=localhost(127.0.0.1)
+        SlurmctldHost=localhost({address})
         SlurmctldPort={ports[0]}
         SlurmdPort={ports[1]}
-        CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+        {"CommunicationParameters=NoCtldInAddrAny,NoInAddrAny" if own else ""}
         SlurmUser={getpass.getuser()}
         SlurmdUser={getpass.getuser()}
         AuthInfo=socket={folder}/munge.socket
@@ -43,7 +52,7 @@ def configuration(folder):
         SelectTypeParameters=CR_CPU
         SchedulerParameters=batch_sched_delay=0,sched_interval=1
         SlurmdParameters=config_overrides
-        NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2
+        NodeName=node NodeHostname=localhost NodeAddr={address} CPUs=2
         PartitionName=video Nodes=node State=UP
         """
 
