@@ -73,15 +73,15 @@ TEST_P(Framing, MirroredChromaReturnsToItsSiting) {
   EXPECT_EQ(filtered("", ramp).planes[1].at(5, 0), 4 * 21);
 }
 
-TEST_P(Framing, AnOddSizeIsMetByRepeatingOrCuttingTheEdge) {
-  const Image input = scene(format_of({33, 17}));
-  const Image grown = delivered(input, format_of({34, 18}));
-  const Image cut = delivered(input, format_of({32, 16}));
-  for (int y = 0; y < 18; ++y) {
-    for (int x = 0; x < 34; ++x) {
-      ASSERT_EQ(grown.planes[0].at(x, y), input.planes[0].at(std::min(x, 32), std::min(y, 16)));
-      ASSERT_TRUE(x >= 32 || y >= 16 || cut.planes[0].at(x, y) == input.planes[0].at(x, y));
+TEST_P(Framing, ALargeOddSizeIsMetByRepeatingOrCuttingTheEdge) {
+  const Image input = scene(format_of({515, 513}, PixelFormat::gray()));
+  for (const Size size : {Size{516, 514}, Size{514, 512}}) {
+    Image expected = flat(format_of(size, PixelFormat::gray()), {0});
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; ++x)
+        expected.planes[0].at(x, y) = input.planes[0].at(std::min(x, 514), std::min(y, 512));
     }
+    EXPECT_EQ(difference(delivered(input, expected.format), expected).largest, 0);
   }
 }
 
