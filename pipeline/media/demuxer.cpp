@@ -46,6 +46,8 @@ Demuxer::Demuxer(const std::string& input, std::chrono::milliseconds network_tim
   if (container_.is("yuv4mpegpipe")) y4m_.emplace(container_.context(), pool);
   const std::int64_t header_end = container_.is("mov") ? avio_tell(container_.context().pb) : 0;
   study_streams();
+  errors_while_studying_ = logged_errors_.exchange(0);
+  if (container_.context().pb != nullptr) studied_until_ = avio_tell(container_.context().pb);
   choose_video(stop);
   const AVIndexEntry* first = avformat_index_get_entry(video_, 0);
   index_came_too_late_ = !container_.seekable() && first != nullptr && first->pos < header_end;
@@ -178,7 +180,10 @@ bool Demuxer::seek(std::int64_t time, const std::stop_token& stop) {
 Damage Demuxer::damage() const {
   const std::int64_t seen =
       bad_packets_ + (y4m_ ? y4m_->bad_markers() : 0) + (ended_ && break_countdown_ > 0 ? 1 : 0);
-  return {.bad_packets = std::max<std::int64_t>(seen, logged_errors_), .ended_early = ended_early_};
+  // Studying reads ahead, perhaps beyond the part that is wanted.
+  const std::int64_t logged =
+      logged_errors_ + (ended_ || last_position_ >= studied_until_ ? errors_while_studying_ : 0);
+  return {.bad_packets = std::max(seen, logged), .ended_early = ended_early_};
 }
 
 }  // namespace reelay

@@ -57,6 +57,8 @@ class Demuxer {
   /// Packets until a transport stream's break counts as damage; 0 without a break.
   int break_countdown_ = 0;
   std::int64_t last_position_ = -1;
+  std::int64_t studied_until_ = 0;
+  std::int64_t errors_while_studying_ = 0;
   std::int64_t bad_packets_ = 0;
   std::int64_t retries_at_end_ = 0;
   bool last_was_bad_ = false;

@@ -39,6 +39,17 @@ AvCodec new_decoder(const AVCodec& codec, const AVCodecParameters& parameters, A
   return decoder;
 }
 
+AvFrame new_silence(const AVCodecContext& encoder, int samples) {
+  AvFrame block = new_av_frame();
+  block->format = encoder.sample_fmt;
+  block->sample_rate = encoder.sample_rate;
+  block->nb_samples = samples;
+  succeed(av_channel_layout_copy(&block->ch_layout, &encoder.ch_layout), "allocate sound");
+  succeed(av_frame_get_buffer(block.get(), 0), "allocate sound");
+  av_samples_set_silence(block->extended_data, 0, samples, encoder.ch_layout.nb_channels, encoder.sample_fmt);
+  return block;
+}
+
 AvIo new_io(void* opaque, ReadCallback read, SeekCallback seek) {
   constexpr int buffer_bytes = 64 * 1024;
   auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(buffer_bytes)));

@@ -56,6 +56,9 @@ AvParameters copy_of(const AVCodecParameters& parameters);
 /// Not yet open.
 AvCodec new_decoder(const AVCodec& codec, const AVCodecParameters& parameters, AVRational time_base);
 
+/// A block of samples in the format of a sound encoder.
+AvFrame new_silence(const AVCodecContext& encoder, int samples);
+
 using ReadCallback = int (*)(void* opaque, std::uint8_t* bytes, int count);
 using SeekCallback = std::int64_t (*)(void* opaque, std::int64_t offset, int whence);
 /// For writing if `read` is null; the caller then sets `write_packet`. Without `seek` it is a stream.

@@ -72,7 +72,10 @@ std::unique_ptr<TrackWriter> SideWriter::sound_writer(const TrackJob& job, const
   if (const AVCodec* named = named_sound_encoder(container, options))
     return convert_sound(job, *named, notify);
   const bool fits_rate = container.name() != "mxf" || job.track.parameters->sample_rate == 48'000;
-  if (container.holds(job.track.parameters->codec_id) && fits_rate) return copy_track(job);
+  // Newer versions of FFmpeg put PCM into MP4, where few players find it.
+  const bool plays = options.audio_codec == "copy" || container.name() != "mp4" ||
+                     av_get_exact_bits_per_sample(job.track.parameters->codec_id) == 0;
+  if (container.holds(job.track.parameters->codec_id) && fits_rate && plays) return copy_track(job);
   if (options.audio_codec == "copy") {
     throw Error(Fault::usage, fmt::format("{} cannot hold {} as it is; leave out --audio-codec to convert it",
                                           container.name(), job.track.name));

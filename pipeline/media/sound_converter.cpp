@@ -96,10 +96,9 @@ class SoundConverter : public TrackWriter {
     // Sound that begins late does so in the output too, if the container has a way to say it.
     if (!has_begun_ && !job_.muxer.kind().has_fixed_rate()) encoded_until_ = std::max<std::int64_t>(start, 0);
     const std::int64_t gap = start - (encoded_until_ + waiting());
-    constexpr double jitter = 0.015;
-    constexpr double longest_silence = 3600;  // Only a damaged time asks for more.
+
     std::int64_t overlap = 0;
-    if (!std::exchange(has_begun_, true) || std::abs(gap) > to_ticks(jitter, tick)) {
+    if (!std::exchange(has_begun_, true) || std::abs(gap) > to_ticks(sound_jitter, tick)) {
       if (gap > 0 && gap < to_ticks(longest_silence, tick)) add_silence(gap);
       overlap = std::max<std::int64_t>(-gap, 0);
     }
@@ -107,20 +106,8 @@ class SoundConverter : public TrackWriter {
     if (count > 0) add(samples, static_cast<int>(overlap), static_cast<int>(count));
   }
 
-  AvFrame new_block(int count) const {
-    AvFrame block = new_av_frame();
-    block->format = encoder_->sample_fmt;
-    block->sample_rate = encoder_->sample_rate;
-    block->ch_layout = encoder_->ch_layout;
-    block->nb_samples = count;
-    succeed(av_frame_get_buffer(block.get(), 0), "allocate sound");
-    return block;
-  }
-
   void add_silence(std::int64_t count) {
-    const AvFrame silence = new_block(block_);
-    av_samples_set_silence(silence->extended_data, 0, block_, encoder_->ch_layout.nb_channels,
-                           encoder_->sample_fmt);
+    const AvFrame silence = new_silence(*encoder_, block_);
     for (; count > 0; count -= block_)
       add(*silence, 0, static_cast<int>(std::min<std::int64_t>(count, block_)));
   }
@@ -137,7 +124,7 @@ class SoundConverter : public TrackWriter {
   }
 
   void encode_block(int count) {
-    const AvFrame block = new_block(count);
+    const AvFrame block = new_silence(*encoder_, count);
     av_audio_fifo_read(waiting_.get(), reinterpret_cast<void**>(block->extended_data), count);
     block->pts = std::exchange(encoded_until_, encoded_until_ + count);
     send(block.get());

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "pipeline/media/silent_packet.hpp"
 #include "pipeline/media/track_writer.hpp"
 
 namespace reelay {
@@ -33,6 +34,7 @@ class TrackCopier : public TrackWriter {
   bool write(AvPacket packet) override {
     const bool is_sound = job_.track.parameters->codec_type == AVMEDIA_TYPE_AUDIO;
     if (is_sound ? fit_sound(*packet) : fit_subtitle(*packet, job_.track.time_base, job_.span)) {
+      if (is_sound) fill_gap_before(*packet);
       packet->dts = packet->pts;
       job_.muxer.write(stream_, std::move(packet), job_.track.time_base);
     }
@@ -59,6 +61,30 @@ class TrackCopier : public TrackWriter {
     return true;
   }
 
+  /// Outside Matroska, containers or their players take sound to be unbroken, so a gap would put it out of
+  /// step.
+  void fill_gap_before(const AVPacket& packet) {
+    AVCodecParameters& track = *job_.track.parameters;
+    const AVRational tick = job_.track.time_base;
+    const AVRational sample{1, track.sample_rate};
+    const double start = to_seconds(packet.pts, tick);
+    const int samples = av_get_audio_frame_duration2(&track, packet.size);
+    double from = sound_end_.value_or(start);
+    sound_end_ = samples > 0 ? std::optional(start + to_seconds(samples, sample)) : std::nullopt;
+    // Recorders' times wobble, and a gap that is no real loss closes again.
+    const double shortest_gap = std::max(2 * sound_jitter, 1.5 * to_seconds(samples, sample));
+    if (job_.muxer.kind().is_matroska() || start - from < shortest_gap || start - from > longest_silence)
+      return;
+    const AvPacket silence = silent_packet(track, packet);
+    if (!silence) return;
+    const double length = to_seconds(silence->duration, sample);
+    for (; from + length / 2 < start; from += length) {
+      AvPacket filler(allocated(av_packet_clone(silence.get())));
+      filler->pts = filler->dts = to_ticks(from, sample);
+      job_.muxer.write(stream_, std::move(filler), sample);
+    }
+  }
+
   /// Uncompressed sound can be cut at any sample.
   void cut_pcm(AVPacket& packet, std::int64_t length) const {
     const AVRational tick = job_.track.time_base;
@@ -79,6 +105,7 @@ class TrackCopier : public TrackWriter {
   TrackJob job_;
   AVStream& stream_;
   int pcm_frame_bytes_ = 0;
+  std::optional<double> sound_end_;
   std::int64_t next_time_ = 0;
   std::int64_t last_time_ = INT64_MIN;
 };

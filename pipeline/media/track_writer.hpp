@@ -7,6 +7,11 @@
 
 namespace reelay {
 
+/// Seconds by which the times of unbroken sound may be off.
+inline constexpr double sound_jitter = 0.015;
+/// Seconds. Only a damaged time asks for more.
+inline constexpr double longest_silence = 3600;
+
 /// The part of the frames' clock that goes into the output, in seconds.
 struct OutputSpan {
   double origin = 0;    ///< Becomes 0.

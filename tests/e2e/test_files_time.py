@@ -40,6 +40,16 @@ def test_sound_stays_in_step(reelay, ffmpeg, name, source):
     assert assert_in_step("out.mp4", 1).times[-1] == pytest.approx(1.96, abs=0.05)
 
 
+@pytest.mark.parametrize("name, sound, output", [
+    ("in.mp4", "aac", "out.mp4"), ("in.ts", "aac", "out.mp4"), ("in.mkv", "ac3", "out.mp4"),
+    ("in.mkv", "pcm_s16le", "out.mov")])
+def test_a_gap_in_copied_sound_is_filled(reelay, ffmpeg, name, sound, output):
+    ffmpeg(*flash(2, 1), *beep(2, 1), "-af", "aselect='not(between(t,0.3,0.7))'", *H264, "-c:a", sound,
+           "-pes_payload_size", "0", name)
+    reelay("convert", name, "-o", output, *FAST)
+    assert assert_in_step(output, 1, 0.02).tracks("audio")[0]["codec_name"] == sound
+
+
 @pytest.mark.parametrize("output", ["out.mp4", "out.mkv", "out.webm"])
 def test_an_edit_list_hides_what_it_cuts(reelay, ffmpeg, output):
     ffmpeg(*flash(2, 1), *beep(2, 1), *H264, "whole.mp4")
