@@ -37,7 +37,7 @@ reelay_add_tests(camera_tests FOLDERS pipeline/media/camera LIBRARIES reelay_med
 add_library(stand_in_v4l2 SHARED stand_in/v4l2.cpp)
 target_link_libraries(stand_in_v4l2 PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(stand_in_v4l2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-reelay_add_tests(media_tests FOLDERS pipeline/media LIBRARIES reelay_media PkgConfig::ffmpeg LABELS threads)
+reelay_add_tests(media_tests FOLDERS pipeline/media LIBRARIES reelay_media PkgConfig::ffmpeg)
 target_link_options(media_tests PRIVATE LINKER:--wrap=pread,--wrap=writev,--wrap=fdatasync,--wrap=renameat2)
 
 add_subdirectory(peers)
