@@ -61,7 +61,7 @@ class EventLoop {
     if (!input.any) return;
     last_input_ = Clock::now();
     owed_draws_ = 3;  // A click, the menu that it opens, and that menu at its size.
-    for (const std::string& key : input.keys) press(space_, key);
+    for (const std::string& key : input.keys) space_.later([key](Workspace& space) { press(space, key); });
     for (const std::string& path : input.dropped_files)
       space_.later([path](Workspace& space) { actions::open_file(space, path); });
   }

@@ -48,6 +48,7 @@ void go_back(Workspace& space) {
     view.dialog.reset();
     view.keys = false;
     dismiss_menus();
+    ImGui::GetIO().WantTextInput = false;  // Or keys would count as typing until the next drawing.
   } else if (view.ab) {
     view.ab = false;
   } else if (view.welcome) {
@@ -106,7 +107,7 @@ void press(Workspace& space, const std::string& key) {
   for (const ShortcutGroup& group : shortcut_groups())
     for (const Shortcut& shortcut : group.shortcuts)
       for (const Shortcut::Key& known : shortcut.keys)
-        if (known.name == key) space.later(known.action);
+        if (known.name == key) known.action(space);
 }
 
 }  // namespace reelay::ui

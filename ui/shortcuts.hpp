@@ -27,7 +27,7 @@ struct ShortcutGroup {
 };
 
 std::span<const ShortcutGroup> shortcut_groups();
-/// Leaves the key's action with the workspace, if it has one.
+/// Runs the key's action, if it has one and is not being typed into a field.
 void press(Workspace& space, const std::string& key);
 
 }  // namespace reelay::ui

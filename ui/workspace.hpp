@@ -29,7 +29,8 @@ struct ViewState {
   AbSubject ab_subject = AbSubject::video;
   bool keys = false;
   bool fullscreen_filters = false;
-  bool mouse_active = true;  ///< Full screen hides its controls while the mouse rests.
+  bool mouse_active = true;     ///< Full screen hides its controls while the mouse rests.
+  std::size_t cards_shown = 0;  ///< To notice a filter that was added, and scroll to it.
   std::optional<FileDialog> dialog;
   std::vector<PresetEntry> presets;
 };

@@ -12,6 +12,8 @@ from Xlib.protocol import event
 CENTER = (480, 360)  # Of the video.
 PANEL_GREY = (0x18, 0x19, 0x1B)
 STAGE_GREY = (0x0C, 0x0C, 0x0D)
+ACCENT = (0x3D, 0xD6, 0xB0)
+NAME_FIELD_EDGE = (480, 570), ACCENT, 30  # Shows once a file dialog takes typing.
 
 
 def wait_for(condition, describe=lambda: ""):
@@ -83,7 +85,7 @@ class Window:
     def answer_dialog(self, key, text):
         """Opens a file dialog with the key, and types the text once its field has the green outline."""
         self.press(key)
-        self.shows((480, 570), (0x3D, 0xD6, 0xB0), tolerance=30)
+        self.shows(*NAME_FIELD_EDGE)
         self.xdotool("type", text)
         self.press("Return")
 

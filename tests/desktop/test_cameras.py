@@ -150,7 +150,7 @@ def test_the_window_outlives_a_busy_or_unplugged_camera(play, devices):
 
 def test_the_first_window_offers_the_camera(play, camera):
     window = play()
-    window.shows((340, 630), (0x30, 0x32, 0x36))
+    window.shows((340, 630), (0x34, 0x36, 0x3B))
     window.click((400, 626))
     window.shows(CENTER, (0, 0, 255))
 

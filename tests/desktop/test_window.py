@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from desk import CENTER, PANEL_GREY, STAGE_GREY, near
+from desk import ACCENT, CENTER, NAME_FIELD_EDGE, PANEL_GREY, STAGE_GREY, near
 
 RED, GREEN, BLUE, WHITE = (200, 40, 40), (40, 180, 60), (40, 60, 200), (235, 235, 235)
 # A 16:9 picture lies from (0, 90) to (960, 630).
@@ -100,10 +100,9 @@ def test_a_paused_picture_follows_edits_and_undo(play, quadrants):
 def test_filters_are_reordered_and_removed(play, quadrants):
     window = play(quadrants(), "--paused", "-f", "blur=0,color=format=gray")
     window.wait(lambda: is_grey(window.color(TOP_LEFT)) and window.color(TOP_LEFT)[0] > 40)
-    accent = (0x3D, 0xD6, 0xB0)
-    window.drag((1080, 111), (1080, 260), taken=lambda: near(window.color((1080, 92)), accent, 30),
-                done=lambda: near(window.color((1080, 240)), accent, 30))
-    window.wait(lambda: not near(window.color((1080, 240)), accent, 30))
+    window.drag((1080, 111), (1080, 260), taken=lambda: near(window.color((1080, 92)), ACCENT, 30),
+                done=lambda: near(window.color((1080, 240)), ACCENT, 30))
+    window.wait(lambda: not near(window.color((1080, 240)), ACCENT, 30))
     window.click(FIRST_REMOVE)
     window.shows(TOP_LEFT, RED)
     assert window.close()["chain"] == "blur=0"
@@ -158,6 +157,18 @@ def test_with_no_input_the_demo_runs_and_a_file_can_be_opened(play, quadrants):
     window.answer_dialog("ctrl+o", quadrants())
     window.shows(TOP_LEFT, RED)
     assert window.close()["chain"] != ""
+
+
+def test_the_dialog_opens_a_file_whose_name_cannot_be_typed(play, quadrants, counter, tmp_path):
+    (tmp_path / os.fsdecode("🌊 ".encode() + b"caf\xe9.mp4")).write_bytes(quadrants().read_bytes())
+    (tmp_path / "z.mkv").write_bytes(counter.read_bytes())
+    window = play("z.mkv", "--paused")
+    window.press("o")
+    window.shows(*NAME_FIELD_EDGE)
+    window.click((500, 248))  # The second row.
+    window.shows((930, 587), ACCENT, 30)  # Open, now that there is a name.
+    window.click((930, 587))
+    window.shows(TOP_LEFT, RED)
 
 
 def test_still_export_preset_and_copied_line_give_the_same_picture(play, reelay, quadrants, ffmpeg, ffprobe):

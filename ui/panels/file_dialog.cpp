@@ -20,7 +20,7 @@ FileDialog FileDialog::to_open(std::string title, const std::filesystem::path& f
 FileDialog FileDialog::to_save(std::string title, const std::filesystem::path& suggested, Then then) {
   FileDialog dialog = to_open(std::move(title), suggested.parent_path(), std::move(then));
   dialog.saving_ = true;
-  dialog.name_ = suggested.filename();
+  dialog.pick(suggested.filename());
   dialog.extension_ = suggested.extension();
   return dialog;
 }
@@ -37,8 +37,14 @@ void FileDialog::enter(const std::filesystem::path& folder) {
   focus_ = true;
 }
 
+void FileDialog::pick(const std::string& name) {
+  picked_ = name;
+  name_ = as_typed(name);
+  focus_ = true;
+}
+
 bool FileDialog::accept(Workspace& space) {
-  std::filesystem::path path = typed_path(folder_, name_);
+  std::filesystem::path path = name_ == as_typed(picked_) ? folder_ / picked_ : typed_path(folder_, name_);
   std::error_code error;
   focus_ = true;
   if (std::filesystem::is_directory(path, error)) {
@@ -84,8 +90,8 @@ bool FileDialog::draw_entries(const Box& box) {
       if (row.within(box).height() <= 0) continue;
       const Touch touch = touch_area("entry", row);
       if (touch.pressed) clicked = entry;
-      if (touch.hovered || entry.name == name_)
-        fill(row, entry.name == name_ ? palette::field : palette::hover, 5_dp);
+      if (touch.hovered || entry.name == picked_)
+        fill(row, entry.name == picked_ ? palette::field : palette::hover, 5_dp);
       row = row.inset(8_dp, 0);
       draw_icon(row.cut_left(16_dp, 9_dp), entry.is_folder ? icons::folder : icons::file,
                 entry.is_folder ? palette::accent : palette::muted);
@@ -101,8 +107,9 @@ bool FileDialog::draw_entries(const Box& box) {
     if (!twice) enter(folder_ / clicked->name);  // The first click of two has entered one already.
     return false;
   }
-  focus_ = true;
-  return std::exchange(name_, clicked->name) == clicked->name && twice;
+  const bool again = picked_ == clicked->name;
+  pick(clicked->name);
+  return again && twice;
 }
 
 bool FileDialog::draw(Workspace& space) {

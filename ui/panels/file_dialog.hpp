@@ -26,6 +26,7 @@ class FileDialog {
 
  private:
   void enter(const std::filesystem::path& folder);
+  void pick(const std::string& name);
   void draw_places(Box box);
   /// True if a file was double-clicked.
   bool draw_entries(const Box& box);
@@ -38,6 +39,7 @@ class FileDialog {
   std::string extension_;
   std::filesystem::path folder_;
   std::vector<FolderEntry> entries_;
+  std::string picked_;  ///< Exactly, which the field's text may not be.
   std::string name_;
   std::string warning_;
   std::string name_to_replace_;

@@ -62,6 +62,14 @@ void draw_card(Workspace& space, std::size_t index, const Box& card, Draft& draf
   }
 }
 
+void draw_cards(Workspace& space, const Box& box, Draft& draft) {
+  const std::vector<Slot>& slots = space.history.current().slots;
+  Scroller list("cards", box);
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    draw_card(space, i, list.row(card_height(slots[i]), i + 1 < slots.size() ? 8_dp : 0), draft);
+  if (std::exchange(space.view.cards_shown, slots.size()) + 1 == slots.size()) list.scroll_to_end();
+}
+
 void draw_add_button(const Box& box, Draft& draft) {
   const Button spec{.label = "Add filter",
                     .icon = icons::plus,
@@ -130,12 +138,16 @@ void draw_filter_panel(Workspace& space, const Box& box) {
 
   const Draft& shown = space.history.current();
   Draft draft = shown;
-  Scroller list("cards", rest);
-  for (std::size_t i = 0; i < shown.slots.size(); ++i)
-    draw_card(space, i, list.row(card_height(shown.slots[i]), 8_dp), draft);
-  draw_add_button(list.row(36_dp, 12_dp), draft);
+  float needed = 0;
+  for (const Slot& slot : shown.slots) needed += card_height(slot) + 8_dp;
+  // The button follows the last card, but never out of sight.
+  const Box cards =
+      rest.cut_top(std::min(needed, rest.height() - 52_dp), needed > rest.height() - 52_dp ? 8_dp : 0);
+  draw_cards(space, cards, draft);
+  rest.cut_right(12_dp);
+  draw_add_button(rest.cut_top(36_dp, 12_dp), draft);
   if (shown.slots.empty()) {
-    Box hint = list.row(60_dp).inset(4_dp, 0);
+    Box hint = rest.inset(4_dp, 0);
     flow_paragraph(
         hint, "The video plays as it is. Add a filter or pick a preset, and tune it while it runs.", caption);
   }

@@ -22,7 +22,8 @@ Box flow_figure(Box& row, float width, std::string_view value, std::string_view 
 void flow_playing_figures(Workspace& space, Box& row) {
   const Meter& meter = space.meter;
   const Box rate =
-      flow_figure(row, 52_dp, space.status.paused ? "Paused" : fmt::format("{:.1f}", meter.rate()), "fps");
+      flow_figure(row, 52_dp, space.status.paused ? "Paused" : fmt::format("{:.1f}", meter.rate()),
+                  space.status.paused ? "0 fps" : "fps");
   tip_over(rate, fmt::format("From submitting a frame to its being ready to draw:\n{} as a rule, {} at p99.",
                              duration_label(meter.latency().quantile_us(0.5)),
                              duration_label(meter.latency().quantile_us(0.99))));

@@ -47,6 +47,8 @@ Scroller::~Scroller() {
 
 Box Scroller::row(float height, float gap) { return rest_.cut_top(height, gap); }
 
+void Scroller::scroll_to_end() const { ImGui::SetScrollFromPosY(rest_.min.y - ImGui::GetWindowPos().y, 1); }
+
 Menu::Menu(const char* id, const Box& anchor, float width) : width_(width) {
   const Box screen = screen_box().inset(8_dp);
   const bool upwards = anchor.center().y > screen.center().y * 1.2F;

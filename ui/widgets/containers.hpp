@@ -37,6 +37,8 @@ class Scroller : Scope {
   ~Scroller();
   /// The next row, less the scroll bar.
   Box row(float height, float gap = 0);
+  /// After the last row.
+  void scroll_to_end() const;
 
  private:
   Box rest_;

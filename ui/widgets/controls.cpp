@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.hpp"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -153,6 +154,17 @@ Slide slider(const char* id, const Box& box, float share, Color light) {
   disc({track.min.x + share * track.width(), track.center().y}, touch.hovered || touch.held ? 7_dp : 6_dp,
        palette::text);
   return {.touch = touch, .share = under_mouse};
+}
+
+std::string as_typed(std::string_view text) {
+  std::string typed;
+  while (!text.empty()) {
+    unsigned code = 0;
+    const int bytes = std::max(ImTextCharFromUtf8(&code, text.data(), text.data() + text.size()), 1);
+    typed += code == IM_UNICODE_CODEPOINT_INVALID || code < ' ' ? "_" : text.substr(0, bytes);
+    text.remove_prefix(bytes);
+  }
+  return typed;
 }
 
 Typing text_field(const char* id, const Box& box, std::string& text, const char* hint, bool focus) {

@@ -63,6 +63,8 @@ struct Typing {
   bool finished = false;  ///< Changed, and then entered or left.
 };
 
+/// What a field makes of the text. It cannot hold stray bytes, nor emoji in most builds of ImGui.
+std::string as_typed(std::string_view text);
 Typing text_field(const char* id, const Box& box, std::string& text, const char* hint = "",
                   bool focus = false);
 void progress_bar(const Box& box, float share, Color color = palette::accent);

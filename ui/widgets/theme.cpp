@@ -14,7 +14,7 @@ void set_theme_colors(ImGuiStyle& style) {
   };
   set(palette::text, {ImGuiCol_Text});
   set(palette::faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-  set(palette::card, {ImGuiCol_PopupBg});
+  set(palette::popup, {ImGuiCol_PopupBg});
   set(palette::field, {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
   set(palette::raised, {ImGuiCol_Border, ImGuiCol_ScrollbarGrab});
   set(with_alpha(palette::accent, 90), {ImGuiCol_TextSelectedBg});

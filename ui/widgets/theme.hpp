@@ -22,8 +22,9 @@ namespace palette {
 inline constexpr Color stage = hex_color(0x0C0C0D);
 inline constexpr Color panel = hex_color(0x18191B);
 inline constexpr Color card = hex_color(0x222326);
-inline constexpr Color field = hex_color(0x303236);
-inline constexpr Color raised = hex_color(0x45484E);
+inline constexpr Color popup = hex_color(0x27292C);
+inline constexpr Color field = hex_color(0x34363B);
+inline constexpr Color raised = hex_color(0x4A4D54);
 inline constexpr Color outline = hex_color(0x2E3034);
 inline constexpr Color veil = hex_color(0x101113, 225);
 inline constexpr Color hover = hex_color(0xFFFFFF, 20);
