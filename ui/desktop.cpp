@@ -14,6 +14,9 @@ namespace {
 
 using std::chrono::milliseconds;
 
+/// A click, the menu that it opens, and that menu at its size.
+constexpr int draws_after_input = 3;
+
 /// Draws the window when something has changed, and otherwise sleeps.
 class EventLoop {
  public:
@@ -60,7 +63,7 @@ class EventLoop {
   void take(const WindowInput& input) {
     if (!input.any) return;
     last_input_ = Clock::now();
-    owed_draws_ = 3;  // A click, the menu that it opens, and that menu at its size.
+    owed_draws_ = draws_after_input;
     for (const std::string& key : input.keys) space_.later([key](Workspace& space) { press(space, key); });
     for (const std::string& path : input.dropped_files)
       space_.later([path](Workspace& space) { actions::open_file(space, path); });
@@ -85,6 +88,7 @@ class EventLoop {
     window_.begin_frame();
     draw_panels(space_, messages_);
     window_.end_frame();
+    if (compat::input_waiting()) owed_draws_ = draws_after_input;
   }
 
   Workspace& space_;
@@ -102,6 +106,8 @@ DesktopReport run_desktop(const DesktopOptions& options) {
   Messages messages(options.notify);
   PreferencesFile file(preferences_path(), messages.notifier());
   Preferences preferences = file.load();
+  const bool remembered_loop = preferences.loop;
+  preferences.loop = remembered_loop || options.loop;
   Window window(preferences.window, Preferences::least_window);
   const std::stop_callback wake_to_stop(options.stop, Window::wake);
 
@@ -111,6 +117,7 @@ DesktopReport run_desktop(const DesktopOptions& options) {
   const std::int64_t draws = EventLoop(space).run();
 
   preferences.window = window.size();
+  if (options.loop) preferences.loop = remembered_loop;  // An option holds for one run.
   file.save(preferences);
   DesktopReport report = space.finish();
   report.draws = draws;

@@ -34,7 +34,6 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
   } else if (!job.output.empty()) {
     outputs.start_recording(job.output, job.encoder);
   }
-  preferences.loop = preferences.loop || options.loop;
   input_changed();
   player.start();
   if (view.welcome) scan_devices();
@@ -78,6 +77,7 @@ bool Workspace::update_picture() {
   const Clock::duration waited = Clock::now() - shot->arrived;
   const bool is_new_frame = !display.picture() || display.picture()->time.start != shot->after.time.start;
   display.show(*shot);
+  player.transport().start_clock();
   if (is_new_frame) meter.add(shot->after.trace, waited, Clock::now());
   return true;
 }

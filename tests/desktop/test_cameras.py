@@ -48,7 +48,8 @@ def test_devices_lists_cameras_and_their_modes(reelay, devices, camera):
 
 
 def test_records_in_the_mode_that_reaches_the_rate(reelay, camera, ffmpeg, ffprobe):
-    result = reelay("convert", camera, "-o", "out.mkv", "--duration", 0.5, "--camera-mode", "1280x720@30", "-f", "resize=64x36")
+    result = reelay("convert", camera, "-o", "out.mkv", "--duration", 0.5, "--camera-mode", "1280x720@30",
+                    "-f", "resize=64x36")
     assert "1280x720@30 MJPEG" in result.stderr and "silent" in result.stderr
     assert near(first_color(ffmpeg, "out.mkv"), (0, 0, 255))
     times = [float(packet["pts_time"]) for packet in ffprobe("out.mkv", "-show_packets")["packets"]]
@@ -78,7 +79,8 @@ def test_an_unusable_camera_is_refused_with_the_cause(reelay, devices, words, ca
 @pytest.mark.parametrize("mode", ["320x240", "1280x720@30"])
 def test_bad_frames_are_skipped_and_counted(reelay, devices, camera, mode):
     devices.plug(0, "camera flaky")
-    result = reelay("convert", camera, "-o", "out.y4m", "--duration", 2, "--camera-mode", mode, "-f", "resize=32x18", status=4)
+    result = reelay("convert", camera, "-o", "out.y4m", "--duration", 2, "--camera-mode", mode,
+                    "-f", "resize=32x18", status=4)
     assert "bad packet" in result.stderr and Path("out.y4m").exists()
 
 

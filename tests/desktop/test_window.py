@@ -167,7 +167,8 @@ def test_the_dialog_opens_a_file_whose_name_cannot_be_typed(play, quadrants, cou
     window.shows(*NAME_FIELD_EDGE)
     window.click((500, 248))  # The second row.
     window.shows((930, 587), ACCENT, 30)  # Open, now that there is a name.
-    window.click((930, 587))
+    window.shows(*NAME_FIELD_EDGE)
+    window.press("Return")
     window.shows(TOP_LEFT, RED)
 
 
@@ -246,5 +247,6 @@ def test_the_layout_is_remembered_and_damaged_settings_are_survived(play, counte
 def test_what_cannot_start_says_why(play, reelay, counter, monkeypatch):
     assert "missing.mp4" in reelay("play", "missing.mp4", status=3).stderr
     assert "v4l2loopback" in reelay("play", counter, "-o", "/dev/video9", status=2).stderr
+    assert "same file" in reelay("play", counter, "-o", counter, "--overwrite", status=2).stderr
     monkeypatch.delenv("DISPLAY")
     assert "reelay convert" in reelay("play", counter, status=1).stderr

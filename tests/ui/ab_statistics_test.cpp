@@ -51,7 +51,8 @@ TEST(Comparison, SeesASteadyGainThroughDriftAndOutliers) {
     series.graph.push_back(round == 7 ? 5000 : 100 + 10 * round);
     series.stream.push_back(1.05 * (100 + 10 * round));
   }
-  EXPECT_EQ(verdict_text(compare(series)), "Graph is 5% faster");
+  EXPECT_EQ(compare(series).verdict, Comparison::Verdict::graph_faster);
+  EXPECT_NEAR(compare(series).speedup, 1.05, 1e-9);
 }
 
 TEST(AbReport, PaysBackWhenSavedSubmitsEqualTheSetUp) {
@@ -66,7 +67,7 @@ TEST(AbReport, PaysBackWhenSavedSubmitsEqualTheSetUp) {
 TEST(AbReport, NamesWhatLimitsTheRate) {
   EXPECT_EQ(uncapped_limit(report_of(steady(6, 23), steady(89, 93), 45), Mode::stream), Limit::bus);
   EXPECT_EQ(uncapped_limit(report_of(steady(6, 23), steady(400, 400), 390), Mode::graph), Limit::kernels);
-  EXPECT_EQ(uncapped_limit(report_of(steady(6, 23), steady(14, 25), 12), Mode::stream), Limit::launches);
+  EXPECT_EQ(uncapped_limit(report_of(steady(10, 26), steady(23, 36), 15), Mode::stream), Limit::launches);
   EXPECT_EQ(playing_limit({.display = 1}, Limit::bus), Limit::source);
   EXPECT_EQ(playing_limit({.decoder = 9, .display = 3}, Limit::bus), Limit::decoder);
   EXPECT_EQ(playing_limit({.pipeline = 9}, Limit::kernels), Limit::kernels);

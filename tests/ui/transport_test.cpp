@@ -34,6 +34,7 @@ class TransportTest : public testing::Test {
  protected:
   void open(int frames, bool paused) {
     transport.emplace(std::make_unique<CountingFeed>(frames), paused, messages);
+    transport->start_clock();
   }
   std::int64_t next() { return transport->read({}).value().time.start; }
 

@@ -54,8 +54,11 @@ std::string verdict_text(const Comparison& comparison) {
   if (comparison.verdict == Verdict::too_early) return "Too few rounds to tell";
   if (comparison.verdict == Verdict::within_noise) return "Within the noise";
   const bool graph = comparison.verdict == Verdict::graph_faster;
-  const double factor = graph ? comparison.speedup : 1 / comparison.speedup;
+  // Of the medians, so that it agrees with the figures beside it.
+  const double ratio = comparison.median_us.stream / comparison.median_us.graph;
+  const double factor = graph ? ratio : 1 / ratio;
   const char* winner = graph ? "Graph" : "Stream";
+  if (factor < 1.01) return fmt::format("{} wins most rounds", winner);
   if (factor < 1.5) return fmt::format("{} is {:.0f}% faster", winner, 100 * (factor - 1));
   return fmt::format("{} is {:.1f}× as fast", winner, factor);
 }

@@ -68,11 +68,11 @@ std::optional<std::int64_t> payback_frames(const AbReport& report) {
 }
 
 Limit uncapped_limit(const AbReport& report, Mode mode) {
+  const double frame_us = median(report.frame[mode]);
+  // The thread that submits also collects the results, so it is never idle once submits take half its time.
+  if (median(report.submit[mode]) >= 0.5 * frame_us) return Limit::launches;
   // The stages overlap, so the one that limits takes nearly all of a frame's time.
-  constexpr double most_of_it = 0.75;
-  const double limiting_us = most_of_it * median(report.frame[mode]);
-  if (median(report.submit[mode]) >= limiting_us) return Limit::launches;
-  return median(report.on_device_frame) >= limiting_us ? Limit::kernels : Limit::bus;
+  return median(report.on_device_frame) >= 0.75 * frame_us ? Limit::kernels : Limit::bus;
 }
 
 Limit playing_limit(const Drops& recent, Limit uncapped) {

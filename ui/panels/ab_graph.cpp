@@ -22,7 +22,7 @@ std::vector<Box> lay_out_nodes(const GraphOutline& graph, const Box& area) {
     cells.push_back({column, column_sizes[column]++});
   }
   const float pitch = area.width() / static_cast<float>(column_sizes.size());
-  const float line = std::min(area.height() / static_cast<float>(std::ranges::max(column_sizes)), 52_dp);
+  const float line = std::min(area.height() / static_cast<float>(std::ranges::max(column_sizes)), 64_dp);
   const Vec size{std::clamp(pitch * 0.82F, 1.0F, 170_dp), std::max(line - 6_dp, 2.0F)};
   std::vector<Box> boxes;
   for (const Point cell : cells) {
@@ -49,9 +49,16 @@ void draw_node(const GraphNode& node, const Box& box) {
   fill(box, with_alpha(ink, labelled ? 36 : 150), 5_dp);
   tip_over(box, fmt::format("{} node: {}\n{}", kernel ? "Kernel" : "Memcpy", name, detail));
   if (!labelled) return;
-  Box lines = box.inset(3_dp, 0).with_height(box.height() >= 34_dp ? 32_dp : 16_dp);
-  draw_text(lines.cut_top(16_dp), name, {Font::small, ink, Align::center});
-  if (lines.height() > 0) draw_text(lines, detail, {Font::small, palette::muted, Align::center});
+  const float line = 16_dp;
+  const Box area = box.inset(3_dp, 0);
+  std::vector<std::string> lines{name, detail};
+  const std::size_t joint = name.rfind(" + ");
+  if (text_width(name, Font::small) > area.width() && joint != std::string::npos && area.height() >= 3 * line)
+    lines = {name.substr(0, joint), name.substr(joint + 1), detail};
+  if (area.height() < 2 * line) lines = {name};
+  Box rows = area.with_height(line * static_cast<float>(lines.size()));
+  for (const std::string& text : lines)
+    draw_text(rows.cut_top(line), text, {Font::small, text == detail ? palette::muted : ink, Align::center});
 }
 
 }  // namespace

@@ -60,12 +60,10 @@ void draw_switches(Workspace& space, Box row) {
 
 std::string ab_subtitle(const Workspace& space) {
   const AbResult& result = space.ab_of_subject;
-  if (space.outputs.busy())
-    return "Measuring is paused while a recording, an export or the virtual camera runs.";
+  if (space.outputs.busy()) return "Measuring pauses while video is saved or sent.";
   if (!result.report || result.outdated) return "Measuring…";
   const AbReport& report = *result.report;
-  return fmt::format("{} · {} · {} rounds of {} frames", report.device, size_label(report.input.size),
-                     report.rounds(), report.frames_per_block);
+  return fmt::format("{} · {} · {} rounds", report.device, size_label(report.input.size), report.rounds());
 }
 
 void draw_ab_header(Workspace& space, Scroller& page) {

@@ -72,7 +72,8 @@ void draw_trouble(const Box& area, const std::string& cause, std::string_view ou
 void draw_stage(Workspace& space, const Box& box) {
   const Region region("stage", box);
   space.view.stage = box;
-  if (const std::optional<Frame>& picture = space.display.picture()) {
+  // Until a camera gives a frame, the texture holds the input before it.
+  if (const std::optional<Frame>& picture = space.display.picture(); picture && space.status.format) {
     const Vec shape = display_size(picture->format);
     const Box place = space.view.viewpoint.place(shape, box).rounded();
     const Box seen = place.within(box);

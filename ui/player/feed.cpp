@@ -1,5 +1,6 @@
 #include "ui/player/feed.hpp"
 
+#include <cmath>
 #include <filesystem>
 
 #include "pipeline/demo_picture.hpp"
@@ -85,13 +86,14 @@ class FileFeed final : public Feed {
 class CameraFeed final : public Feed {
  public:
   CameraFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify)
-      : camera_(input.name, input.options, backend, notify) {}
+      : camera_(input.name, input.options, backend, notify),
+        asked_rate_(reduced(std::llround(input.options.camera.mode.rate.value_or(30) * 100), 100)) {}
 
   FeedFacts facts() const override {
     CameraStatus status = camera_.status();
     return {.kind = FeedFacts::Kind::camera,
             .title = std::move(status.name),
-            .frame_rate = status.mode.value_or(CameraMode{}).rate,
+            .frame_rate = status.mode ? status.mode->rate : asked_rate_,
             .lost_frames = status.damage.bad_packets + status.stale_frames,
             .trouble = std::move(status.trouble),
             .camera_mode = status.mode,
@@ -103,6 +105,7 @@ class CameraFeed final : public Feed {
 
  private:
   CameraSource camera_;
+  Ratio asked_rate_;
 };
 
 }  // namespace

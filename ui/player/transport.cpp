@@ -93,16 +93,16 @@ std::optional<Frame> Transport::next_frame(Clock::time_point now, std::optional<
     if (!ahead_.front().sought && steps_ > 0) --steps_;
     if (!seek_request_) seek_goal_.reset();
     halt();
-    if (!paused_) clock_.due(ahead_.front().frame.time.seconds(), now);
+    if (running()) clock_.due(ahead_.front().frame.time.seconds(), now);
     keep_sound_in_step(now);
     return take_front();
   }
-  if (!paused_) {
+  if (running()) {
     if (std::optional<Frame> frame = paced_frame(now, again)) return frame;
   }
   if (ahead_.empty() && drained_) {
     steps_ = std::min(steps_, 0);
-    if (!paused_) reach_end(now, again);
+    if (running()) reach_end(now, again);
   }
   const bool new_one_soon = !paused_ && again && *again - now < std::chrono::milliseconds(100);
   if (new_one_soon || recent_.empty() || !std::exchange(repeat_, false)) return std::nullopt;
@@ -180,6 +180,15 @@ void Transport::begin_seek(double seconds) {
   drained_ = ended_ = false;
   ahead_.clear();
   halt();
+  announce();
+}
+
+void Transport::start_clock() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(started_, true) || paused_ || recent_.empty()) return;
+  const Clock::time_point now = Clock::now();
+  clock_.due(recent_.back().time.seconds(), now);
+  keep_sound_in_step(now);
   announce();
 }
 

@@ -35,6 +35,8 @@ class Transport final : public Source {
   std::optional<Frame> read(const std::stop_token& stop) override;
   Overflow overflow() const override { return live_ ? Overflow::drop_oldest : Overflow::block; }
 
+  /// Until this is called a file waits on its first frame, so that a slow start costs no frames.
+  void start_clock();
   /// Playing on from the end begins again.
   void set_paused(bool paused);
   void set_loop(bool loop);
@@ -71,6 +73,7 @@ class Transport final : public Source {
   Frame take_front();
   void begin_seek(double seconds);
   void keep_sound_in_step(Clock::time_point now);
+  bool running() const { return started_ && !paused_; }
   void halt();
   void announce();
 
@@ -91,6 +94,7 @@ class Transport final : public Source {
   std::optional<double> beginning_;
   int steps_ = 0;  ///< Still to take; negative for backwards.
   bool paused_;
+  bool started_ = false;
   bool loop_ = false;
   bool repeat_ = false;
   bool drained_ = false;

@@ -78,7 +78,9 @@ void tip_over(const Box& box, std::string_view tip) {
 
 float Button::width() const {
   if (label.empty()) return 32_dp;
-  return text_width(label) + 22_dp + (icon.strokes.empty() ? 0 : 23_dp) + (drops ? 16_dp : 0);
+  // Term by term as they are drawn, since each is rounded to whole pixels.
+  return text_width(label) + 2 * 11_dp + (icon.strokes.empty() ? 0 : 16_dp + 7_dp) +
+         (drops ? 10_dp + 6_dp : 0);
 }
 
 bool button(const char* id, const Box& box, const Button& spec) {

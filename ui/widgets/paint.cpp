@@ -24,7 +24,7 @@ std::string shortened(std::string_view text, float width, Font font) {
   if (text.empty() || room < 0) return "";
   const char* end = nullptr;
   font_of(font)->CalcTextSizeA(font_size(font), room, 0, text.data(), text.data() + text.size(), &end);
-  return std::string(text.data(), end).append(ellipsis);
+  return std::string(text.substr(0, end - text.data())).append(ellipsis);
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <imgui_impl_opengl3.h>
 #endif
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 #include "ui/window/opengl.hpp"
@@ -46,6 +48,14 @@ void new_frame([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] std::span<c
 void render() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool input_waiting() {
+#if IMGUI_VERSION_NUM < 18700
+  return false;
+#else
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#endif
 }
 
 bool enter_pressed() {

@@ -15,6 +15,8 @@ void stop();
 void new_frame(GLFWwindow* window, std::span<const int> pressed);
 void render();
 bool enter_pressed();
+/// From 1.87 on, quick input is spread over several frames, which must then be drawn.
+bool input_waiting();
 
 /// Empties the font atlas. `fonts_added` follows, once it is filled again.
 void clear_fonts();

@@ -59,15 +59,10 @@ void CameraStream::open(const CameraRequest& request) {
 }
 
 AvPacket CameraStream::next_packet() {
-  constexpr std::chrono::seconds longest_silence(10);
   AvPacket packet = new_packet();
   const int result = av_read_frame(input_.get(), packet.get());
-  if (result >= 0) {
-    last_packet_ = Clock::now();
-    return packet;
-  }
+  if (result >= 0) return packet;
   if (result != AVERROR(EAGAIN)) throw Error(Fault::input, device_trouble(path_, AVUNERROR(result)));
-  if (Clock::now() - last_packet_ > longest_silence) throw Error(Fault::input, path_ + " sends no frames");
   return nullptr;
 }
 
@@ -82,10 +77,14 @@ std::optional<CameraStream::Capture> CameraStream::poll() {
     if (packet && settled_) ++stale_frames_;
     packet = std::move(newer);
   }
-  if (!packet) return std::nullopt;
-  const Clock::time_point taken = time_taken(*packet);
-  std::optional<Frame> frame = decode(std::move(packet));
-  if (!frame) return std::nullopt;
+  const Clock::time_point taken = packet ? time_taken(*packet) : Clock::now();
+  std::optional<Frame> frame = packet ? decode(std::move(packet)) : std::nullopt;
+  if (!frame) {
+    constexpr std::chrono::seconds longest_silence(10);
+    if (taken - last_frame_ > longest_silence) throw Error(Fault::input, path_ + " sends no usable frames");
+    return std::nullopt;
+  }
+  last_frame_ = taken;
   settled_ = true;  // Many cameras begin with a broken frame or two, which is nobody's loss.
   return Capture{std::move(*frame), taken};
 }

@@ -48,7 +48,7 @@ class CameraStream {
   LiveInput input_;
   std::optional<VideoDecoder> decoder_;
   std::optional<FrameImporter> importer_;
-  Clock::time_point last_packet_ = Clock::now();
+  Clock::time_point last_frame_ = Clock::now();
   bool settled_ = false;
   std::int64_t bad_frames_ = 0;
   std::int64_t stale_frames_ = 0;
