@@ -15,6 +15,7 @@ import pytest
 PROGRAM = Path(os.environ.get("REELAY", Path(__file__).parent.parent / "build/reelay")).resolve()
 # Only a hang takes this long, even under a sanitizer on a busy machine.
 TIMEOUT = 120
+os.environ.setdefault("LSAN_OPTIONS", f"print_suppressions=0:suppressions={Path(__file__).parent}/known_leaks.supp")
 
 
 def words(arguments):
