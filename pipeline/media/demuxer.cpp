@@ -148,7 +148,10 @@ void Demuxer::note_packet(const AVPacket& packet) {
   // the second one's key frame, and loses nothing.
   constexpr int frames_to_joint = 2;
   if (break_countdown_ > 0 && (packet.flags & AV_PKT_FLAG_KEY) != 0) break_countdown_ = 0;
-  if (break_countdown_ > 0 && (--break_countdown_ == 0 || last_was_bad_)) ++bad_packets_;
+  if (break_countdown_ > 0) {
+    --break_countdown_;
+    if (break_countdown_ == 0 || last_was_bad_) ++bad_packets_;
+  }
   if (last_was_bad_) break_countdown_ = frames_to_joint;
 }
 
