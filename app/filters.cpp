@@ -27,7 +27,9 @@ Json parameter_json(const Parameter& parameter) {
   } else if (const auto* choice = std::get_if<ChoiceKind>(&parameter.kind)) {
     json.update({{"kind", "choice"}, {"choices", choice->names}});
   } else {
-    json["kind"] = "size";
+    json["kind"] = std::holds_alternative<SizeKind>(parameter.kind)    ? "size"
+                   : std::holds_alternative<ColorKind>(parameter.kind) ? "color"
+                                                                       : "file";
   }
   return json;
 }

@@ -2,5 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(reelay_filters STATIC ${sources})
 target_link_libraries(reelay_filters PUBLIC reelay_options PRIVATE fmt::fmt)
 
+include(bodies.cmake)
+
 # Programs in the build tree find the shipped presets beside themselves.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets/presets ${PROJECT_BINARY_DIR}/presets SYMBOLIC)

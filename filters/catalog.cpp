@@ -1,17 +1,26 @@
+#include "filters/adjust/adjust.hpp"
 #include "filters/blur/blur.hpp"
 #include "filters/color/color.hpp"
+#include "filters/crop/crop.hpp"
+#include "filters/deinterlace/deinterlace.hpp"
+#include "filters/denoise/denoise.hpp"
 #include "filters/filter.hpp"
+#include "filters/flip/flip.hpp"
+#include "filters/lut/lut.hpp"
+#include "filters/pad/pad.hpp"
+#include "filters/redact/redact.hpp"
 #include "filters/resize/resize.hpp"
+#include "filters/rotate/rotate.hpp"
 #include "filters/sharpen/sharpen.hpp"
+#include "filters/tonemap/tonemap.hpp"
 
 namespace reelay {
 
 std::span<const FilterDescriptor> catalog() {
   static const std::vector<FilterDescriptor> filters{
-      resize_filter(),
-      color_filter(),
-      blur_filter(),
-      sharpen_filter(),
+      resize_filter(),  crop_filter(),    pad_filter(),         rotate_filter(),  flip_filter(),
+      color_filter(),   adjust_filter(),  lut_filter(),         tonemap_filter(), blur_filter(),
+      sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),
   };
   return filters;
 }

@@ -29,10 +29,25 @@ std::vector<std::string_view> split_unquoted(std::string_view text, char separat
   return pieces;
 }
 
+/// Within quotes, two in a row stand for one.
 std::string without_quotes(std::string_view text) {
-  std::string bare(text);
-  std::erase(bare, '\'');
+  std::string bare;
+  bool in_quotes = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\'' || (in_quotes && text.substr(i).starts_with("''") && ++i != 0)) {
+      bare += text[i];
+    } else {
+      in_quotes = !in_quotes;
+    }
+  }
   return bare;
+}
+
+std::string with_quotes_if_needed(const std::string& value) {
+  if (!value.empty() && value.find_first_of(",:=#' ") == std::string::npos) return value;
+  std::string text = "'";
+  for (const char letter : value) text.append(letter == '\'' ? 2 : 1, letter);
+  return text + "'";
 }
 
 template <class Table>
@@ -141,9 +156,9 @@ std::string to_string(const Step& step) {
     if (!parameter.required && step.values[i] == parameter.initial) continue;
     text += std::exchange(separator, ':');
     // A leading size or number speaks for itself; `color=matrix=bt601` reads better with its name.
-    if (i > 0 || std::holds_alternative<ChoiceKind>(parameter.kind))
+    if (!parameter.required && (i > 0 || std::holds_alternative<ChoiceKind>(parameter.kind)))
       text += fmt::format("{}=", parameter.name);
-    text += to_string(step.values[i]);
+    text += with_quotes_if_needed(to_string(step.values[i]));
   }
   return text;
 }

@@ -9,6 +9,7 @@
 namespace reelay {
 
 class PassList;
+struct FrameFormat;
 struct Picture;
 struct Step;
 
@@ -20,6 +21,11 @@ struct FilterDescriptor {
   std::vector<Parameter> parameters;
   /// Adds the passes that apply `step` to `input`, and returns their result.
   Picture (*add_passes)(PassList& passes, const Step& step, const Picture& input) = nullptr;
+  /// A line for a user whose result has this format and whose chain lacks the filter. Empty if it would not
+  /// help.
+  std::string_view (*advice)(const FrameFormat& result) = nullptr;
+  bool takes_rectangle =
+      false;  ///< Its first four parameters are x, y, width and height, which a mouse can draw.
 };
 
 /// One use of a filter: a valid value for each of its parameters, in table order.
@@ -29,6 +35,8 @@ struct Step {
 
   const Value& value(std::string_view parameter) const;
   double number(std::string_view parameter) const { return std::get<double>(value(parameter)); }
+  int integer(std::string_view parameter) const { return static_cast<int>(number(parameter)); }
+  /// Also a colour or a file's name.
   std::string_view choice(std::string_view parameter) const {
     return std::get<std::string>(value(parameter));
   }

@@ -72,6 +72,7 @@ struct ColorTags {
   Transfer transfer = Transfer::unspecified;
   Siting siting_x = Siting::first;
   Siting siting_y = Siting::center;
+  int peak_nits = 0;  ///< Of HDR content, as its metadata has it; 0 when unknown.
 
   bool is_hdr() const { return transfer == Transfer::pq || transfer == Transfer::hlg; }
   bool operator==(const ColorTags&) const = default;

@@ -18,27 +18,27 @@ SampleGrid flipped(SampleGrid grid, int pixels) {
   return grid;
 }
 
+FieldOrder other_order(FieldOrder order) {
+  return order == FieldOrder::top_first ? FieldOrder::bottom_first : FieldOrder::top_first;
+}
+
 FieldOrder turned_fields(const FrameFormat& format, Orientation turn) {
   if (turn.transpose || format.fields == FieldOrder::progressive) return FieldOrder::progressive;
   if (!turn.flip_y || format.size.height % 2 != 0) return format.fields;
-  return format.fields == FieldOrder::top_first ? FieldOrder::bottom_first : FieldOrder::top_first;
+  return other_order(format.fields);
 }
 
-/// The picture on a canvas of another size, centred on black bars or with its own last row and column around
-/// it.
-Picture on_canvas(PassList& passes, const Picture& input, Size canvas, bool bars) {
+/// Without a fill, the picture's edge repeats.
+Picture on_canvas(PassList& passes, const Picture& input, Size canvas, Point corner,
+                  const std::array<float, max_planes>* fill) {
   const FrameFormat& from = input.format;
   Picture output = input;
   output.format.size = canvas;
-  // Even, so that chroma keeps its siting.
-  const Point corner =
-      bars ? Point{(canvas.width - from.size.width) / 4 * 2, (canvas.height - from.size.height) / 4 * 2}
-           : Point{};
   for (int c = 0; c < from.pixels.components(); ++c) {
     const Plane result{output.format.component_size(c), from.pixels.max_code()};
     if (result.size == input.planes[c].size) continue;
     Copy copy{input.planes[c], {corner.x / grid_across(from, c).step, corner.y / grid_down(from, c).step}};
-    if (bars) copy.fill = c < from.pixels.color_components() ? black_code(from, c) : 0;
+    if (fill != nullptr) copy.fill = (*fill)[c];
     output.planes[c] = passes.add("fit", copy, result);
   }
   return output;
@@ -56,13 +56,15 @@ Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target
   const auto hardly_moves = [](int before, int after) { return before == after || before >= 512; };
   const bool nearly_fits =
       within(from, to, 1) && hardly_moves(from.width, to.width) && hardly_moves(from.height, to.height);
-  if (same_pixels && nearly_fits) return on_canvas(passes, input, to, false);
+  if (same_pixels && nearly_fits) return on_canvas(passes, input, to, {}, nullptr);
 
   const Size inside = size_inside(to, input.format.display_aspect() / target.pixel_aspect.value());
   const bool same_shape =
       within(inside, to, 2) || std::abs(input.format.display_aspect() / target.display_aspect() - 1) < 0.01;
   if (same_shape) return resized(passes, input, to);
-  return on_canvas(passes, resized(passes, input, inside), to, true);
+  std::array<float, max_planes> black{};  // And transparent.
+  for (int c = 0; c < input.format.pixels.color_components(); ++c) black[c] = black_code(input.format, c);
+  return centred(passes, resized(passes, input, inside), to, black);
 }
 
 }  // namespace
@@ -89,6 +91,50 @@ Picture turned(PassList& passes, const Picture& input, Orientation turn) {
                  interpolation_weights(Interpolation::bicubic, map_axis(down, grid_down(to, c)))});
   }
   return output;
+}
+
+Picture cropped(PassList& passes, const Picture& input, const Box& box) {
+  const FrameFormat& from = input.format;
+  Picture output = input;
+  FrameFormat& to = output.format;
+  to.size = {box.width(), box.height()};
+  if (box.top % 2 != 0 && from.fields != FieldOrder::progressive) to.fields = other_order(from.fields);
+  for (int c = 0; c < from.pixels.components(); ++c) {
+    const SampleGrid across = grid_across(from, c);
+    const SampleGrid down = grid_down(from, c);
+    output.planes[c] =
+        box.left % across.step == 0 && box.top % down.step == 0
+            ? input.planes[c].cropped({box.left / across.step, box.top / down.step}, to.component_size(c))
+            : passes.resample("crop",
+                              {input.planes[c],
+                               interpolation_weights(Interpolation::bicubic,
+                                                     map_axis(across, grid_across(to, c), 1, box.left)),
+                               interpolation_weights(Interpolation::bicubic,
+                                                     map_axis(down, grid_down(to, c), 1, box.top))});
+  }
+  return output;
+}
+
+Picture pasted(PassList& passes, std::string_view label, const Picture& top, const Picture& ground,
+               Point at) {
+  const FrameFormat& format = ground.format;
+  Picture output = ground;
+  for (int c = 0; c < format.pixels.components(); ++c) {
+    const Copy copy{.input = top.planes[c],
+                    .at = {at.x / grid_across(format, c).step, at.y / grid_down(format, c).step},
+                    .background = ground.planes[c]};
+    output.planes[c] = passes.add(label, copy, {ground.planes[c].size, format.pixels.max_code()});
+  }
+  return output;
+}
+
+Point centred_corner(Size picture, Size canvas) {
+  return {(canvas.width - picture.width) / 4 * 2, (canvas.height - picture.height) / 4 * 2};
+}
+
+Picture centred(PassList& passes, const Picture& input, Size canvas,
+                const std::array<float, max_planes>& fill) {
+  return on_canvas(passes, input, canvas, centred_corner(input.format.size, canvas), &fill);
 }
 
 Picture conformed(PassList& passes, const Picture& input, const FrameFormat& target) {

@@ -8,6 +8,20 @@ namespace reelay {
 /// layout and siting.
 Picture turned(PassList& passes, const Picture& input, Orientation turn);
 
+/// The part of the picture in `box`, which lies within it. Chroma is interpolated only if the box's corner is
+/// odd.
+Picture cropped(PassList& passes, const Picture& input, const Box& box);
+
+/// `top` laid over `ground`, whose pixel format it has, with its corner at `at`. That is even where chroma is
+/// subsampled.
+Picture pasted(PassList& passes, std::string_view label, const Picture& top, const Picture& ground, Point at);
+
+/// The picture in the middle of a canvas that is no smaller, with one code for each component around it.
+Picture centred(PassList& passes, const Picture& input, Size canvas,
+                const std::array<float, max_planes>& fill);
+/// Where `centred` puts it: on even pixels, so that chroma keeps its siting.
+Point centred_corner(Size picture, Size canvas);
+
 /// The picture in exactly the format that an output asked for, though still planar. See `OutputRequest`.
 Picture conformed(PassList& passes, const Picture& input, const FrameFormat& target);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "filters/error.hpp"
@@ -29,6 +30,10 @@ constexpr auto other_spellings = std::to_array<std::pair<std::string_view, std::
     {"gbrp", "rgb"},
     {"rgb24", "rgb"},
     {"neighbor", "nearest"},
+    {"h", "horizontal"},
+    {"v", "vertical"},
+    {"top", "tff"},
+    {"bottom", "bff"},
 });
 
 /// Drops what tells no two choices apart: "BT.709" is "bt709", and "yuv420p10le" is "yuv420p10".
@@ -49,13 +54,47 @@ Value read_value(const ChoiceKind& kind, std::string_view text) { return parse_c
 
 Value read_value(const NumberKind& kind, std::string_view text) {
   const std::optional<double> number = read_number(text);
-  if (number && *number >= kind.least && *number <= kind.most) return *number;
+  if (number && *number >= kind.least && *number <= kind.most &&
+      (!kind.whole || *number == std::floor(*number)))
+    return *number;
   const bool has_comma = text.find(',') != std::string_view::npos;
-  throw Error(Fault::usage, fmt::format("{} is not a number from {} to {}{}", excerpt(text), kind.least,
-                                        kind.most, has_comma ? "; decimals take a point, as in 1.5" : ""));
+  throw Error(Fault::usage,
+              fmt::format("{} is not a {}number from {} to {}{}", excerpt(text), kind.whole ? "whole " : "",
+                          kind.least, kind.most, has_comma ? "; decimals take a point, as in 1.5" : ""));
 }
 
 Value read_value(const SizeKind& /*kind*/, std::string_view text) { return parse_size(text); }
+
+constexpr auto named_colors = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"black", "000000"},
+    {"white", "ffffff"},
+    {"gray", "808080"},
+    {"red", "ff0000"},
+    {"green", "008000"},
+    {"blue", "0000ff"},
+    {"yellow", "ffff00"},
+    {"cyan", "00ffff"},
+    {"magenta", "ff00ff"},
+});
+
+std::string color_values(const ColorKind& kind) {
+  std::vector<std::string_view> names = kind.other_words;
+  for (const auto& color : named_colors) names.push_back(color.first);
+  names.emplace_back("#rrggbb");
+  return one_of(names);
+}
+
+Value read_value(const ColorKind& kind, std::string_view text) {
+  std::string word = lower_case(text);
+  if (word == "grey") word = "gray";
+  if (std::ranges::count(kind.other_words, word) > 0 || read_color(word)) return word;
+  throw Error(Fault::usage, fmt::format("{} is not a colour; use {}", excerpt(text), color_values(kind)));
+}
+
+Value read_value(const FileKind& /*kind*/, std::string_view text) {
+  if (text.find_first_of(std::string_view("\0\n\r", 3)) == std::string_view::npos) return std::string(text);
+  throw Error(Fault::usage, excerpt(text) + " has a line break or a null in it");
+}
 
 [[noreturn]] void refuse_size(std::string_view text) {
   throw Error(Fault::usage,
@@ -93,6 +132,19 @@ Size parse_size(std::string_view text) {
   refuse_size(text);
 }
 
+std::optional<std::array<int, 3>> read_color(std::string_view text) {
+  const auto* named =
+      std::ranges::find(named_colors, text, &std::pair<std::string_view, std::string_view>::first);
+  if (named != named_colors.end()) text = named->second;
+  if (text.starts_with('#')) text.remove_prefix(1);
+  if (text.starts_with("0x")) text.remove_prefix(2);
+  if (text.size() != 6 || text.find_first_not_of("0123456789abcdef") != std::string_view::npos)
+    return std::nullopt;
+  int rgb = 0;
+  std::from_chars(text.begin(), text.end(), rgb, 16);
+  return std::array{rgb >> 16, rgb >> 8 & 255, rgb & 255};
+}
+
 Value parse_value(std::string_view filter, const Parameter& parameter, std::string_view text) {
   try {
     return std::visit([&](const auto& kind) { return read_value(kind, trimmed(text)); }, parameter.kind);
@@ -114,6 +166,9 @@ std::string valid_values(const Parameter& parameter) {
     return fmt::format("{} to {}", number->least, number->most);
   }
   if (const auto* choice = std::get_if<ChoiceKind>(&parameter.kind)) return one_of(choice->names);
+  if (const auto* color = std::get_if<ColorKind>(&parameter.kind)) return color_values(*color);
+  if (const auto* file = std::get_if<FileKind>(&parameter.kind))
+    return fmt::format("a {} file", file->extension);
   return "WxH, Wx or xH";
 }
 

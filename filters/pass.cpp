@@ -25,6 +25,11 @@ PlaneRef PlaneRef::oriented(Orientation turn) const {
   return result;
 }
 
+int count_outputs(const Operation& operation) {
+  const auto* custom = std::get_if<Custom>(&operation);
+  return custom != nullptr ? custom->outputs : 1;
+}
+
 std::vector<PlaneRef> inputs_of(const Operation& operation) {
   std::vector<PlaneRef> inputs;
   for_each_input(operation, [&](const PlaneRef& input) { inputs.push_back(input); });

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "filters/axis_weights.hpp"
+#include "filters/body.hpp"
 #include "filters/geometry.hpp"
 #include "filters/mix_rule.hpp"
 #include "filters/overloaded.hpp"
@@ -35,11 +37,20 @@ struct PlaneRef {
   bool operator==(const PlaneRef&) const = default;
 };
 
-/// Puts the input's top left sample at `at`. Around it comes `fill`, or without that the nearest edge.
+/// Seconds on the source's clock, from `from` up to `to`.
+struct TimeSpan {
+  double from = 0;
+  double to = 0;
+};
+
+/// Puts the input's top left sample at `at`. Around it comes `fill` or `background`, or without either the
+/// nearest edge.
 struct Copy {
   std::optional<PlaneRef> input;
   Point at;
-  std::optional<float> fill;
+  std::optional<float> fill;           ///< A whole code.
+  std::optional<PlaneRef> background;  ///< Of the result's size.
+  std::optional<TimeSpan> during;      ///< At other times there is only what would be around the input.
 };
 
 /// Separable, with any weights: down the columns first, then along the rows.
@@ -80,20 +91,38 @@ struct Mix {
   Point siting;  ///< Of that chroma, as `Siting` values.
 };
 
-using Operation = std::variant<Copy, Resample, Convolve, Mix>;
+/// A pass with a body of its own, as body.hpp describes. It is never fused, and may write several planes.
+struct Custom {
+  std::string_view body;  ///< The NAME of its file.
+  PackedSettings settings;
+  std::vector<PlaneRef> inputs;
+  std::shared_ptr<const std::vector<float>> table;
+  int outputs = 1;  ///< Their ids are consecutive.
+  bool reads_other_rows = false;
+};
+
+using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom>;
 
 /// One immutable step on one plane, as data, so that the planner can fuse it.
 struct Pass {
   std::string_view label;  ///< A literal.
   Operation operation;
   PlaneId output = 0;
+  int frame = 0;  ///< Which of the plan's input frames gives it its time and `Moment`.
 };
+
+/// 1, unless it is custom.
+int count_outputs(const Operation& operation);
 
 /// In a fixed order: `Mix` gives its own plane first.
 template <class Visit>
 void for_each_input(const Operation& operation, Visit visit) {
   std::visit(Overloaded{[&](const Copy& copy) {
                           if (copy.input) visit(*copy.input);
+                          if (copy.background) visit(*copy.background);
+                        },
+                        [&](const Custom& custom) {
+                          for (const PlaneRef& input : custom.inputs) visit(input);
                         },
                         [&](const Mix& mix) {
                           visit(mix.own);

@@ -29,8 +29,15 @@ PlaneRef PassList::add_plane(const Plane& plane) {
 
 PlaneRef PassList::add(std::string_view label, Operation operation, const Plane& result) {
   const PlaneRef output = add_plane(result);
-  passes_.push_back({label, std::move(operation), output.id});
+  passes_.push_back({label, std::move(operation), output.id, frame_});
   return output;
+}
+
+std::vector<PlaneRef> PassList::add_custom(std::string_view label, Custom custom, const Plane& result) {
+  const auto count = static_cast<std::size_t>(custom.outputs);
+  std::vector<PlaneRef> outputs{add(label, std::move(custom), result)};
+  while (outputs.size() < count) outputs.push_back(add_plane(result));
+  return outputs;
 }
 
 PlaneRef PassList::resample(std::string_view label, Resample resample, bool exact) {

@@ -29,3 +29,15 @@ REELAY_SAMPLE_FUNCTION Real mixed(const MixRule& rule, Real own, Real sum) {
 // second towards the one after it. These are the shares for a `Siting` value.
 REELAY_SAMPLE_FUNCTION float share_of_previous(int siting) { return 0.25F * static_cast<float>(siting); }
 REELAY_SAMPLE_FUNCTION float share_of_next(int siting) { return 0.5F - share_of_previous(siting); }
+
+/// The three components of a colour.
+using Color = std::array<Real, 3>;
+
+REELAY_SAMPLE_FUNCTION Color transformed(const RgbCoding::Rows& rows, const Color& color) {
+  Color result;
+  for (int c = 0; c < 3; ++c) {
+    result[c] = mul_add(color[2], splat(rows[c][2]),
+                        mul_add(color[1], splat(rows[c][1]), affine(color[0], rows[c][0], rows[c][3])));
+  }
+  return result;
+}

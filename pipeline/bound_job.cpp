@@ -12,7 +12,8 @@ PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& re
   if (home.kind == Home::Kind::scratch) {
     corner = memory.scratch + home.offset;
   } else {
-    const FrameView& frame = home.kind == Home::Kind::input ? memory.input : memory.outputs[home.frame];
+    const FrameView& frame =
+        home.kind == Home::Kind::input ? memory.inputs[home.frame].view : memory.outputs[home.frame];
     corner = frame.data[home.place.plane] + home.place.first * bytes;
     pitch = frame.pitch[home.place.plane];
   }
@@ -29,12 +30,19 @@ PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& re
 
 BoundJob bind_job(const Plan& plan, const PlanMemory& memory, const Job& job) {
   const Plane& result = plan.planes[job.output];
-  BoundJob bound{.job = &job,
-                 .output = view_of(plan, memory, {.id = job.output, .size = result.size}),
-                 .output_max_code = result.max_code};
+  const PlanInput& frame = memory.inputs[job.frame];
+  BoundJob bound{.job = &job, .output_max_code = result.max_code, .moment = frame.moment};
+  for (int i = 0; i < count_outputs(job.head); ++i)
+    bound.outputs.at(i) = view_of(plan, memory, {.id = job.output + i, .size = result.size});
   std::size_t count = 0;
   for_each_input(job.head,
                  [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(plan, memory, input); });
+  if (const auto* copy = std::get_if<Copy>(&job.head); copy != nullptr && copy->during) {
+    constexpr double slack =
+        1e-6;  // A frame that starts at a typed time starts there, however both were rounded.
+    if (frame.seconds + slack < copy->during->from || frame.seconds + slack >= copy->during->to)
+      bound.inputs[0] = {};
+  }
   return bound;
 }
 

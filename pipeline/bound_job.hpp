@@ -8,21 +8,29 @@
 
 namespace reelay {
 
+struct PlanInput {
+  FrameView view;
+  Moment moment;
+  double seconds = 0;
+};
+
 /// The memory that one run of a plan works on, all on the host or all on the device.
 struct PlanMemory {
-  FrameView input;
+  std::span<const PlanInput> inputs;
   std::span<const FrameView> outputs;
   std::byte* scratch = nullptr;
 };
 
 /// A job with the addresses of one run.
 struct BoundJob {
-  static constexpr int max_inputs = 3;
-
   const Job* job = nullptr;
-  std::array<PlaneView, max_inputs> inputs;  ///< In the order of `inputs_of`.
-  PlaneView output;
+  /// In the order of `inputs_of`. A copy's is empty at times when it shows nothing.
+  std::array<PlaneView, max_body_inputs> inputs;
+  std::array<PlaneView, max_body_outputs> outputs;
   int output_max_code = 0;
+  Moment moment;
+
+  const PlaneView& output() const { return outputs[0]; }
 };
 
 /// The plan must outlive the result.

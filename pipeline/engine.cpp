@@ -44,14 +44,27 @@ void Engine::replan(const FrameFormat& input) {
 
 void Engine::submit(Frame frame) {
   if (outlets_.empty()) return;
-  if (!plan_ || plan_->input != frame.format) replan(frame.format);
-  if (scheduler_.full()) deliver_oldest();
-  Work work{.input = std::move(frame)};
-  for (std::size_t i = 0; i < outlets_.size(); ++i) {
-    FramePool& pool = outlets_[i]->traits().on_device ? backend_.device_pool() : backend_.host_pool();
-    work.outputs.push_back(pool.take_frame(plan_->outputs[i]));
+  window_.push(std::move(frame));
+  submit_ready();
+}
+
+void Engine::end_input() {
+  window_.end();
+  if (!outlets_.empty()) submit_ready();
+}
+
+void Engine::submit_ready() {
+  while (const FrameFormat* format = window_.next_format()) {
+    if (!plan_ || plan_->input != *format) replan(*format);
+    if (!window_.can_take(*plan_)) return;
+    if (scheduler_.full()) deliver_oldest();
+    Work work = window_.take(*plan_, backend_);
+    for (std::size_t i = 0; i < outlets_.size(); ++i) {
+      FramePool& pool = outlets_[i]->traits().on_device ? backend_.device_pool() : backend_.host_pool();
+      work.outputs.push_back(pool.take_frame(plan_->outputs[i]));
+    }
+    scheduler_.submit(plan_, settings_.mode, std::move(work));
   }
-  scheduler_.submit(plan_, settings_.mode, std::move(work));
 }
 
 void Engine::deliver_oldest() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/frame_window.hpp"
 #include "pipeline/outlet.hpp"
 #include "pipeline/pipeline.hpp"
 #include "pipeline/scheduler.hpp"
@@ -24,7 +25,10 @@ class Engine {
   void set_outlets(Outlets outlets);
 
   bool idle() const { return scheduler_.empty(); }
+  /// A frame waits here if the plan reads the ones after it.
   void submit(Frame frame);
+  /// Submits what was waiting, since no more frames come.
+  void end_input();
   /// Waits for the oldest frame in flight and hands it on.
   void deliver_oldest();
   /// Hands on what is finished, and waits only if no lane is free.
@@ -34,6 +38,7 @@ class Engine {
   PipelineStats stats() const;
 
  private:
+  void submit_ready();
   void deliver_all();
   void replan(const FrameFormat& input);
 
@@ -41,6 +46,7 @@ class Engine {
   Settings settings_;
   Notify notify_;
   Outlets outlets_;
+  FrameWindow window_;
   Scheduler scheduler_;
   std::shared_ptr<const Plan> plan_;  ///< Null when it has to be made again.
   std::set<std::string> notes_told_;

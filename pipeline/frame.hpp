@@ -51,6 +51,8 @@ struct Frame {
   FrameTime time;
   std::shared_ptr<const FrameExtras> extras;
   FrameTrace trace;
+  bool paused =
+      false;  ///< No next frame comes soon, so filters do not wait for it. The same one may come again.
 };
 
 /// A hash of the pixels alone, whatever the pitches. The frame must be in host memory.

@@ -109,6 +109,7 @@ Frame FramePool::take_frame_like(const Frame& model) {
   frame.time = model.time;
   frame.extras = model.extras;
   frame.trace = model.trace;
+  frame.paused = model.paused;
   return frame;
 }
 

@@ -20,7 +20,8 @@ constexpr int store_and_load_cost = 6;
 
 bool is_plain_copy(const Operation& operation, Size result) {
   const auto* copy = std::get_if<Copy>(&operation);
-  return copy != nullptr && copy->input && copy->input->size == result && copy->at == Point{};
+  return copy != nullptr && copy->input && copy->input->size == result && copy->at == Point{} &&
+         !copy->during;
 }
 
 std::int64_t multiply_adds(const Resample& resample) {
@@ -75,11 +76,12 @@ bool ride_on_store(Job& job, const Mix& next) {
 
 /// Makes `job`, which writes the pass's first input, do the pass as well.
 bool absorb(Job& job, const Pass& pass) {
+  if (std::holds_alternative<Custom>(job.head)) return false;
   const bool absorbed =
       std::visit(Overloaded{[&](const Resample& next) { return merge_weights(job, next); },
                             [&](const Convolve& next) { return share_tile(job, next.kernel); },
                             [&](const Mix& next) { return ride_on_store(job, next); },
-                            [](const Copy&) { return false; }},
+                            [](const auto&) { return false; }},
                  pass.operation);
   if (absorbed) {
     job.labels.push_back(pass.label);
@@ -89,7 +91,7 @@ bool absorb(Job& job, const Pass& pass) {
 }
 
 Job job_of(const Pass& pass, const Plane& result) {
-  Job job{.labels = {pass.label}, .max_code = result.max_code, .output = pass.output};
+  Job job{.labels = {pass.label}, .max_code = result.max_code, .output = pass.output, .frame = pass.frame};
   if (const auto* convolve = std::get_if<Convolve>(&pass.operation)) {
     job.head = Copy{convolve->input};
     job.convolutions = {convolve->kernel};
@@ -99,12 +101,17 @@ Job job_of(const Pass& pass, const Plane& result) {
   return job;
 }
 
+bool is_needed(const Pass& pass, const std::vector<int>& readers) {
+  return std::ranges::any_of(std::span(readers).subspan(pass.output, count_outputs(pass.operation)),
+                             [](int count) { return count > 0; });
+}
+
 /// How often each plane is read on the way to the results; 0 marks a pass that nothing needs.
 std::vector<int> count_readers(const PassList& passes, const std::vector<PlaneId>& results) {
   std::vector<int> readers(passes.planes().size());
   for (const PlaneId result : results) ++readers[result];
   for (const Pass& pass : passes.passes() | std::views::reverse) {
-    if (readers[pass.output] == 0) continue;
+    if (!is_needed(pass, readers)) continue;
     for (const PlaneRef& input : inputs_of(pass.operation)) ++readers[input.id];
   }
   return readers;
@@ -116,7 +123,7 @@ std::vector<Job> make_jobs(const PassList& passes, const std::vector<PlaneId>& r
   const std::vector<int> readers = count_readers(passes, results);
   std::vector<Job> jobs;
   for (const Pass& pass : passes.passes()) {
-    if (readers[pass.output] == 0) continue;
+    if (!is_needed(pass, readers)) continue;
     const std::vector<PlaneRef> inputs = inputs_of(pass.operation);
     if (fuse && inputs.size() == 1 && readers[inputs[0].id] == 1 && passes.is_whole(inputs[0])) {
       const auto writer = std::ranges::find(jobs, inputs[0].id, &Job::output);

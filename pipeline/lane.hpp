@@ -5,17 +5,31 @@
 #include <span>
 #include <vector>
 
+#include "pipeline/bound_job.hpp"
 #include "pipeline/frame.hpp"
 #include "pipeline/graph_outline.hpp"
 
 namespace reelay {
 
-struct Plan;
+/// A frame around the one being made, in the back end's `device_pool` or, without a GPU, anywhere.
+struct Neighbour {
+  Frame frame;
+  Moment moment;
+};
 
 /// One frame, and the frames that a plan makes of it.
 struct Work {
   Frame input;
   std::vector<Frame> outputs;
+  Moment moment;
+  std::vector<Neighbour> neighbours;  ///< One for each of the plan's `input_fields` after the first.
+
+  /// Replaces the contents of `inputs`, so that its memory is reused.
+  void list_inputs(std::vector<PlanInput>& inputs) const {
+    inputs.assign(1, {input.view, moment, input.time.seconds()});
+    for (const auto& [frame, its_moment] : neighbours)
+      inputs.push_back({frame.view, its_moment, frame.time.seconds()});
+  }
 };
 
 /// The kinds of memory that a work's frames are in, which decide what has to be copied.

@@ -119,7 +119,7 @@ class Pipeline::State {
     name_this_thread("reelay engine");
     Engine engine(*backend_, current_settings(), notify_);
     Clock::duration source_wait{};
-    while (!engine.idle() || !input_.drained()) {
+    for (bool ended = false; !ended || !engine.idle();) {
       const Clock::time_point asked = Clock::now();
       std::optional<Frame> frame = engine.idle() ? input_.pop() : input_.try_pop();
       source_wait += Clock::now() - asked;
@@ -129,6 +129,9 @@ class Pipeline::State {
       if (frame) {
         engine.submit(std::move(*frame));
         engine.deliver_finished();
+      } else if (!ended && input_.drained()) {
+        ended = true;
+        engine.end_input();
       } else if (!engine.idle()) {
         engine.deliver_oldest();
       }

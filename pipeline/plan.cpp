@@ -1,6 +1,7 @@
 #include "pipeline/plan.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace reelay {
 
@@ -11,6 +12,17 @@ Point Job::halo() const {
     total.y += convolution.radius().y;
   }
   return total;
+}
+
+std::string_view body_of(const Job& job) {
+  const auto* custom = std::get_if<Custom>(&job.head);
+  return custom != nullptr ? custom->body : std::string_view();
+}
+
+std::vector<PlaneId> outputs_of(const Job& job) {
+  std::vector<PlaneId> outputs(count_outputs(job.head));
+  std::iota(outputs.begin(), outputs.end(), job.output);
+  return outputs;
 }
 
 std::string label_of(std::span<const Job> jobs) {

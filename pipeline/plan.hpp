@@ -30,10 +30,15 @@ struct Job {
   std::vector<Convolution> convolutions;
   std::optional<Rescale> rescale;
   PlaneId output = 0;
+  int frame = 0;  ///< As in `Pass`.
 
   /// How far beyond a tile the head has to work.
   Point halo() const;
 };
+
+/// Empty unless the job is custom.
+std::string_view body_of(const Job& job);
+std::vector<PlaneId> outputs_of(const Job& job);
 
 /// Jobs that do not depend on each other: one kernel launch, or one parallel loop.
 using Stage = std::vector<Job>;
@@ -43,7 +48,7 @@ struct Home {
   enum class Kind : std::uint8_t { nowhere, input, scratch, output };
   Kind kind = Kind::nowhere;
   Sample sample = Sample::u8;
-  int frame = 0;             ///< Which of the outputs.
+  int frame = 0;             ///< Which of the input or output frames.
   ComponentPlace place;      ///< In an input or output frame.
   std::size_t offset = 0;    ///< In the scratch memory, in bytes.
   std::ptrdiff_t pitch = 0;  ///< Likewise.
@@ -58,6 +63,9 @@ struct Plan {
   std::vector<Stage> stages;
   std::size_t scratch_bytes = 0;
   std::vector<std::string> notes;
+  /// When each input frame is, in fields from the one being made: 2 is a frame later. The first is always 0.
+  std::vector<int> input_fields{0};
+  int frames_per_input = 1;
 };
 
 /// "resize", "color + blur + sharpen".

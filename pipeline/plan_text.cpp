@@ -23,10 +23,30 @@ std::string component_name(const PixelFormat& pixels, const ComponentPlace& plac
 
 std::string plane_name(const Plan& plan, PlaneId id) {
   const Home& home = plan.homes[id];
-  if (home.kind == Home::Kind::input) return "in." + component_name(plan.input.pixels, home.place);
+  if (home.kind == Home::Kind::input) {
+    const std::string when =
+        home.frame == 0 ? "" : fmt::format("[{:+g}]", plan.input_fields[home.frame] / 2.0);
+    return fmt::format("in{}.{}", when, component_name(plan.input.pixels, home.place));
+  }
   if (home.kind == Home::Kind::scratch) return fmt::format("t{}", id);
   const std::string number = plan.outputs.size() > 1 ? std::to_string(home.frame + 1) : "";
   return fmt::format("out{}.{}", number, component_name(plan.outputs[home.frame].pixels, home.place));
+}
+
+std::string output_names(const Plan& plan, const Job& job) {
+  std::string names;
+  for (const PlaneId output : outputs_of(job)) names += (names.empty() ? "" : " ") + plane_name(plan, output);
+  return names;
+}
+
+/// The plane after which the drawing names the box that makes `id`.
+PlaneId box_of(const Plan& plan, PlaneId id) {
+  for (const Stage& stage : plan.stages) {
+    for (const Job& job : stage) {
+      if (id >= job.output && id < job.output + count_outputs(job.head)) return job.output;
+    }
+  }
+  return id;
 }
 
 /// What the job does to each tile.
@@ -38,8 +58,10 @@ std::string job_steps(const Job& job) {
                  [](const Mix& mix) -> std::string {
                    return mix.step == Point{1, 1} ? "mix" : "mix with bilinear chroma";
                  },
-                 [](const Copy& copy) -> std::string { return copy.input ? "load" : "fill"; },
-                 [](const Convolve&) { return std::string(); }},
+                 [](const Copy& copy) -> std::string {
+                   return copy.background ? "paste" : copy.input ? "load" : "fill";
+                 },
+                 [](const auto&) -> std::string { return "its own kernel"; }},
       job.head);
   for (const Convolution& convolution : job.convolutions) {
     text += fmt::format(", {} {}x{}", convolution.unsharp ? "unsharp" : "convolve",
@@ -57,7 +79,7 @@ std::string describe(const Plan& plan) {
     for (const Job& job : plan.stages[stage]) {
       std::string inputs;
       for (const PlaneRef& input : inputs_of(job.head)) inputs += plane_name(plan, input.id) + " ";
-      text += fmt::format("  {}-> {} {}  {}: {}\n", inputs, plane_name(plan, job.output),
+      text += fmt::format("  {}-> {} {}  {}: {}\n", inputs, output_names(plan, job),
                           to_string(plan.planes[job.output].size), label_of({&job, 1}), job_steps(job));
     }
   }
@@ -79,11 +101,10 @@ std::string to_dot(const Plan& plan) {
     text += fmt::format("  subgraph cluster_stage{0} {{\n    label=\"stage {0}\";\n", stage + 1);
     std::string edges;
     for (const Job& job : plan.stages[stage]) {
-      text +=
-          fmt::format("    plane{} [label=\"{}\\n{}\\n{} {}\"];\n", job.output, label_of({&job, 1}),
-                      job_steps(job), plane_name(plan, job.output), to_string(plan.planes[job.output].size));
+      text += fmt::format("    plane{} [label=\"{}\\n{}\\n{} {}\"];\n", job.output, label_of({&job, 1}),
+                          job_steps(job), output_names(plan, job), to_string(plan.planes[job.output].size));
       for (const PlaneRef& input : inputs_of(job.head)) {
-        edges += fmt::format("  plane{} -> plane{};\n", input.id, job.output);
+        edges += fmt::format("  plane{} -> plane{};\n", box_of(plan, input.id), job.output);
       }
     }
     text += "  }\n" + edges;

@@ -12,6 +12,9 @@ namespace reelay {
 
 struct Plan;
 
+/// How far before or after a frame a chain may read. Each frame in that reach is held in memory.
+inline constexpr int max_frames_away = 24;
+
 /// One picture that a plan produces from each frame.
 struct OutputRequest {
   bool filtered = true;  ///< False for the upright picture before the chain.

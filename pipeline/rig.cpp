@@ -4,12 +4,27 @@
 #include <functional>
 #include <utility>
 
+#include "pipeline/frame_window.hpp"
 #include "pipeline/plan.hpp"
+#include "pipeline/planner.hpp"
 #include "pipeline/scheduler.hpp"
 
 namespace reelay {
 
 struct Rig::State {
+  /// The samples count as an endless loop of neighbouring frames.
+  Work next_work() {
+    const int fields = static_cast<int>(next_frame++ % (samples.size() * plan->frames_per_input)) * 2 /
+                       plan->frames_per_input;
+    const auto moment_at = [](int field) { return Moment{field & 1, max_frames_away, max_frames_away}; };
+    Work work{.input = samples[fields / 2], .moment = moment_at(fields)};
+    for (const int offset : std::span(plan->input_fields).subspan(1)) {
+      const std::size_t index = ((fields + offset) >> 1) + max_frames_away * samples.size();
+      work.neighbours.push_back({resident_samples[index % samples.size()], moment_at(fields + offset)});
+    }
+    return work;
+  }
+
   /// Keeps every lane busy until `frames` frames are through.
   void push_through(Mode mode, int frames, const std::function<void(const std::vector<Frame>&)>& take) {
     for (int submitted = 0; submitted < frames || !scheduler.empty();) {
@@ -17,7 +32,7 @@ struct Rig::State {
         take(scheduler.retire());
         continue;
       }
-      Work work{.input = samples[next_sample++ % samples.size()]};
+      Work work = next_work();
       for (const FrameFormat& format : plan->outputs) work.outputs.push_back(pool.take_frame(format));
       scheduler.submit(plan, mode, std::move(work));
       ++submitted;
@@ -29,7 +44,9 @@ struct Rig::State {
   FramePool& pool;
   Scheduler scheduler;
   std::vector<Frame> samples;
-  std::size_t next_sample = 0;
+  std::vector<Frame>
+      resident_samples;  ///< As earlier uploads would have left them, if the plan reads neighbours.
+  std::size_t next_frame = 0;
 };
 
 Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
@@ -42,6 +59,8 @@ Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std
     const bool in_place =
         sample.memory == pool.memory() || (sample.memory == Memory::pinned && !processor.cuda_device());
     state_->samples.push_back(in_place ? sample : processor.copy(sample, pool));
+    if (state_->plan->input_fields.size() > 1)
+      state_->resident_samples.push_back(resident(state_->samples.back(), processor));
   }
 }
 
@@ -72,15 +91,16 @@ Trial Rig::run(Mode mode, int frames) {
 std::uint64_t Rig::digest(Mode mode) {
   Backend& backend = *state_->backend;
   std::uint64_t hash = 0;
-  state_->next_sample = 0;
-  state_->push_through(
-      mode, static_cast<int>(state_->samples.size()), [&](const std::vector<Frame>& outputs) {
-        for (const Frame& output : outputs) {
-          const Frame readable =
-              output.memory == Memory::device ? backend.copy(output, backend.host_pool()) : output;
-          hash = hash * 31 + reelay::digest(readable);
-        }
-      });
+  state_->next_frame = 0;
+  state_->push_through(mode, static_cast<int>(state_->samples.size()) * state_->plan->frames_per_input,
+                       [&](const std::vector<Frame>& outputs) {
+                         for (const Frame& output : outputs) {
+                           const Frame readable = output.memory == Memory::device
+                                                      ? backend.copy(output, backend.host_pool())
+                                                      : output;
+                           hash = hash * 31 + reelay::digest(readable);
+                         }
+                       });
   return hash;
 }
 

@@ -48,16 +48,22 @@ void arrange_stages(Plan& plan, std::vector<Job> jobs) {
     std::size_t stage = 0;
     for (const PlaneRef& input : inputs) stage = std::max(stage, ready_from[input.id]);
     for (const PlaneRef& input : inputs) last_read_in[input.id] = std::max(last_read_in[input.id], stage);
-    ready_from[job.output] = stage + 1;
+    for (const PlaneId output : outputs_of(job)) {
+      ready_from[output] = stage + 1;
+      last_read_in[output] = stage;
+    }
     if (stage == plan.stages.size()) plan.stages.emplace_back();
     plan.stages[stage].push_back(std::move(job));
   }
 
   ScratchSpace space;
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    std::ranges::stable_sort(plan.stages[stage], {}, body_of);  // Jobs that one kernel can take lie together.
     for (const Job& job : plan.stages[stage]) {
-      Home& home = plan.homes[job.output];
-      if (home.kind == Home::Kind::nowhere) home = scratch_home(plan.planes[job.output], space);
+      for (const PlaneId output : outputs_of(job)) {
+        if (plan.homes[output].kind == Home::Kind::nowhere)
+          plan.homes[output] = scratch_home(plan.planes[output], space);
+      }
     }
     for (std::size_t id = 0; id < plan.homes.size(); ++id) {
       if (plan.homes[id].kind == Home::Kind::scratch && last_read_in[id] == stage)

@@ -1,5 +1,6 @@
 #include "filters/color/color_matrix.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "filters/error.hpp"
@@ -67,6 +68,10 @@ Matrix3 change_of_matrix(const FrameFormat& from, const FrameFormat& to) {
   return result;
 }
 
+constexpr FrameFormat rgb_format{.pixels = {Model::rgb, 8, {1, 1}}, .color = {Matrix::rgb, Range::full}};
+
+ColorTransform scaling(double factor) { return {{{{factor, 0, 0}, {0, factor, 0}, {0, 0, factor}}}}; }
+
 /// A value v has the code `zero + v * scale`.
 struct Quantisation {
   double zero = 0;
@@ -95,6 +100,45 @@ ColorTransform color_transform(const FrameFormat& from, const FrameFormat& to) {
     }
   }
   return transform;
+}
+
+ColorTransform followed_by(const ColorTransform& first, const ColorTransform& second) {
+  const auto tidy = [](double value) {
+    return std::abs(value - std::round(value)) < 1e-9 ? std::round(value) : value;
+  };
+  ColorTransform both;
+  for (int c = 0; c < 3; ++c) {
+    double offset = second.offset[c];
+    for (int k = 0; k < 3; ++k) {
+      for (int s = 0; s < 3; ++s) both.gain[c][s] += second.gain[c][k] * first.gain[k][s];
+      offset += second.gain[c][k] * first.offset[k];
+    }
+    for (double& gain : both.gain[c]) gain = tidy(gain);
+    both.offset[c] = tidy(offset);
+  }
+  return both;
+}
+
+ColorTransform decoding(const FrameFormat& format) {
+  return followed_by(color_transform(format, rgb_format), scaling(1.0 / 255));
+}
+ColorTransform encoding(const FrameFormat& format) {
+  return followed_by(scaling(255), color_transform(rgb_format, format));
+}
+
+std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb) {
+  const double white = format.color.transfer == Transfer::pq    ? 0.58
+                       : format.color.transfer == Transfer::hlg ? 0.75
+                                                                : 1;
+  const ColorTransform encode = encoding(format);
+  std::array<float, 4> codes{};
+  codes.fill(static_cast<float>(format.pixels.max_code()));
+  for (int c = 0; c < format.pixels.color_components(); ++c) {
+    double code = encode.offset[c];
+    for (int s = 0; s < 3; ++s) code += encode.gain[c][s] * white * rgb[s] / 255;
+    codes[c] = std::min(codes[c], static_cast<float>(std::round(code)));
+  }
+  return codes;
 }
 
 float black_code(const FrameFormat& format, int component) {

@@ -17,6 +17,16 @@ struct ColorTransform {
 /// Throws an input error if that means leaving a matrix that is not linear, such as ICtCp.
 ColorTransform color_transform(const FrameFormat& from, const FrameFormat& to);
 
+/// One transform that does `first` and then `second`.
+ColorTransform followed_by(const ColorTransform& first, const ColorTransform& second);
+
+/// To and from R, G and B between 0 and 1.
+ColorTransform decoding(const FrameFormat& format);
+ColorTransform encoding(const FrameFormat& format);
+
+/// The codes of an opaque SDR colour that is given from 0 to 255. In HDR, white is BT.2408's reference white.
+std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb);
+
 /// The code of a colour component in a black pixel.
 float black_code(const FrameFormat& format, int component);
 

@@ -1,5 +1,7 @@
 #include "filters/color/conversion.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -44,8 +46,9 @@ Picture flattened(PassList& passes, const Picture& input) {
 /// Makes the components of one format from those of another.
 class Converter {
  public:
-  Converter(PassList& passes, const Picture& input, const FrameFormat& to)
-      : passes_(passes), input_(input), to_(to), transform_(color_transform(input.format, to)) {}
+  Converter(PassList& passes, std::string_view label, const Picture& input, const FrameFormat& to,
+            const ColorTransform& transform)
+      : passes_(passes), label_(label), input_(input), to_(to), transform_(transform) {}
 
   PlaneRef color(int c) {
     std::vector<int> sources;
@@ -53,7 +56,8 @@ class Converter {
       if (transform_.gain[c][s] != 0) sources.push_back(s);
     }
     const auto offset = static_cast<float>(transform_.offset[c]);
-    if (sources.empty()) return constant(c, offset);
+    if (sources.empty())
+      return constant(c, std::clamp(std::round(offset), 0.0F, static_cast<float>(to_.pixels.max_code())));
     const auto gain = [&](int s) { return static_cast<float>(transform_.gain[c][s]); };
     const int own = sources[0];
     if (sources.size() == 1 && gain(own) == 1 && offset == 0 && same_depth()) {
@@ -72,7 +76,7 @@ class Converter {
     for (const int s : std::span(sources).subspan(1)) {
       mix.others.push_back({interpolates ? input_.planes[s] : on_grid_of(c, s), gain(s)});
     }
-    return passes_.add(color_label, mix, result(c));
+    return passes_.add(label_, mix, result(c));
   }
 
   PlaneRef alpha() {
@@ -82,7 +86,7 @@ class Converter {
     if (!from.alpha) return constant(c, opaque);
     const PlaneRef& plane = input_.planes[from.color_components()];
     if (same_depth()) return plane;
-    return passes_.add(color_label, Mix{plane, {}, {.gain = opaque / static_cast<float>(from.max_code())}},
+    return passes_.add(label_, Mix{plane, {}, {.gain = opaque / static_cast<float>(from.max_code())}},
                        result(c));
   }
 
@@ -90,7 +94,7 @@ class Converter {
   bool same_depth() const { return input_.format.pixels.depth == to_.pixels.depth; }
   bool is_subsampled(int c) const { return to_.pixels.is_chroma(c) && to_.pixels.chroma_step != Point{1, 1}; }
   Plane result(int c) const { return {to_.component_size(c), to_.pixels.max_code()}; }
-  PlaneRef constant(int c, float code) { return passes_.add(color_label, Copy{.fill = code}, result(c)); }
+  PlaneRef constant(int c, float code) { return passes_.add(label_, Copy{.fill = code}, result(c)); }
 
   /// Made once for all components that share the grid.
   PlaneRef on_grid_of(int c, int source) {
@@ -100,11 +104,19 @@ class Converter {
   }
 
   PassList& passes_;
+  std::string_view label_;
   const Picture& input_;
   const FrameFormat& to_;
   ColorTransform transform_;
   std::map<std::pair<int, bool>, PlaneRef> regridded_;
 };
+
+void fill_rows(RgbCoding::Rows& rows, const ColorTransform& transform, int first) {
+  for (int c = first; c < 3; ++c) {
+    for (int s = 0; s < 3; ++s) rows[c - first][s] = static_cast<float>(transform.gain[c][s]);
+    rows[c - first][3] = static_cast<float>(transform.offset[c]);
+  }
+}
 
 }  // namespace
 
@@ -114,10 +126,45 @@ Picture converted(PassList& passes, const Picture& input, const FrameFormat& tar
   output.format.pixels = target.pixels;
   output.format.pixels.packing = Packing::planar;
   output.format.color = target.color;
-  Converter converter(passes, source, output.format);
+  Converter converter(passes, color_label, source, output.format,
+                      color_transform(source.format, output.format));
   const int colors = target.pixels.color_components();
   for (int c = 0; c < colors; ++c) output.planes[c] = converter.color(c);
   if (target.pixels.alpha) output.planes[colors] = converter.alpha();
+  return output;
+}
+
+Picture transformed(PassList& passes, std::string_view label, const Picture& input,
+                    const ColorTransform& transform) {
+  Picture output = input;
+  Converter converter(passes, label, input, input.format, transform);
+  for (int c = 0; c < input.format.pixels.color_components(); ++c) output.planes[c] = converter.color(c);
+  return output;
+}
+
+Picture through_rgb(PassList& passes, const Picture& input, const FrameFormat& target,
+                    const ColorBody& body) {
+  Picture output = input;
+  output.format = target;
+  const int colors = target.pixels.color_components();
+  const auto add_components = [&](int first, int count) {
+    RgbCoding coding{.max_code = static_cast<float>(target.pixels.max_code())};
+    fill_rows(coding.decode, decoding(input.format), 0);
+    fill_rows(coding.encode, encoding(target), first);
+    Custom custom{body.name, body.settings(coding), {}, body.table, count};
+    for (int s = 0; s < 3; ++s)
+      custom.inputs.push_back(regridded(passes, input, std::min(s, colors - 1), target, first, true));
+    std::ranges::copy(
+        passes.add_custom(body.name, custom, {target.component_size(first), target.pixels.max_code()}),
+        &output.planes[first]);
+  };
+  if (target.pixels.chroma_step == Point{1, 1}) {
+    add_components(0, colors);
+  } else {
+    add_components(0, 1);
+    add_components(1, 2);
+  }
+  if (target.pixels.alpha) output.planes[colors] = Converter(passes, body.name, input, target, {}).alpha();
   return output;
 }
 

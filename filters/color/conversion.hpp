@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+
+#include "filters/color/color_matrix.hpp"
+#include "filters/color/rgb_coding.hpp"
 #include "filters/pass_list.hpp"
 
 namespace reelay {
@@ -8,5 +12,20 @@ namespace reelay {
 /// equal. Each component is computed on its own grid. Alpha that the target lacks is flattened onto black,
 /// with a note.
 Picture converted(PassList& passes, const Picture& input, const FrameFormat& target);
+
+/// The picture with `transform` applied to its colour components.
+Picture transformed(PassList& passes, std::string_view label, const Picture& input,
+                    const ColorTransform& transform);
+
+/// A body that turns colours into colours. Its settings are made from the coding of each pass that runs it.
+struct ColorBody {
+  std::string_view name;
+  std::function<PackedSettings(const RgbCoding&)> settings;
+  std::shared_ptr<const std::vector<float>> table;
+};
+
+/// The picture through a body that works on R, G and B, in a format of the same size and chroma layout.
+/// Subsampled chroma is computed on its own grid, so a body that changes nothing does not soften it.
+Picture through_rgb(PassList& passes, const Picture& input, const FrameFormat& target, const ColorBody& body);
 
 }  // namespace reelay

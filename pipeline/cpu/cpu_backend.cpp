@@ -25,9 +25,10 @@ class CpuLane : public Lane {
 
   void run(const Work& work) override {
     const Clock::time_point start = Clock::now();
+    work.list_inputs(inputs_);
     outputs_.clear();
     for (const Frame& output : work.outputs) outputs_.push_back(output.view);
-    for (const Stage& stage : plan_->stages) run_stage(stage, {work.input.view, outputs_, scratch_.get()});
+    for (const Stage& stage : plan_->stages) run_stage(stage, {inputs_, outputs_, scratch_.get()});
     time_ = Clock::now() - start;
   }
 
@@ -46,7 +47,7 @@ class CpuLane : public Lane {
     tasks_.clear();
     for (const Job& job : stage) {
       jobs_.push_back(bind_job(*plan_, memory, job));
-      const Size plane = jobs_.back().output.size;
+      const Size plane = jobs_.back().output().size;
       const Size tile = cpu_tile_size(jobs_.back());
       for (int y = 0; y < plane.height; y += tile.height) {
         for (int x = 0; x < plane.width; x += tile.width) {
@@ -64,6 +65,7 @@ class CpuLane : public Lane {
   std::shared_ptr<std::byte> scratch_;
   Clock::duration time_{};
   // Members only so that their memory is reused.
+  std::vector<PlanInput> inputs_;
   std::vector<FrameView> outputs_;
   std::vector<BoundJob> jobs_;
   std::vector<Task> tasks_;

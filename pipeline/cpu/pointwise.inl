@@ -1,26 +1,57 @@
 // The copy and mix heads.
 
-void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
+/// Makes the box's part of row `y` in `to`, with `load` for a run of samples from a plane.
+template <class Value, class Load>
+HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box, int y, Value* to,
+                         Load load) {
   const PlaneView& input = bound.inputs[0];
+  const int row = std::clamp(y - copy.at.y, 0, std::max(input.size.height - 1, 0));
+  const bool missed = (copy.fill || copy.background) && row != y - copy.at.y;
   // The columns that the input covers.
   const int left = std::clamp(copy.at.x, box.left, box.right);
-  const int right = std::clamp(copy.at.x + input.size.width, left, box.right);
-  for (int y = box.top; y < box.bottom; ++y) {
-    const int wanted = y - copy.at.y;
-    if (copy.fill && (wanted < 0 || wanted >= input.size.height)) {
-      std::fill_n(space.tile.at(box.left, y), box.width(), *copy.fill);
-      continue;
-    }
-    const int row = std::clamp(wanted, 0, input.size.height - 1);
-    const auto extend = [&](int from, int to, int edge) HWY_ATTR {
-      float value = copy.fill.value_or(0);
-      if (!copy.fill && from < to) load_row(input, edge, row, 1, &value);
-      std::fill(space.tile.at(from, y), space.tile.at(to, y), value);
-    };
-    if (left < right) load_row(input, left - copy.at.x, row, right - left, space.tile.at(left, y));
-    extend(box.left, left, 0);
-    extend(right, box.right, input.size.width - 1);
+  const int right = missed ? left : std::clamp(copy.at.x + input.size.width, left, box.right);
+  const auto surround = [&](int from, int end, int edge) HWY_ATTR {
+    if (from == end) return;
+    if (copy.background) return load(bound.inputs[1], from, y, end - from, to + (from - box.left));
+    auto value = static_cast<Value>(copy.fill.value_or(0));
+    if (!copy.fill) load(input, edge, row, 1, &value);
+    std::fill_n(to + (from - box.left), end - from, value);
+  };
+  surround(box.left, left, 0);
+  if (left < right) load(input, left - copy.at.x, row, right - left, to + (left - box.left));
+  surround(right, box.right, input.size.width - 1);
+}
+
+void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
+  for (int y = box.top; y < box.bottom; ++y)
+    copy_row(copy, bound, box, y, space.tile.at(box.left, y), load_row);
+}
+
+template <class Stored>
+HWY_NOINLINE void move_row(const PlaneView& view, int x, int y, int count, Stored* HWY_RESTRICT to) {
+  const auto* HWY_RESTRICT from = reinterpret_cast<const Stored*>(view.at(x, y));
+  with_step(view.step / std::ptrdiff_t{sizeof(Stored)}, [=](auto step) HWY_ATTR {
+    for (int i = 0; i < count; ++i) to[i] = from[i * step];
+  });
+}
+
+/// Does the whole job without floats, if all it does is move samples into plain rows.
+bool move_samples(const BoundJob& bound, const Box& box) {
+  const Job& job = *bound.job;
+  const auto* copy = std::get_if<Copy>(&job.head);
+  const PlaneView& output = bound.output();
+  const auto differs = [&](const PlaneView& input) {
+    return input.data != nullptr && (input.sample != output.sample || input.shift != 0);
+  };
+  if (copy == nullptr || !job.convolutions.empty() || job.rescale || !output.is_contiguous() ||
+      std::ranges::any_of(bound.inputs, differs)) {
+    return false;
   }
+  with_sample_type(output.sample, [&]<class Stored>(Stored) HWY_ATTR {
+    for (int y = box.top; y < box.bottom; ++y)
+      copy_row(*copy, bound, box, y, reinterpret_cast<Stored*>(output.at(box.left, y)), move_row<Stored>);
+  });
+  return true;
 }
 
 /// Rows of the weighted sum of a mix's other planes, already widened to the output's columns. The last three

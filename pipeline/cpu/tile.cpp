@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "filters/color/rgb_coding.hpp"
+#include "pipeline/cpu/bodies.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,27 +22,11 @@ HWY_BEFORE_NAMESPACE();
 namespace reelay::HWY_NAMESPACE {
 namespace {
 
-#include "filters/vector_math.inl"
+#include "pipeline/cpu/vector_math.inl"
+// The rest build on that.
 #include "pipeline/cpu/convolve.inl"
 #include "pipeline/cpu/pointwise.inl"
 #include "pipeline/cpu/resample.inl"
-
-/// Does the job with `memcpy` if it only moves whole rows of samples.
-bool copy_unchanged(const BoundJob& bound, const Box& box) {
-  const Job& job = *bound.job;
-  const auto* copy = std::get_if<Copy>(&job.head);
-  const PlaneView& input = bound.inputs[0];
-  const PlaneView& output = bound.output;
-  if (copy == nullptr || copy->at != Point{} || !job.convolutions.empty() || job.rescale ||
-      input.size != output.size || input.sample != output.sample || !input.is_contiguous() ||
-      !output.is_contiguous()) {
-    return false;
-  }
-  for (int y = box.top; y < box.bottom; ++y) {
-    std::memcpy(output.at(box.left, y), input.at(box.left, y), std::size_t{1} * box.width() * output.step);
-  }
-  return true;
-}
 
 void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
   const std::optional<Rescale> rescale = bound.job->rescale;
@@ -51,24 +37,24 @@ void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
       store_samples(clamp_code(affine(load_samples(row + x), rescale->gain, rescale->offset), max_code),
                     row + x);
     }
-    store_row(row, box.width(), bound.output, box.left, y);
+    store_row(row, box.width(), bound.output(), box.left, y);
   }
 }
 
 void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
-  if (copy_unchanged(bound, box)) return;
+  if (move_samples(bound, box)) return;
   const Job& job = *bound.job;
   Box valid = box.grown(job.halo());
   // Heads start on a whole group, and may overshoot by a band.
-  Box filled = valid.within(bound.output.size);
+  Box filled = valid.within(bound.output().size);
   filled.left -= filled.left % AxisWeights::group;
   filled.top -= filled.top % AxisWeights::group;
   space.tile.cover({valid.left, std::min(valid.top, filled.top), valid.right, valid.bottom + band});
-  std::visit(Overloaded{[](const Convolve&) {},
+  std::visit(Overloaded{[](const Convolve&) {}, [](const Custom&) {},
                         [&](const auto& head) HWY_ATTR { fill_tile(head, bound, filled, space); }},
              job.head);
 
-  if (!job.convolutions.empty()) mirror_edges(space.tile, valid, bound.output.size);
+  if (!job.convolutions.empty()) mirror_edges(space.tile, valid, bound.output().size);
   for (const Convolution& kernel : job.convolutions) {
     valid = valid.grown({-kernel.radius().x, -kernel.radius().y});
     convolve_tile(kernel, static_cast<float>(job.max_code), valid, space);
@@ -89,6 +75,7 @@ HWY_EXPORT(run_tile);
 HWY_EXPORT(target_name);
 
 void run_cpu_tile(const BoundJob& bound, const Box& box) {
+  if (std::holds_alternative<Custom>(bound.job->head)) return run_cpu_body(bound, box);
   thread_local Workspace space;
   HWY_DYNAMIC_DISPATCH(run_tile)(bound, box, space);
 }

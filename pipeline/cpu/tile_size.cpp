@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "pipeline/cpu/tile.hpp"
 
@@ -7,11 +8,14 @@ namespace reelay {
 Size cpu_tile_size(const BoundJob& bound) {
   constexpr int band = 32;  // The most rows or columns that a resample makes at once.
   const Job& job = *bound.job;
-  const Size plane = bound.output.size;
+  const Size plane = bound.output().size;
   const auto split_evenly = [&](int widest) {
     return round_up(ceil_div(plane.width, ceil_div(plane.width, widest)), band);
   };
   const bool resamples = std::holds_alternative<Resample>(job.head);
+  if (std::holds_alternative<Custom>(job.head)) return {split_evenly(512), 48};
+  const bool turned = std::abs(bound.inputs[0].step) > std::abs(bound.inputs[0].pitch);
+  if (!resamples && job.convolutions.empty() && turned) return {64, 64};
   if (!resamples && job.convolutions.empty()) return {split_evenly(2048), 16};
 
   Size limit{640, std::clamp(16 * job.halo().y, 64, 256)};

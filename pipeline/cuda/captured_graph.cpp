@@ -31,7 +31,8 @@ GraphNode describe_node(const Command& command) {
             fmt::format("{:.2f} MB", static_cast<double>(copy->bytes) / 1e6)};
   }
   const auto& launch = std::get<Launch>(command.action);
-  return {GraphNode::Kind::kernel, fmt::format("{}, {} blocks", launch.label, launch.blocks)};
+  return {GraphNode::Kind::kernel,
+          fmt::format("{}, {} blocks", launch.label, launch.blocks.x * launch.blocks.y * launch.blocks.z)};
 }
 
 }  // namespace

@@ -8,8 +8,9 @@ namespace {
 /// `arguments` is the one-element array that the result points to.
 cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
   // The runtime only reads through these pointers. NOLINTBEGIN(*-const-cast)
-  arguments = const_cast<TileLaunch*>(&launch.argument);
-  return {.func = const_cast<void*>(tile_kernel(launch.variant)),
+  arguments =
+      const_cast<void*>(std::visit([](const auto& held) -> const void* { return &held; }, launch.argument));
+  return {.func = const_cast<void*>(launch.kernel),
           .gridDim = launch.blocks,
           .blockDim = block_threads,
           .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "pipeline/cuda/bodies.hpp"
 #include "pipeline/cuda/kernel.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
@@ -23,10 +24,10 @@ struct Transfer {
 
 struct Launch {
   std::string label;
-  KernelVariant variant = KernelVariant::whole;
-  unsigned blocks = 0;
+  const void* kernel = nullptr;
+  dim3 blocks;
   std::size_t shared_bytes = 0;
-  TileLaunch argument;
+  std::variant<TileLaunch, BodyLaunch> argument;
 };
 
 /// One call that a frame needs. Commands of one level do not depend on each other, and run side by side.

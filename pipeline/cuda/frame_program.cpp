@@ -22,6 +22,20 @@ void assign(Value& target, const Value& value, Command& owner) {
   owner.changed = true;
 }
 
+void set_views(Command& command, std::size_t index, const BoundJob& bound) {
+  const auto& [first, second, third, fourth] = bound.inputs;
+  auto& argument = std::get<Launch>(command.action).argument;
+  if (auto* tiles = std::get_if<TileLaunch>(&argument)) {
+    assign(tiles->views[index], {{first, second, third}, bound.output()}, command);
+  } else {
+    assign(std::get<BodyLaunch>(argument).calls[index].views,
+           {{first, second, third, fourth},
+            {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
+            bound.moment},
+           command);
+  }
+}
+
 }  // namespace
 
 void FrameProgram::load(std::shared_ptr<const Plan> plan) {
@@ -68,16 +82,13 @@ std::span<Command> FrameProgram::bind(const Work& work) {
                            ? stage_on_device(output, outputs_[i], *download++, cudaMemcpyDeviceToHost)
                            : output.view;
   }
-  const PlanMemory memory{
-      uploads ? stage_on_device(work.input, input_, commands_[0], cudaMemcpyHostToDevice) : work.input.view,
-      output_views_, scratch_.reserve(plan_->scratch_bytes, stream_)};
+  work.list_inputs(inputs_);
+  if (uploads) inputs_[0].view = stage_on_device(work.input, input_, commands_[0], cudaMemcpyHostToDevice);
+  const PlanMemory memory{inputs_, output_views_, scratch_.reserve(plan_->scratch_bytes, stream_)};
 
   for (std::size_t i = 0; i < launches.size(); ++i) {
-    JobViews* views = std::get<Launch>(launches[i].action).argument.views;
-    for (const Job& job : launches_[i].jobs) {
-      const BoundJob bound = bind_job(*plan_, memory, job);
-      assign(*views++, {{bound.inputs[0], bound.inputs[1], bound.inputs[2]}, bound.output}, launches[i]);
-    }
+    for (std::size_t job = 0; job < launches_[i].jobs.size(); ++job)
+      set_views(launches[i], job, bind_job(*plan_, memory, launches_[i].jobs[job]));
   }
   return commands_;
 }

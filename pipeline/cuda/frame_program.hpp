@@ -36,6 +36,7 @@ class FrameProgram {
 
   std::vector<Command> commands_;
   FrameMemories laid_out_for_;
+  std::vector<PlanInput> inputs_;
   std::vector<FrameView> output_views_;
 };
 

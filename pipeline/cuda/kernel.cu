@@ -58,9 +58,10 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
   if (Variant == KernelVariant::resample_only ||
       (Variant == KernelVariant::whole && job.head == Head::resample)) {
     resample_tile(job, input, filled, tile, spare);
+  } else if (job.copy.has_fill || job.copy.has_background) {
+    paste_tile(job.copy, views, filled, tile);
   } else {
-    if (input.data != nullptr) load_box<false>(input, job.copy.at, 1, filled, tile);
-    if (job.copy.has_fill) fill_around(job.copy, input.size, filled, tile);
+    load_box<Blend::replace>(input, job.copy.at, 1, filled, tile);
     if (job.head == Head::mix) mix_tile(job, views, filled, tile, spare);
   }
   __syncthreads();

@@ -75,6 +75,7 @@ enum class Head : std::uint8_t { copy, resample, mix };
 
 struct CopyHead {
   Point at;
+  bool has_background = false;
   bool has_fill = false;
   float fill = 0;
 };

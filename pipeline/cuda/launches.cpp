@@ -69,7 +69,7 @@ void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBl
 void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
   if (const auto* copy = std::get_if<Copy>(&head)) {
     to.head = Head::copy;
-    to.copy = {copy->at, copy->fill.has_value(), copy->fill.value_or(0)};
+    to.copy = {copy->at, copy->background.has_value(), copy->fill.has_value(), copy->fill.value_or(0)};
   } else if (const auto* resample = std::get_if<Resample>(&head)) {
     to.head = Head::resample;
     const RawScale scale = raw_scale(plan.homes[resample->input.id].sample);
@@ -115,20 +115,45 @@ KernelVariant variant_for(std::span<const Job> jobs) {
   return only ? KernelVariant::resample_only : KernelVariant::whole;
 }
 
-void describe_launch(const Plan& plan, std::span<const Job> jobs, std::size_t shared_limit, Launch& launch,
-                     TableBlock& tables) {
-  std::ranges::fill(launch.argument.first_blocks, INT_MAX);
+void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t shared_limit, Launch& launch,
+                    TableBlock& tables) {
+  auto& argument = launch.argument.emplace<TileLaunch>();
+  std::ranges::fill(argument.first_blocks, INT_MAX);
+  int blocks = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const Plane& result = plan.planes[jobs[i].output];
-    const Tiling tiling = choose_tiling(jobs[i], result.size, shared_limit);
-    TileJob& job = launch.argument.jobs[i];
-    describe_job(plan, jobs[i], tiling, job, tables);
-    launch.argument.first_blocks[i] = static_cast<int>(launch.blocks);
-    launch.blocks += job.tiles_across * ceil_div(result.size.height, tiling.tile.height);
+    const Size plane = plan.planes[jobs[i].output].size;
+    const Tiling tiling = choose_tiling(jobs[i], plane, shared_limit);
+    describe_job(plan, jobs[i], tiling, argument.jobs[i], tables);
+    argument.first_blocks[i] = blocks;
+    blocks += argument.jobs[i].tiles_across * ceil_div(plane.height, tiling.tile.height);
     launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
   }
-  launch.label = label_of(jobs);
-  launch.variant = variant_for(jobs);
+  launch.kernel = tile_kernel(variant_for(jobs));
+  launch.blocks = blocks;
+}
+
+void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch, TableBlock& tables) {
+  BodyCall* call = launch.argument.emplace<BodyLaunch>().calls;
+  launch.kernel = body_kernel(body_of(jobs[0]));
+  launch.blocks.z = jobs.size();
+  for (const Job& job : jobs) {
+    const auto& custom = std::get<Custom>(job.head);
+    const Size plane = plan.planes[job.output].size;
+    call->settings = custom.settings;
+    if (custom.table) tables.add(call->table, std::span(*custom.table));
+    ++call;
+    launch.blocks.x = std::max<unsigned>(launch.blocks.x, ceil_div(plane.width, body_tile.width));
+    launch.blocks.y = std::max<unsigned>(launch.blocks.y, ceil_div(plane.height, body_tile.height));
+  }
+}
+
+/// The first of the jobs that one launch can take.
+std::span<const Job> first_launch(std::span<const Job> jobs) {
+  std::size_t count = 1;
+  while (count < std::min<std::size_t>(jobs.size(), TileLaunch::max_jobs) &&
+         body_of(jobs[count]) == body_of(jobs[0]))
+    ++count;
+  return jobs.first(count);
 }
 
 }  // namespace
@@ -139,13 +164,18 @@ std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_li
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
     for (std::span<const Job> rest = plan.stages[stage]; !rest.empty();
          rest = rest.subspan(launches.back().jobs.size())) {
-      launches.push_back(
-          {static_cast<int>(stage), rest.first(std::min<std::size_t>(rest.size(), TileLaunch::max_jobs))});
+      launches.push_back({static_cast<int>(stage), first_launch(rest)});
     }
   }
   TableBlock block;
-  for (PlannedLaunch& planned : launches)
-    describe_launch(plan, planned.jobs, shared_limit, planned.launch, block);
+  for (auto& [stage, jobs, launch] : launches) {
+    launch.label = label_of(jobs);
+    if (body_of(jobs[0]).empty()) {
+      describe_tiles(plan, jobs, shared_limit, launch, block);
+    } else {
+      describe_bodies(plan, jobs, launch, block);
+    }
+  }
   block.upload(tables, stream);
   return launches;
 }

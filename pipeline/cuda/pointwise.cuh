@@ -5,9 +5,12 @@
 // The copy and mix heads.
 namespace reelay::cuda {
 
-/// Puts the plane, times `gain` and with its corner at `at`, into `box` of the tile, or with `Add` adds it to
-/// what this function left there. Beyond the plane its edge repeats.
-template <bool Add>
+/// What becomes of the values that the same thread left in the tile before.
+enum class Blend { replace, add, keep_outside };
+
+/// Puts the plane, times `gain` and with its corner at `at`, into `box` of the tile. Beyond the plane its
+/// edge repeats.
+template <Blend How>
 __device__ __forceinline__ void load_box(const PlaneView& input, Point at, float gain, const Box& box,
                                          const SharedTile& tile) {
   const Share share(patches_in(box.width()));
@@ -24,29 +27,35 @@ __device__ __forceinline__ void load_box(const PlaneView& input, Point at, float
         patch.rows[row] = read(from);
         if (static_cast<unsigned>(y - at.y + row) < static_cast<unsigned>(last_row)) from += pitch;
       }
-      const Patch earlier = Add ? tile.patch(x, y) : Patch{};
+      const Patch earlier = How == Blend::replace ? Patch{} : tile.patch(x, y);
       for_each_sample(patch, [&](float& value, int column, int row) {
-        value =
-            Add ? mul_add(value * scale.first, gain, earlier.rows[row][column]) : value * scale.first * gain;
+        const float before = earlier.rows[row][column];
+        const bool outside =
+            static_cast<unsigned>(x + column - at.x) >= static_cast<unsigned>(input.size.width) ||
+            static_cast<unsigned>(y + row - at.y) > static_cast<unsigned>(last_row);
+        value = How == Blend::add ? mul_add(value * scale.first, gain, before) : value * scale.first * gain;
+        if (How == Blend::keep_outside && outside) value = before;
       });
       tile.set_patch(x, y, patch);
     });
   });
 }
 
-/// Overwrites what a copy's input does not cover.
-__device__ __forceinline__ void fill_around(const CopyHead& head, Size input, const Box& box,
-                                            const SharedTile& tile) {
-  for_each_patch(box, [&](int x, int y) {
-    Patch patch = tile.patch(x, y);
-    for_each_sample(patch, [&](float& value, int column, int row) {
-      const bool inside =
-          static_cast<unsigned>(x + column - head.at.x) < static_cast<unsigned>(input.width) &&
-          static_cast<unsigned>(y + row - head.at.y) < static_cast<unsigned>(input.height);
-      if (!inside) value = head.fill;
-    });
-    tile.set_patch(x, y, patch);
-  });
+/// For a copy that has something else around its input.
+__device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews& views, const Box& box,
+                                           const SharedTile& tile) {
+  if (head.has_background) {
+    load_box<Blend::replace>(views.inputs[1], {}, 1, box, tile);
+  } else {
+    Patch filled;
+    for_each_sample(filled, [&](float& value, int, int) { value = head.fill; });
+    for_each_patch(box, [&](int x, int y) { tile.set_patch(x, y, filled); });
+  }
+  const Size size = views.inputs[0].size;
+  if (size.width > 0 && head.at.x < box.right && head.at.y < box.bottom &&
+      head.at.x + size.width > box.left && head.at.y + size.height > box.top) {
+    load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
+  }
 }
 
 /// The sum of subsampled planes, interpolated for the patch of luma at (x, y).
@@ -81,8 +90,8 @@ __device__ __forceinline__ void mix_tile(const TileJob& job, const JobViews& vie
   const MixHead& head = job.mix;
   const Box needed = others_box(box, head.step);
   const SharedTile sums{spare, skewed_pitch(needed.width()), {needed.left, needed.top}};
-  if (head.others > 0) load_box<false>(views.inputs[1], {}, head.gains[0], needed, sums);
-  if (head.others > 1) load_box<true>(views.inputs[2], {}, head.gains[1], needed, sums);
+  if (head.others > 0) load_box<Blend::replace>(views.inputs[1], {}, head.gains[0], needed, sums);
+  if (head.others > 1) load_box<Blend::add>(views.inputs[2], {}, head.gains[1], needed, sums);
   __syncthreads();
   for_each_patch(box, [&](int x, int y) {
     Patch own = tile.patch(x, y);

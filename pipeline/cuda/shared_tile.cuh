@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/device_math.cuh"
+#include "pipeline/cuda/device_math.cuh"
 #include "pipeline/cuda/kernel.hpp"
 
 namespace reelay::cuda {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "pipeline/plan.hpp"
+#include "tests/pixels/cubes.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/processors.hpp"
 #include "tests/support/random_chain.hpp"
@@ -43,18 +45,64 @@ TEST_P(Chains, TheLongestOneRuns) {
 
 REELAY_TEST_ON(both_backends(), Chains);
 
-TEST(BothBackends, GiveTheSameBits) {
-  if (!gpu()) GTEST_SKIP() << survey_gpus().why_none;
-  const auto cpu = open_backend({BackendChoice::cpu}, {});
-  if (!cpu->description().starts_with("AVX"))
-    GTEST_SKIP() << "the same bits need fused multiply-adds, as in AVX2";
+class BothBackends : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!gpu()) GTEST_SKIP() << survey_gpus().why_none;
+    if (!cpu_->description().starts_with("AVX"))
+      GTEST_SKIP() << "the same bits need fused multiply-adds, as in AVX2";
+  }
+
+  void expect_same_bits(const std::shared_ptr<const Plan>& plan, const Image& input,
+                        RunOptions options = {}) {
+    EXPECT_EQ(difference(run_guarded(*gpu(), plan, input, options).at(0),
+                         run_guarded(*cpu_, plan, input, options).at(0))
+                  .largest,
+              0)
+        << describe(*plan);
+  }
+
+  std::shared_ptr<Backend> cpu_ = open_backend({BackendChoice::cpu}, {});
+};
+
+TEST_F(BothBackends, GiveTheSameBits) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
     const Image input = extremes(random_format(random, 400), seed + 1);
-    const auto plan = make_plan(random_chain(random, 6, 400), input.format, {{}}, seed % 4 != 0);
-    EXPECT_EQ(
-        difference(run_guarded(*gpu(), plan, input).at(0), run_guarded(*cpu, plan, input).at(0)).largest, 0)
-        << describe(*plan);
+    expect_same_bits(make_plan(random_chain(random, 6, 400), input.format, {{}}, seed % 4 != 0), input);
+  }
+}
+
+TEST_F(BothBackends, GiveTheSameBitsForTheEverydayFilters) {
+  const TemporaryCube cube(random_cube_text(7, 5));
+  const std::vector<std::string> chains{"tonemap",
+                                        "deinterlace",
+                                        "deinterlace=rate=field,denoise",
+                                        "denoise=12",
+                                        "denoise,deinterlace",
+                                        cube.chain(),
+                                        "adjust=0.4:1.2:0.7:1.6:0.3:-0.2",
+                                        "pad=130x90:fill=blur",
+                                        "pad=77x101:fill=#3080c0",
+                                        "rotate=90,flip",
+                                        "crop=1:3:50:41",
+                                        "redact=3:1:70:37:fill=mosaic",
+                                        "redact=2:5:20:9:start=1,blur=1"};
+  for (unsigned seed = 0; seed < 12 * chains.size(); ++seed) {
+    std::mt19937 random(seed);
+    FrameFormat format = random_format(random, 200);
+    format.size = {format.size.width + 4, format.size.height + 4};
+    format.color.transfer = seed % 2 == 0 ? Transfer::pq : Transfer::hlg;
+    format.fields = seed % 3 == 0 ? FieldOrder::bottom_first : FieldOrder::top_first;
+    const Image still = seed % 5 == 0 ? extremes(format) : scene(format);
+    std::vector<Image> frames;
+    for (unsigned i = 0; i < 5; ++i) frames.push_back(with_noise(still, 2.0 + 2 * i, i));
+    const auto plan = make_plan(parse_chain(chains[seed % chains.size()]), format);
+    expect_same_bits(plan, frames[3],
+                     {.before = std::span(frames).first(seed % 4),
+                      .after = std::span(frames).last(seed / 4 % 2),
+                      .field = static_cast<int>(seed) % plan->frames_per_input,
+                      .second = static_cast<int>(seed % 2)});
   }
 }
 

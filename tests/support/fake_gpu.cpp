@@ -67,6 +67,10 @@ class FakeLane : public Lane, private LaneGraph {
     running_ = plan;
     work_ = work;
     work_.input.owner.reset();
+    for (Neighbour& neighbour : work_.neighbours) {
+      EXPECT_EQ(neighbour.frame.memory, Memory::device);
+      neighbour.frame.owner.reset();
+    }
     for (Frame& output : work_.outputs) output.owner.reset();
   }
 

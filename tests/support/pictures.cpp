@@ -12,18 +12,6 @@
 namespace reelay::test {
 namespace {
 
-template <class Value>
-Image drawn(const FrameFormat& format, Value value) {
-  Image image{format};
-  for (int c = 0; c < format.pixels.components(); ++c) {
-    Samples& plane = image.planes.emplace_back(format.component_size(c));
-    for (int y = 0; y < plane.size.height; ++y) {
-      for (int x = 0; x < plane.size.width; ++x) plane.at(x, y) = value(c, x, y);
-    }
-  }
-  return image;
-}
-
 std::byte* address_of(const Frame& frame, int component, int x, int y) {
   const ComponentPlace place = component_place(frame.format.pixels, component);
   return frame.view.data[place.plane] + y * frame.view.pitch[place.plane] +
@@ -36,6 +24,17 @@ FrameFormat format_of(Size size, PixelFormat pixels) {
   FrameFormat format{size, pixels};
   if (pixels.model == Model::rgb) format.color = {Matrix::rgb, Range::full};
   return format;
+}
+
+Image drawn(const FrameFormat& format, const std::function<double(int, int, int)>& value) {
+  Image image{format};
+  for (int c = 0; c < format.pixels.components(); ++c) {
+    Samples& plane = image.planes.emplace_back(format.component_size(c));
+    for (int y = 0; y < plane.size.height; ++y) {
+      for (int x = 0; x < plane.size.width; ++x) plane.at(x, y) = value(c, x, y);
+    }
+  }
+  return image;
 }
 
 Image scene(const FrameFormat& format, unsigned seed) {
@@ -57,6 +56,15 @@ Image extremes(const FrameFormat& format, unsigned seed) {
 
 Image flat(const FrameFormat& format, const std::vector<double>& codes) {
   return drawn(format, [&](int c, int, int) { return codes.at(c); });
+}
+
+Image with_noise(const Image& image, double sigma, unsigned seed) {
+  std::mt19937 random(seed);
+  std::normal_distribution noise(0.0, std::ldexp(sigma, image.format.pixels.depth - 8));
+  return drawn(image.format, [&](int c, int x, int y) {
+    return std::clamp<double>(std::round(image.planes[c].at(x, y) + noise(random)), 0,
+                              image.format.pixels.max_code());
+  });
 }
 
 Frame to_frame(const Image& image) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "pipeline/frame.hpp"
@@ -26,11 +27,15 @@ struct Image {
 /// With BT.709 and limited range, or as full-range RGB.
 FrameFormat format_of(Size size, PixelFormat pixels = {});
 
+/// `value` takes the component, x and y.
+Image drawn(const FrameFormat& format, const std::function<double(int, int, int)>& value);
 /// Blocks with hard edges under fine noise.
 Image scene(const FrameFormat& format, unsigned seed = 1);
 /// Every sample is 0 or the largest code, which makes every overshoot as large as it can be.
 Image extremes(const FrameFormat& format, unsigned seed = 1);
 Image flat(const FrameFormat& format, const std::vector<double>& codes);
+/// Gaussian, with `sigma` in 8-bit codes.
+Image with_noise(const Image& image, double sigma, unsigned seed);
 
 /// In pageable memory.
 Frame to_frame(const Image& image);

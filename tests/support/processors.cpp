@@ -103,9 +103,23 @@ std::shared_ptr<Backend> gpu() {
 std::vector<Image> run_guarded(Backend& backend, const std::shared_ptr<const Plan>& plan, const Image& input,
                                RunOptions options) {
   const auto oriented = [&](const Frame& frame) { return options.bottom_up ? read_upwards(frame) : frame; };
-  GuardedFrame source(input.format, options.misalignment);
-  copy_pixels(input.format, to_frame(input).view, oriented(source.on_host()).view);
-  Work work{oriented(source.upload(backend))};
+  const auto at_field = [&](int field) {
+    const auto before = static_cast<int>(options.before.size());
+    const auto after = static_cast<int>(options.after.size());
+    const int index = std::clamp(field >> 1, -before, after);
+    const Image& image = index < 0   ? options.before[before + index]
+                         : index > 0 ? options.after[index - 1]
+                                     : input;
+    GuardedFrame source(input.format, options.misalignment);
+    copy_pixels(input.format, to_frame(image).view, oriented(source.on_host()).view);
+    Neighbour result{oriented(source.upload(backend)), {field & 1, before + index, after - index}};
+    result.frame.time = {2 * (options.second + index) + (field & 1), 1, {1, 2}};
+    return result;
+  };
+  const Neighbour own = at_field(options.field);
+  Work work{.input = own.frame, .moment = own.moment};
+  for (const int field : std::span(plan->input_fields).subspan(1))
+    work.neighbours.push_back(at_field(options.field + field));
   std::vector<GuardedFrame> outputs;
   for (const FrameFormat& format : plan->outputs)
     work.outputs.push_back(outputs.emplace_back(format, options.misalignment).upload(backend));

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,12 @@ std::shared_ptr<Backend> gpu();
 
 struct RunOptions {
   bool fuse = true;
-  int misalignment = 0;    ///< Samples by which every plane and pitch misses a round address.
-  bool bottom_up = false;  ///< The input's pitches are negative.
+  int misalignment = 0;           ///< Samples by which every plane and pitch misses a round address.
+  bool bottom_up = false;         ///< The input's pitches are negative.
+  std::span<const Image> before;  ///< The frames that lead up to the input, in their order.
+  std::span<const Image> after;
+  int field = 0;   ///< 1 for the second frame that is made from the input.
+  int second = 0;  ///< The input's time. Frames are a second apart.
 };
 
 /// Runs a plan on frames in the back end's device memory, and fails the test if a byte around an output

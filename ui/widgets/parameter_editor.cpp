@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "ui/model/slider_scale.hpp"
 #include "ui/widgets/containers.hpp"
@@ -18,7 +19,8 @@ struct ParameterControl {
     const Box field = box.cut_right(56_dp, 4_dp);
     const Slide slide = slider("slider", box, slider_share(kind, std::get<double>(value)));
     const std::optional<Value> entered = typed(field);
-    return slide.touch.held ? Value{slider_value(kind, slide.share)} : entered;
+    const double slid = slider_value(kind, slide.share);
+    return slide.touch.held ? Value{kind.whole ? std::round(slid) : slid} : entered;
   }
 
   std::optional<Value> operator()(const ChoiceKind& kind) const {
@@ -49,6 +51,9 @@ struct ParameterControl {
     }
     return result;
   }
+
+  std::optional<Value> operator()(const ColorKind& /*kind*/) const { return typed(box); }
+  std::optional<Value> operator()(const FileKind& /*kind*/) const { return typed(box); }
 
   std::optional<Value> typed(const Box& field) const {
     std::string text = to_string(value);

@@ -33,8 +33,13 @@ Value any_value(const Parameter& parameter) {
   }
   if (const auto* number = std::get_if<NumberKind>(&parameter.kind)) {
     // Sevenths have no short decimal form, and reach both ends of the range.
-    return std::min(number->most, number->least + (number->most - number->least) * any_between(0, 7) / 7);
+    const double value =
+        std::min(number->most, number->least + (number->most - number->least) * any_between(0, 7) / 7);
+    return number->whole ? std::floor(value) : value;
   }
+  if (std::holds_alternative<ColorKind>(parameter.kind)) return any_element(std::array{"white", "#10a0ff"});
+  if (std::holds_alternative<FileKind>(parameter.kind))
+    return any_element(std::array{"a.cube", "it's a, b: c=d #1.cube", "'", ""});
   if (!std::holds_alternative<SizeKind>(parameter.kind)) return parameter.initial;
   const int left_out = any_between(0, 2);
   return Size{left_out == 0 ? 0 : any_between(1, max_side), left_out == 1 ? 0 : any_between(1, max_side)};

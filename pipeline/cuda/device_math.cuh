@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "filters/color/rgb_coding.hpp"
 #include "filters/mix_rule.hpp"
 #include "filters/plane_view.hpp"
 
@@ -18,6 +19,11 @@ REELAY_SAMPLE_FUNCTION Real greater(Real a, Real b) { return fmaxf(a, b); }
 REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
   return fabsf(value) < magnitude ? 0 : value;
 }
+
+REELAY_SAMPLE_FUNCTION Real magnitude(Real value) { return fabsf(value); }
+REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return sqrtf(value); }
+REELAY_SAMPLE_FUNCTION Real floored(Real value) { return floorf(value); }
+REELAY_SAMPLE_FUNCTION Real choose(bool condition, Real yes, Real no) { return condition ? yes : no; }
 
 #include "filters/sample_math.inl"
 
@@ -114,6 +120,13 @@ __device__ __forceinline__ unsigned rounded_bits(float value) {
 }
 
 template <class Stored>
+__device__ __forceinline__ void store_sample(float value, std::byte* to, int shift) {
+  const unsigned bits = rounded_bits<Stored>(value);
+  const auto code = static_cast<Stored>(sizeof(Stored) == 1 ? bits >> 8 : bits << shift);
+  *reinterpret_cast<Stored*>(to) = sizeof(Stored) == 4 ? static_cast<Stored>(value) : code;
+}
+
+template <class Stored>
 __device__ __forceinline__ void store_word(const Quad& quad, std::byte* to, int shift) {
   if constexpr (sizeof(Stored) == 4) {
     *reinterpret_cast<float4*>(to) = to_word(quad);
@@ -143,11 +156,7 @@ __device__ __forceinline__ void with_writer(const PlaneView& view, int x, Visit 
     visit([=, step = view.step, count = view.size.width - x](std::byte* first, const Quad& quad) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        const unsigned bits = rounded_bits<Stored>(quad[i]);
-        const auto code = static_cast<Stored>(sizeof(Stored) == 1 ? bits >> 8 : bits << shift);
-        if (i < count)
-          *reinterpret_cast<Stored*>(first + i * step) =
-              sizeof(Stored) == 4 ? static_cast<Stored>(quad[i]) : code;
+        if (i < count) store_sample<Stored>(quad[i], first + i * step, shift);
       }
     });
   });

@@ -19,6 +19,13 @@ REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
   return hn::IfThenZeroElse(hn::Abs(value) < splat(magnitude), value);
 }
 
+REELAY_SAMPLE_FUNCTION Real magnitude(Real value) { return hn::Abs(value); }
+REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return hn::Sqrt(value); }
+REELAY_SAMPLE_FUNCTION Real floored(Real value) { return hn::Floor(value); }
+REELAY_SAMPLE_FUNCTION Real choose(hn::Mask<RealTag> condition, Real yes, Real no) {
+  return hn::IfThenElse(condition, yes, no);
+}
+
 #include "filters/sample_math.inl"
 
 template <class Stored>
@@ -50,6 +57,7 @@ HWY_INLINE void with_sample_type(Sample sample, Visit visit) {
 template <class Visit>
 HWY_INLINE void with_step(std::ptrdiff_t step, Visit visit) {
   switch (step) {
+    case -1: return visit(std::integral_constant<std::ptrdiff_t, -1>{});
     case 1: return visit(std::integral_constant<std::ptrdiff_t, 1>{});
     case 2: return visit(std::integral_constant<std::ptrdiff_t, 2>{});
     case 3: return visit(std::integral_constant<std::ptrdiff_t, 3>{});

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "filters/filter.hpp"
+
+namespace reelay {
+
+FilterDescriptor adjust_filter();
+
+}  // namespace reelay

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+// A body is the arithmetic of a custom pass, written once for both back ends.
+//
+// The file filters/FOLDER/NAME_body.inl defines `struct Body`, and NAME_settings.hpp beside it the plain data
+// that it takes. The build finds both. A body sees what sample_math.inl does, and also `magnitude`,
+// `square_root`, `floored`, `choose` and the operators of `Real`. It has:
+//
+//   using Settings = ...;
+//   static constexpr int inputs = ...;   // How many planes it reads. All planes have one size.
+//   static constexpr Point reach{...};   // How far from a sample it reads.
+//   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site);
+//
+// A `Site` is one sample on the GPU, and a run of a row on the CPU. It has:
+//
+//   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows follow
+//   `reflect`. void write(int output, Real value);            // Within the code range. Outputs that the pass
+//   lacks are ignored. Real look_up(Real index);                      // In the pass's table. The index is a
+//   whole number in range, and below 2^23. Real x();  int y;  Moment moment;
+namespace reelay {
+
+inline constexpr int max_body_inputs = 4;
+inline constexpr int max_body_outputs = 3;
+
+/// Where a frame stands among the others. It changes with every frame, and needs no new plan.
+struct Moment {
+  int field = 0;   ///< 1 for the second of two frames that are made from one.
+  int before = 0;  ///< How many earlier frames there are since the start or a seek, as far as the plan reads.
+  int after = 0;   ///< Likewise. In place of a frame that is not there, a pass gets the nearest one.
+  bool operator==(const Moment&) const = default;
+};
+
+/// Any body's settings.
+struct PackedSettings {
+  template <class Settings>
+  static PackedSettings of(const Settings& settings) {
+    static_assert(std::is_trivially_copyable_v<Settings> && sizeof(Settings) <= sizeof(bytes) &&
+                  alignof(Settings) <= 8);
+    PackedSettings packed;
+    std::memcpy(packed.bytes.data(), &settings, sizeof(Settings));
+    return packed;
+  }
+
+  alignas(8) std::array<std::byte, 224> bytes{};
+};
+
+/// Folds a row into [0, size) as `cb|abc|ba`, which keeps it in its field.
+constexpr int reflect(int row, int size) {
+  if (size == 1) return 0;
+  while (row < 0 || row >= size) row = row < 0 ? -row : 2 * size - 2 - row;
+  return row;
+}
+
+}  // namespace reelay

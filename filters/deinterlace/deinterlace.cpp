@@ -1,0 +1,53 @@
+#include "filters/deinterlace/deinterlace.hpp"
+
+#include "filters/deinterlace/deinterlace_settings.hpp"
+#include "filters/pass_list.hpp"
+
+namespace reelay {
+namespace {
+
+Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input) {
+  const std::string_view given = step.choice("order");
+  const FieldOrder order = given == "auto"  ? input.format.fields
+                           : given == "tff" ? FieldOrder::top_first
+                                            : FieldOrder::bottom_first;
+  if (order == FieldOrder::progressive) return input;
+  const bool doubles = step.choice("rate") == "field" && input.frames_per_input == 1;
+  const int max_code = input.format.pixels.max_code();
+  const auto settings = PackedSettings::of(DeinterlaceSettings{
+      order == FieldOrder::top_first ? 0 : 1, doubles ? 1 : 0, static_cast<float>(max_code)});
+  const Picture previous = passes.neighbour(-1);
+  const Picture next = passes.neighbour(1);
+
+  Picture output = input;
+  output.format.fields = FieldOrder::progressive;
+  if (doubles) output.frames_per_input = 2;
+  for (int c = 0; c < input.format.pixels.components(); ++c) {
+    output.planes[c] = passes.add(
+        "deinterlace", Custom{"deinterlace", settings, {input.planes[c], previous.planes[c], next.planes[c]}},
+        {input.planes[c].size, max_code});
+  }
+  return output;
+}
+
+std::string_view deinterlace_advice(const FrameFormat& result) {
+  return result.fields == FieldOrder::progressive
+             ? ""
+             : "the input is interlaced and stays so; the filter deinterlace makes it progressive";
+}
+
+}  // namespace
+
+FilterDescriptor deinterlace_filter() {
+  return {.name = "deinterlace",
+          .help = "Makes interlaced video progressive, and leaves other video alone",
+          .example = "deinterlace=rate=field",
+          .parameters = {{"rate", "One frame for each frame, or for each field, which keeps all motion",
+                          ChoiceKind{{"frame", "field"}}, "frame"},
+                         {"order", "From the frames' flags, or top or bottom field first whatever they say",
+                          ChoiceKind{{"auto", "tff", "bff"}}, "auto"}},
+          .add_passes = add_deinterlace,
+          .advice = deinterlace_advice};
+}
+
+}  // namespace reelay

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "filters/filter.hpp"
+
+namespace reelay {
+
+FilterDescriptor deinterlace_filter();
+
+}  // namespace reelay

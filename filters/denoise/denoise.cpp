@@ -1,0 +1,42 @@
+#include "filters/denoise/denoise.hpp"
+
+#include <cmath>
+
+#include "filters/denoise/denoise_settings.hpp"
+#include "filters/pass_list.hpp"
+
+namespace reelay {
+namespace {
+
+Picture add_denoise(PassList& passes, const Step& step, const Picture& input) {
+  const PixelFormat& pixels = input.format.pixels;
+  if (step.number("strength") < 0.1) return input;
+  const auto variance =
+      static_cast<float>(std::pow(std::ldexp(step.number("strength"), pixels.depth - 8), 2));
+  const auto settings = PackedSettings::of(
+      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code()), input.frames_per_input});
+  std::vector<Picture> frames{input};
+  for (int back = 1; back <= DenoiseSettings::earlier_frames; ++back)
+    frames.push_back(passes.neighbour(-back));
+
+  Picture output = input;
+  for (int c = 0; c < pixels.color_components(); ++c) {
+    Custom custom{.body = "denoise", .settings = settings, .reads_other_rows = true};
+    for (const Picture& frame : frames) custom.inputs.push_back(frame.planes[c]);
+    output.planes[c] = passes.add("denoise", custom, {input.planes[c].size, pixels.max_code()});
+  }
+  return output;
+}
+
+}  // namespace
+
+FilterDescriptor denoise_filter() {
+  return {.name = "denoise",
+          .help = "Removes noise in space and time, and keeps edges",
+          .example = "denoise=8",
+          .parameters = {{"strength", "The noise's standard deviation, in 8-bit codes", NumberKind{0, 50, 20},
+                          5.0}},
+          .add_passes = add_denoise};
+}
+
+}  // namespace reelay

@@ -1,0 +1,66 @@
+struct Body {
+  using Settings = LutSettings;
+  static constexpr int inputs = 3;
+  static constexpr Point reach{};
+
+  /// The entry at or before a value, and how far the value is from there to the next.
+  struct Place {
+    Real entry;
+    Real share;
+  };
+
+  static REELAY_SAMPLE_FUNCTION Place place_of(Real value, const std::array<float, 2>& to_grid, int size) {
+    const Real position = clamp_code(affine(value, to_grid[0], to_grid[1]), static_cast<float>(size - 1));
+    const Real entry = lesser(floored(position), splat(static_cast<float>(size - 2)));
+    return {entry, position - entry};
+  }
+
+  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, const Site& site,
+                                                     Color color) {
+    for (int c = 0; c < 3; ++c) {
+      const Place place = place_of(color[c], settings.to_curves[c], settings.curve_size);
+      const Real index = affine(place.entry, 3, static_cast<float>(c));
+      const Real low = site.look_up(index);
+      color[c] = mul_add(site.look_up(index + splat(3)) - low, place.share, low);
+    }
+    return color;
+  }
+
+  /// Tetrahedral: from a cell's first corner to its last, one axis at a time, in the order of the three
+  /// shares.
+  static REELAY_SAMPLE_FUNCTION Color through_cube(const Settings& settings, const Site& site, Color color) {
+    const auto size = static_cast<float>(settings.cube_size);
+    const Color stride{splat(3), splat(3 * size), splat(3 * size * size)};
+    Real first = splat(3 * static_cast<float>(settings.curve_size));
+    Color share;
+    for (int c = 0; c < 3; ++c) {
+      const Place place = place_of(color[c], settings.to_cube[c], settings.cube_size);
+      first = mul_add(place.entry, stride[c], first);
+      share[c] = place.share;
+    }
+    const Real most = greater(greater(share[0], share[1]), share[2]);
+    const Real least = lesser(lesser(share[0], share[1]), share[2]);
+    const Real middle = share[0] + share[1] + share[2] - most - least;
+    const Real last = first + stride[0] + stride[1] + stride[2];
+    const Real second =
+        first + choose(share[0] == most, stride[0], choose(share[1] == most, stride[1], stride[2]));
+    const Real third =
+        last - choose(share[2] == least, stride[2], choose(share[1] == least, stride[1], stride[0]));
+    for (int c = 0; c < 3; ++c) {
+      const Real channel = splat(static_cast<float>(c));
+      color[c] = mul_add(site.look_up(second + channel), most - middle,
+                         site.look_up(first + channel) * (splat(1) - most));
+      color[c] = mul_add(site.look_up(last + channel), least,
+                         mul_add(site.look_up(third + channel), middle - least, color[c]));
+    }
+    return color;
+  }
+
+  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site) {
+    Color color = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
+    if (settings.curve_size > 0) color = through_curves(settings, site, color);
+    if (settings.cube_size > 0) color = through_cube(settings, site, color);
+    color = transformed(settings.coding.encode, color);
+    for (int c = 0; c < 3; ++c) site.write(c, clamp_code(color[c], settings.coding.max_code));
+  }
+};

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "filters/filter.hpp"
+
+namespace reelay {
+
+FilterDescriptor redact_filter();
+
+}  // namespace reelay

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+
+#include "filters/body.hpp"
+#include "pipeline/cuda/kernel.hpp"
+
+// What the host tells the kernel of a filter's body.
+// NOLINTBEGIN(*-avoid-c-arrays)
+namespace reelay::cuda {
+
+/// A block's part of the plane.
+inline constexpr Size body_tile{64, 32};
+
+/// The part of a call that may change with every frame.
+struct BodyViews {
+  PlaneView inputs[max_body_inputs];
+  PlaneView outputs[max_body_outputs];
+  Moment moment;
+  bool operator==(const BodyViews&) const = default;
+};
+
+struct BodyCall {
+  BodyViews views;
+  const float* table = nullptr;
+  PackedSettings settings;
+};
+
+/// The kernel's one parameter. The grid has a layer for each call, as large as the largest plane needs.
+struct BodyLaunch {
+  BodyCall calls[TileLaunch::max_jobs];
+};
+
+const void* body_kernel(std::string_view body);
+
+}  // namespace reelay::cuda
+// NOLINTEND(*-avoid-c-arrays)

@@ -1,0 +1,152 @@
+// deinterlace and denoise, on one frame and its neighbours.
+
+#include <algorithm>
+#include <cmath>
+
+#include "tests/support/processors.hpp"
+
+namespace reelay::test {
+namespace {
+
+using Temporal = OnProcessor;
+
+/// Smooth waves that move three pixels to the right with each field.
+Image waves(const FrameFormat& format, int field) {
+  return drawn(format, [&](int c, int x, int y) {
+    return std::round(std::ldexp(128 + 80 * std::sin((x - 3 * field) / 5.0 + c) * std::cos(y / 6.0),
+                                 format.pixels.depth - 8));
+  });
+}
+
+/// Three frames, each woven from two pictures.
+std::vector<Image> woven(FrameFormat format, FieldOrder order, const std::function<Image(int)>& picture) {
+  format.fields = order;
+  std::vector<Image> frames;
+  for (int frame = 0; frame < 3; ++frame) {
+    const std::array fields{picture(2 * frame), picture(2 * frame + 1)};
+    frames.push_back(drawn(format, [&](int c, int x, int y) {
+      return fields.at((y + (order == FieldOrder::top_first ? 0 : 1)) % 2).planes[c].at(x, y);
+    }));
+  }
+  return frames;
+}
+
+RunOptions around(std::span<const Image> frames, std::size_t index, int field = 0) {
+  return {.before = frames.first(index), .after = frames.subspan(index + 1), .field = field};
+}
+
+TEST_P(Temporal, DeinterlaceGivesAStillPictureBackExactly) {
+  for (const Size size : {Size{70, 37}, Size{3, 4}, Size{1, 1}}) {
+    const Image still = extremes(format_of(size));
+    const auto frames = woven(still.format, FieldOrder::top_first, [&](int) { return Image(still); });
+    for (int field = 0; field < 6; ++field) {
+      const Image output =
+          filtered("deinterlace=field", frames[field / 2], around(frames, field / 2, field % 2));
+      EXPECT_EQ(difference(output, still).largest, 0) << field;
+      EXPECT_EQ(output.format, still.format);
+    }
+  }
+}
+
+TEST_P(Temporal, DeinterlaceRecoversEachFieldsPicture) {
+  for (const auto& [order, depth] : {std::pair{FieldOrder::top_first, 8}, {FieldOrder::bottom_first, 10}}) {
+    const FrameFormat format = format_of({140, 76}, PixelFormat::yuv({2, 2}, depth));
+    const auto frames = woven(format, order, [&](int field) { return waves(format, field); });
+    ASSERT_LE(difference(frames[1], waves(format, 2)).psnr, 25);
+    for (int field = 0; field < 6; ++field) {
+      const Image output =
+          filtered("deinterlace=field", frames[field / 2], around(frames, field / 2, field % 2));
+      EXPECT_GE(difference(output, waves(format, field)).psnr, 42) << field;
+      const int kept_row = (field + (order == FieldOrder::top_first ? 0 : 1)) % 2;
+      for (int x = 0; x < 140; ++x)
+        ASSERT_EQ(output.planes[0].at(x, kept_row), frames[field / 2].planes[0].at(x, kept_row));
+    }
+    EXPECT_GE(difference(filtered("deinterlace", frames[1], around(frames, 1)), waves(format, 2)).psnr, 42);
+    EXPECT_GE(difference(filtered("deinterlace", frames[1]), waves(format, 2)).psnr, 42)
+        << "a frame on its own";
+  }
+}
+
+TEST_P(Temporal, DeinterlaceFollowsTheFlagsUnlessAnOrderIsGiven) {
+  const FrameFormat format = format_of({40, 20});
+  auto frames = woven(format, FieldOrder::bottom_first, [&](int field) { return waves(format, field); });
+  const Image expected = filtered("deinterlace", frames[1], around(frames, 1));
+  for (Image& frame : frames) frame.format.fields = FieldOrder::progressive;
+  EXPECT_EQ(difference(filtered("deinterlace", frames[1], around(frames, 1)), frames[1]).largest, 0);
+  EXPECT_EQ(difference(filtered("deinterlace=order=bff", frames[1], around(frames, 1)), expected).largest, 0);
+}
+
+/// Flat blocks with hard edges.
+Image blocks(const FrameFormat& format, int shift = 0) {
+  return drawn(format, [&](int, int x, int y) {
+    return std::ldexp(((x + shift) / 24 + y / 24) % 2 == 0 ? 60 : 190, format.pixels.depth - 8);
+  });
+}
+
+TEST_P(Temporal, DenoiseRemovesNoiseAndMoreOfItWithEarlierFrames) {
+  for (const int depth : {8, 10}) {
+    const Image clean = blocks(format_of({140, 70}, PixelFormat::yuv({2, 2}, depth)));
+    std::vector<Image> frames;
+    for (unsigned seed = 0; seed < 4; ++seed) frames.push_back(with_noise(clean, 5, seed));
+    const double noisy = difference(frames[3], clean).psnr;
+    EXPECT_GE(difference(filtered("denoise=5", frames[3]), clean).psnr, noisy + 3);
+    EXPECT_GE(difference(filtered("denoise=5", frames[3], around(frames, 3)), clean).psnr, noisy + 8);
+  }
+}
+
+TEST_P(Temporal, DenoiseKeepsEdgesAndLeavesNoTrail) {
+  const FrameFormat format = format_of({100, 50});
+  const std::vector frames{blocks(format, 9), blocks(format, 6), blocks(format, 3), blocks(format)};
+  EXPECT_LE(difference(filtered("denoise", frames[3], around(frames, 3)), frames[3]).largest, 1);
+}
+
+TEST_P(Temporal, DenoiseShowsNothingFromBeforeACut) {
+  const FrameFormat format = format_of({50, 30});
+  // Only 12 codes apart, which is as faint as a ghost can be and still be seen.
+  const std::vector before(3, flat(format, {100, 116, 140}));
+  const Image input = flat(format, {112, 128, 128});
+  EXPECT_EQ(difference(filtered("denoise", input, {.before = before}), input).largest, 0);
+}
+
+TEST_P(Temporal, BodiesReadAnyMemoryLayout) {
+  FrameFormat format = format_of({134, 22}, PixelFormat::yuv({2, 2}, 10));
+  format.fields = FieldOrder::top_first;
+  format.color.transfer = Transfer::pq;
+  std::vector<Image> planar;
+  for (unsigned seed = 0; seed < 3; ++seed) planar.push_back(with_noise(scene(format), 4, seed));
+  std::vector<Image> packed = planar;
+  for (Image& frame : packed) frame.format.pixels.packing = Packing::semi_planar;
+  RunOptions awkward = around(packed, 1);
+  awkward.misalignment = 1;
+  awkward.bottom_up = true;
+  for (const char* chain :
+       {"deinterlace", "denoise", "tonemap", "flip=both,denoise", "crop=2:2:99:15,deinterlace"}) {
+    EXPECT_EQ(difference(filtered(chain, packed[1], awkward), filtered(chain, planar[1], around(planar, 1)))
+                  .largest,
+              0)
+        << chain;
+  }
+}
+
+TEST_P(Temporal, NeighboursGoThroughTheEarlierFiltersToo) {
+  const FrameFormat format = format_of({60, 32});
+  const auto frames = woven(format, FieldOrder::top_first,
+                            [&](int field) { return with_noise(waves(format, field / 4), 4, field); });
+  std::vector<Image> fields;
+  for (int field = 0; field < 6; ++field)
+    fields.push_back(
+        filtered("deinterlace=field,resize=40x20", frames[field / 2], around(frames, field / 2, field % 2)));
+  for (int field = 0; field < 6; ++field) {
+    EXPECT_EQ(difference(filtered("deinterlace=field,resize=40x20,denoise", frames[field / 2],
+                                  around(frames, field / 2, field % 2)),
+                         filtered("denoise", fields[field], around(fields, field)))
+                  .largest,
+              0)
+        << field;
+  }
+}
+
+REELAY_TEST_ON(every_processor(), Temporal);
+
+}  // namespace
+}  // namespace reelay::test
