@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <string_view>
 
 #include "filters/error.hpp"
@@ -14,18 +15,23 @@ inline void require(bool holds) {
   if (!holds) std::abort();
 }
 
-/// Any bytes must either parse to a value that survives a round trip, or be refused in one printable line.
-template <class Parse, class Write>
-int fuzz_round_trip(const std::uint8_t* data, std::size_t size, Parse parse, Write write) {
-  decltype(parse("")) value;
+/// Any bytes must either parse, or be refused in one printable line.
+template <class Parse>
+auto parsed_or_refused(const std::uint8_t* data, std::size_t size, Parse parse)
+    -> std::optional<decltype(parse(""))> {
   try {
-    value = parse(std::string_view(reinterpret_cast<const char*>(data), size));
+    return parse(std::string_view(reinterpret_cast<const char*>(data), size));
   } catch (const Error& error) {
     const std::string_view message = error.what();
     require(error.fault() == Fault::usage && !message.empty() && printable(message) == message);
-    return 0;
+    return std::nullopt;
   }
-  require(parse(write(value)) == value);
+}
+
+/// What parses must also survive a round trip.
+template <class Parse, class Write>
+int fuzz_round_trip(const std::uint8_t* data, std::size_t size, Parse parse, Write write) {
+  if (const auto value = parsed_or_refused(data, size, parse)) require(parse(write(*value)) == *value);
   return 0;
 }
 
