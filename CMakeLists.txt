@@ -33,6 +33,9 @@ if(REELAY_SANITIZE)
   target_compile_options(reelay_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${REELAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer>)
   target_link_options(reelay_options INTERFACE -fsanitize=${REELAY_SANITIZE})
+  if(REELAY_SANITIZE MATCHES thread)
+    target_compile_definitions(reelay_options INTERFACE REELAY_THREAD_SANITIZER)
+  endif()
 endif()
 
 add_subdirectory(filters)

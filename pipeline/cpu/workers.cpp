@@ -10,7 +10,7 @@
 
 namespace reelay {
 
-#ifdef __SANITIZE_THREAD__
+#ifdef REELAY_THREAD_SANITIZER
 // Distributions do not build oneTBB for ThreadSanitizer, which then reports races where there are none.
 struct Workers::Arena {
   void spread(std::size_t tasks, const std::function<void(std::size_t)>& task) const {
