@@ -37,6 +37,17 @@ void for_each_tap(const AxisWeights& axis, int output, Visit visit) {
   }
 }
 
+AxisWeights::Overlap overlap_of(const float* window, int span) {
+  const auto is_unused = [&](int tap, int half) {
+    const float* pair = window + tap * AxisWeights::group + 2 * half;
+    return pair[0] == 0 && pair[1] == 0;
+  };
+  AxisWeights::Overlap overlap{0, span};
+  while (overlap.begin < span && is_unused(overlap.begin, 1)) ++overlap.begin;
+  while (overlap.end > overlap.begin && is_unused(overlap.end - 1, 0)) --overlap.end;
+  return overlap;
+}
+
 AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
   constexpr int group = AxisWeights::group;
   AxisWeights axis{.input_size = input_size, .output_size = static_cast<int>(outputs.size())};
@@ -61,6 +72,8 @@ AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
       axis.weights[tap++ * group + output % group] = static_cast<float>(weight / total);
     }
   }
+  for (int index = 0; index < std::ssize(axis.first); ++index)
+    axis.overlaps.push_back(overlap_of(axis.window(index), axis.span));
   return axis;
 }
 

@@ -14,11 +14,19 @@ namespace reelay {
 struct AxisWeights {
   static constexpr int group = 4;
 
+  /// The taps of a window that both halves of its group need. Earlier ones are zero for the second half, and
+  /// later ones for the first.
+  struct Overlap {
+    int begin = 0;
+    int end = 0;
+  };
+
   int input_size = 0;
   int output_size = 0;
   int span = 0;            ///< The length of every window.
   std::vector<int> first;  ///< Where each group's window starts. Never falls; windows stay inside the input.
-  std::vector<float> weights;  ///< Indexed by group, then tap, then output within the group.
+  std::vector<float> weights;     ///< Indexed by group, then tap, then output within the group.
+  std::vector<Overlap> overlaps;  ///< One for each group.
 
   const float* window(int group_index) const {
     return &weights[static_cast<std::size_t>(group_index) * span * group];

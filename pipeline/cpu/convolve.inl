@@ -18,17 +18,37 @@ HWY_INLINE void with_kernel(std::span<const float> kernel, Visit visit) {
   }
 }
 
+/// The vector at `four + Shift`. Loads that straddle cache lines are slow, so it is made from two that
+/// several taps share.
+template <int Shift>
+HWY_INLINE Real load_shifted(const float* four) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (Shift % 4 != 0)
+    return hn::CombineShiftRightLanes<Shift>(reals, load_samples(four + 4), load_samples(four));
+#endif
+  return load_samples(four + Shift);
+}
+
 template <int Vectors>
 HWY_INLINE void convolve_vectors(const float* centre, const auto& kernel, float* to) {
   std::array<Real, Vectors> sums;
 #pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) sums[v] = load_samples(centre + v * lanes) * splat(kernel[0]);
-  for (int tap = 1; tap < std::ssize(kernel); ++tap) {
+  for (int reached = 0; reached + 1 < std::ssize(kernel); reached += 4) {
+    const auto add_tap = [&]<int Step>(std::integral_constant<int, Step>) HWY_ATTR
+        __attribute__((always_inline)) {
+          if (reached + Step >= std::ssize(kernel)) return;
 #pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) {
-      sums[v] = mul_add(load_samples(centre + v * lanes - tap) + load_samples(centre + v * lanes + tap),
-                        splat(kernel[tap]), sums[v]);
-    }
+          for (int v = 0; v < Vectors; ++v) {
+            const Real pair = load_shifted<4 - Step>(centre + v * lanes - reached - 4) +
+                              load_shifted<Step>(centre + v * lanes + reached);
+            sums[v] = mul_add(pair, splat(kernel[reached + Step]), sums[v]);
+          }
+        };
+    add_tap(std::integral_constant<int, 1>{});
+    add_tap(std::integral_constant<int, 2>{});
+    add_tap(std::integral_constant<int, 3>{});
+    add_tap(std::integral_constant<int, 4>{});
   }
 #pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) store_samples(sums[v], to + v * lanes);
@@ -36,7 +56,7 @@ HWY_INLINE void convolve_vectors(const float* centre, const auto& kernel, float*
 
 HWY_NOINLINE void convolve_across(const float* from, std::span<const float> weights, int count, float* to) {
   with_kernel(weights, [=](const auto kernel) HWY_ATTR {
-    constexpr int together = 4;  // Hides the latency of the multiply-adds.
+    constexpr int together = 2;  // Hides the latency of the multiply-adds.
     int x = 0;
     for (; x + (together - 1) * lanes < count; x += together * lanes)
       convolve_vectors<together>(from + x, kernel, to + x);

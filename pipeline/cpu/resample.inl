@@ -1,67 +1,50 @@
 // The resample head. Both axes are weighted sums of whole vectors, because a band of rows is transposed in
 // between.
 
-/// Vectors that share each load of a weight.
-constexpr int side_by_side = lanes == 1 ? AxisWeights::group : 2;
+// Narrow vectors go two side by side, so that they share each load of a weight. The widest have the registers
+// for four groups at once instead, whose transpose is whole cache lines.
+constexpr int groups_at_once = lanes == 16 ? 4 : 1;
+constexpr int side_by_side = lanes == 16 ? 1 : lanes == 1 ? AxisWeights::group : 2;
 /// The lines, across the axis, that are weighed at once; and so the rows of a band.
 constexpr int band = side_by_side * lanes;
+/// A vector for each output along the axis.
+using Lines = std::array<Real, groups_at_once * AxisWeights::group>;
 
-/// Stores each 128-bit block of a vector, `distance` floats after the one before.
-template <class Tag>
-HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> vector, float* to,
-                             [[maybe_unused]] std::ptrdiff_t distance) {
-  if constexpr (hn::MaxLanes(Tag()) <= 4) {
-    hn::StoreU(vector, tag, to);
-  } else {
-#if HWY_MAX_BYTES > 16
-    const hn::Half<Tag> half;
-    store_blocks(half, hn::LowerHalf(half, vector), to, distance);
-    store_blocks(half, hn::UpperHalf(half, vector), to + hn::MaxLanes(half) / 4 * distance, distance);
-#endif
-  }
-}
-
-/// Lane i of the four vectors becomes the four floats at `to + i * pitch`. Shuffles stay within blocks, where
-/// they are cheap.
-HWY_INLINE void store_transposed(const std::array<Real, 4>& lines, float* to,
-                                 [[maybe_unused]] std::ptrdiff_t pitch) {
+/// Lane i of the lines becomes consecutive floats at `to + i * pitch`.
+HWY_INLINE void store_transposed(Lines lines, float* to, [[maybe_unused]] std::ptrdiff_t pitch) {
 #if HWY_TARGET == HWY_SCALAR
   for (int i = 0; i < 4; ++i) store_samples(lines[i], to + i);
+#elif HWY_MAX_BYTES >= 64
+#pragma GCC unroll 4
+  for (int round = 1; round < lanes; round *= 2) {
+    const Lines zipped = lines;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < lanes / 2; ++i) {
+      lines[i] = hn::ConcatEven(reals, zipped[2 * i + 1], zipped[2 * i]);
+      lines[i + lanes / 2] = hn::ConcatOdd(reals, zipped[2 * i + 1], zipped[2 * i]);
+    }
+  }
+#pragma GCC unroll 16
+  for (int i = 0; i < lanes; ++i) store_samples(lines[i], to + i * pitch);
 #else
+  // Shuffles stay within 128-bit blocks, where they are cheap.
   const Real even_low = hn::InterleaveLower(reals, lines[0], lines[2]);
   const Real odd_low = hn::InterleaveLower(reals, lines[1], lines[3]);
   const Real even_high = hn::InterleaveUpper(reals, lines[0], lines[2]);
   const Real odd_high = hn::InterleaveUpper(reals, lines[1], lines[3]);
-  store_blocks(reals, hn::InterleaveLower(reals, even_low, odd_low), to, 4 * pitch);
-  store_blocks(reals, hn::InterleaveUpper(reals, even_low, odd_low), to + pitch, 4 * pitch);
-  store_blocks(reals, hn::InterleaveLower(reals, even_high, odd_high), to + 2 * pitch, 4 * pitch);
-  store_blocks(reals, hn::InterleaveUpper(reals, even_high, odd_high), to + 3 * pitch, 4 * pitch);
+  lines = {hn::InterleaveLower(reals, even_low, odd_low), hn::InterleaveUpper(reals, even_low, odd_low),
+           hn::InterleaveLower(reals, even_high, odd_high), hn::InterleaveUpper(reals, even_high, odd_high)};
+  const hn::FixedTag<float, 4> block;
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) {
+#if HWY_MAX_BYTES == 32
+    hn::StoreU(hn::LowerHalf(block, lines[i]), block, to + i * pitch);
+    hn::StoreU(hn::UpperHalf(block, lines[i]), block, to + (i + 4) * pitch);
+#else
+    hn::StoreU(lines[i], block, to + i * pitch);
 #endif
-}
-
-/// One group of outputs on `band` lines, stored transposed. The window's inputs lie `stride` apart.
-template <class Stored, class Finish>
-HWY_INLINE void weigh_group(const float* weights, int span, const Stored* inputs, std::ptrdiff_t stride,
-                            float* to, std::ptrdiff_t pitch, Finish finish) {
-  std::array<std::array<Real, AxisWeights::group>, side_by_side> sums;
-  const auto add_tap = [&](auto combine) HWY_ATTR {
-#pragma GCC unroll 4
-    for (int v = 0; v < side_by_side; ++v) {
-      const Real input = load_samples(inputs + v * lanes);
-#pragma GCC unroll 4
-      for (int i = 0; i < AxisWeights::group; ++i) combine(sums[v][i], splat(weights[i]), input);
-    }
-    inputs += stride;
-    weights += AxisWeights::group;
-  };
-  add_tap([](Real& sum, Real weight, Real input) HWY_ATTR { sum = weight * input; });
-  for (int tap = 1; tap < span; ++tap)
-    add_tap([](Real& sum, Real weight, Real input) HWY_ATTR { sum = mul_add(weight, input, sum); });
-#pragma GCC unroll 4
-  for (int v = 0; v < side_by_side; ++v) {
-    store_transposed({finish(sums[v][0]), finish(sums[v][1]), finish(sums[v][2]), finish(sums[v][3])},
-                     to + v * lanes * pitch, pitch);
   }
+#endif
 }
 
 /// The groups that make some outputs, and the inputs that they read.
@@ -78,24 +61,90 @@ struct Reach {
   int end_input;
 };
 
+/// The windows of `groups_at_once` groups. Those beyond the reach repeat its last.
+struct Windows {
+  /// The inputs lie `distance` apart.
+  HWY_INLINE Windows(const AxisWeights& axis, const Reach& reach, int first_group, std::ptrdiff_t distance)
+      : span(axis.span), overlap(axis.overlaps[first_group]), stride(distance) {
+    for (int g = 0; g < groups_at_once; ++g) {
+      const int group = std::min(first_group + g, reach.end_group - 1);
+      starts[g] = (axis.first[group] - reach.first_input) * stride;
+      weights[g] = axis.window(group);
+      overlap = {std::min(overlap.begin, axis.overlaps[group].begin),
+                 std::max(overlap.end, axis.overlaps[group].end)};
+    }
+  }
+
+  /// Weighs `band` lines, from the reach's first input on, and stores them transposed.
+  template <class Stored, class Finish>
+  HWY_INLINE void weigh(const Stored* inputs, float* to, std::ptrdiff_t pitch, Finish finish) const {
+    std::array<Lines, side_by_side> sums;
+#pragma GCC unroll 4
+    for (Lines& lines : sums) {
+#pragma GCC unroll 16
+      for (Real& sum : lines) sum = splat(0);
+    }
+    add_taps<0, 2>(inputs, 0, overlap.begin, sums);
+    add_taps<0, 4>(inputs, overlap.begin, overlap.end, sums);
+    add_taps<2, 4>(inputs, overlap.end, span, sums);
+#pragma GCC unroll 4
+    for (int v = 0; v < side_by_side; ++v) {
+#pragma GCC unroll 16
+      for (Real& sum : sums[v]) sum = finish(sum);
+      store_transposed(sums[v], to + v * lanes * pitch, pitch);
+    }
+  }
+
+  template <int FirstOutput, int EndOutput, class Stored>
+  HWY_INLINE void add_taps(const Stored* inputs, int begin, int end,
+                           std::array<Lines, side_by_side>& sums) const {
+    for (std::ptrdiff_t tap = begin; tap < end; ++tap) {
+#pragma GCC unroll 4
+      for (int n = 0; n < groups_at_once * side_by_side; ++n) {
+        const int g = n / side_by_side;
+        const int v = n % side_by_side;
+        const Real input = load_samples(inputs + starts[g] + tap * stride + v * lanes);
+#pragma GCC unroll 4
+        for (int i = FirstOutput; i < EndOutput; ++i) {
+          Real& sum = sums[v][g * AxisWeights::group + i];
+          sum = mul_add(splat(weights[g][tap * AxisWeights::group + i]), input, sum);
+        }
+      }
+    }
+  }
+
+  int span;
+  AxisWeights::Overlap overlap;
+  std::ptrdiff_t stride;
+  std::array<std::ptrdiff_t, groups_at_once> starts{};
+  std::array<const float*, groups_at_once> weights{};
+};
+
 /// Sums down `count` columns, of which there are at least `band`, and stores each as `band` consecutive
 /// floats. `top` is in the first row that is read.
 template <class Stored>
 HWY_NOINLINE void weigh_columns(const AxisWeights& axis, const Reach& rows, const Stored* top,
                                 std::ptrdiff_t pitch, int count, float* columns) {
-  const int span = axis.span;
-  for (int group = rows.first_group; group < rows.end_group; ++group, columns += AxisWeights::group) {
-    const Stored* window = top + (axis.first[group] - rows.first_input) * pitch;
-    const float* weights = axis.window(group);
-    // Short rows end before the hardware has begun to read ahead.
-    const int next = axis.first[std::min<std::size_t>(group + 1, axis.first.size() - 1)];
-    for (int row = std::max(span, next - axis.first[group]); row < next - axis.first[group] + span; ++row) {
-      for (int x = 0; x < count; x += 64 / sizeof(Stored)) __builtin_prefetch(window + row * pitch + x);
-    }
-    for (int x = 0; x < count; x += band) {
-      const std::ptrdiff_t start = std::min(x, count - band);
-      weigh_group(weights, span, window + start, pitch, columns + start * band, band,
-                  [](Real sum) HWY_ATTR { return sum; });
+  // So few that their lines stay in the first-level cache until every group has written its part of them.
+  constexpr int chunk = 256;
+  // The next band's rows are too short for the hardware to read ahead, so each group asks for a share of
+  // them.
+  const int height = rows.end_input - rows.first_input;
+  const int end_of_next = std::min(2 * height - axis.span / 2, axis.input_size - rows.first_input);
+  for (int left = 0; left < count; left += chunk) {
+    for (int group = rows.first_group; group < rows.end_group; group += groups_at_once) {
+      const int done = group - rows.first_group;
+      for (int row = height + done / groups_at_once; row < end_of_next;
+           row += band / std::tuple_size_v<Lines>) {
+        for (std::size_t x = 0; x < chunk; x += 64 / sizeof(Stored))
+          __builtin_prefetch(top + row * pitch + left + x, 0, 2);
+      }
+      const Windows windows(axis, rows, group, pitch);
+      for (int x = left; x < std::min(left + chunk, count); x += band) {
+        const std::ptrdiff_t start = std::min(x, count - band);
+        windows.weigh(top + start, columns + start * band + done * AxisWeights::group, band,
+                      [](Real sum) HWY_ATTR { return sum; });
+      }
     }
   }
 }
@@ -131,16 +180,13 @@ void fill_tile(const Resample& resample, const BoundJob& bound, const Box& box, 
   space.columns.cover({0, 0, (columns.end_input - columns.first_input + band) * band, 1});
   const float* transposed = space.columns.at(0, 0);
   const std::ptrdiff_t pitch = space.tile.pitch();
-  const int span = across.span;
   for (int y = box.top; y < box.bottom; y += band) {
     resample_down(resample.y, bound.inputs[0], Reach(resample.y, y, std::min(y + band, box.bottom)), columns,
                   space);
     float* to = space.tile.at(box.left, y);
-    const float* weights = across.window(columns.first_group);
-    for (const int first : std::span(across.first).first(columns.end_group).subspan(columns.first_group)) {
-      weigh_group(weights, span, transposed + (first - columns.first_input) * band, band, to, pitch, clamp);
-      weights += span * AxisWeights::group;
-      to += AxisWeights::group;
+    for (int group = columns.first_group; group < columns.end_group;
+         group += groups_at_once, to += groups_at_once * AxisWeights::group) {
+      Windows(across, columns, group, band).weigh(transposed, to, pitch, clamp);
     }
   }
 }

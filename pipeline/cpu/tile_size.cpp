@@ -6,7 +6,7 @@
 namespace reelay {
 
 Size cpu_tile_size(const BoundJob& bound) {
-  constexpr int band = 32;  // The most rows or columns that a resample makes at once.
+  constexpr int band = 16;  // The most rows or columns that a resample makes at once.
   const Job& job = *bound.job;
   const Size plane = bound.output().size;
   const auto split_evenly = [&](int widest) {

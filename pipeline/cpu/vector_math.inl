@@ -66,12 +66,20 @@ HWY_INLINE void with_step(std::ptrdiff_t step, Visit visit) {
   }
 }
 
+/// A tile's rows are too short for the hardware to read ahead.
+template <int ForWriting>
+HWY_INLINE void prefetch_row_below(const PlaneView& view, int x, int y, int count) {
+  const std::byte* row = view.at(x, std::min(y + 3, view.size.height - 1));
+  for (int offset = 0; offset < count * view.step; offset += 64) __builtin_prefetch(row + offset, ForWriting);
+}
+
 /// `count` samples from (x, y) on. Touches nothing beyond them.
 HWY_MAYBE_UNUSED HWY_NOINLINE void load_row(const PlaneView& view, int x, int y, int count,
                                             float* HWY_RESTRICT to) {
   with_sample_type(view.sample, [&]<class Stored>(Stored) HWY_ATTR {
     const auto* HWY_RESTRICT from = reinterpret_cast<const Stored*>(view.at(x, y));
     if (view.is_contiguous() && count >= lanes) {
+      prefetch_row_below<0>(view, x, y, count);
       for (int i = 0; i < count - lanes; i += lanes) store_samples(load_samples(from + i), to + i);
       store_samples(load_samples(from + count - lanes), to + count - lanes);
     } else if constexpr (std::is_same_v<Stored, float>) {
@@ -100,7 +108,10 @@ HWY_MAYBE_UNUSED HWY_NOINLINE void store_row(const float* from, int count, const
                                              int y) {
   with_sample_type(view.sample, [&]<class Stored>(Stored) HWY_ATTR {
     auto* HWY_RESTRICT to = reinterpret_cast<Stored*>(view.at(x, y));
-    if (view.is_contiguous()) return round_row(from, count, to);
+    if (view.is_contiguous()) {
+      prefetch_row_below<1>(view, x, y, count);
+      return round_row(from, count, to);
+    }
     const std::ptrdiff_t step = view.step / std::ptrdiff_t{sizeof(Stored)};
     const auto scale = static_cast<Stored>(1 << view.shift);
     constexpr int batch = 256;
