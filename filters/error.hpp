@@ -1,5 +1,7 @@
 #pragma once
 
+// Also installed as <reelay/error.hpp>, so it is part of the public library and must stay valid C++17.
+
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -17,7 +19,7 @@ enum class Fault {
 inline constexpr int damaged_input_status = 4;
 
 /// Every failure that Reelay foresees. The message is one line that names the cause.
-class Error : public std::runtime_error {
+class __attribute__((visibility("default"))) Error : public std::runtime_error {
  public:
   Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
   Fault fault() const { return fault_; }

@@ -5,9 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "filters/error.hpp"
 #include "pipeline/bound_job.hpp"
 #include "pipeline/frame.hpp"
 #include "pipeline/graph_outline.hpp"
+
+struct CUstream_st;
 
 namespace reelay {
 
@@ -80,6 +83,11 @@ class Lane {
   virtual void load(std::shared_ptr<const Plan> plan) = 0;
   /// Starts upload, passes and download.
   virtual void run(const Work& work) = 0;
+  /// Runs device frames after all that is in a caller's CUDA stream, and before all that is put there later.
+  /// It does not wait, and the lane need not be idle. Only a GPU's lane has it.
+  virtual void run_within(CUstream_st* /*stream*/, const Work& /*work*/) {
+    throw Error(Fault::usage, "device memory needs a GPU, and the filters run on the CPU");
+  }
   /// Null on a processor without graphs.
   virtual LaneGraph* graph() { return nullptr; }
 

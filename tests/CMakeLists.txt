@@ -36,7 +36,8 @@ reelay_add_tests(camera_tests FOLDERS pipeline/media/camera LIBRARIES reelay_med
 # Also preloaded into the programs that tests run beside Reelay, so it has no sanitizers.
 add_library(stand_in_v4l2 SHARED stand_in/v4l2.cpp)
 target_link_libraries(stand_in_v4l2 PRIVATE ${CMAKE_DL_LIBS})
-set_target_properties(stand_in_v4l2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(stand_in_v4l2 PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET default)
 reelay_add_tests(media_tests FOLDERS pipeline/media LIBRARIES reelay_media PkgConfig::ffmpeg)
 target_link_options(media_tests PRIVATE LINKER:--wrap=pread,--wrap=writev,--wrap=fdatasync,--wrap=renameat2)
 
@@ -49,3 +50,7 @@ if(REELAY_HAS_CUDA)
   list(TRANSFORM wrapped REPLACE ".*\\((.*)\\)" "LINKER:--wrap=\\1")
   target_link_options(cuda_tests PRIVATE ${wrapped})
 endif()
+
+reelay_add_tests(library_tests FOLDERS library LIBRARIES reelay::reelay reelay_options OpenCV::imgproc Threads::Threads
+  $<TARGET_NAME_IF_EXISTS:reelay_cuda_runtime>)
+target_compile_definitions(library_tests PRIVATE REELAY_HAS_CUDA=$<BOOL:${REELAY_HAS_CUDA}>)

@@ -30,11 +30,6 @@ void issue(const Command& command, cudaStream_t stream) {
         "cudaLaunchKernel");
 }
 
-void order(cudaStream_t earlier, const Event& event, cudaStream_t later) {
-  check(cudaEventRecord(event.get(), earlier), "cudaEventRecord");
-  check(cudaStreamWaitEvent(later, event.get(), 0), "cudaStreamWaitEvent");
-}
-
 }  // namespace
 
 void Queue::drain() noexcept {

@@ -16,6 +16,14 @@ std::vector<std::pair<int, std::size_t>> shape_of(std::span<const Command> comma
   return shape;
 }
 
+/// A kernel that met ordinary host memory would end the CUDA context of the whole process.
+void require_reachable(const Frame& frame) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, frame.view.data[0]), "cudaPointerGetAttributes");
+  if (attributes.devicePointer == nullptr)
+    throw Error(Fault::usage, "the picture is not in memory that this GPU can reach");
+}
+
 class CudaLane : public Lane, private LaneGraph {
  public:
   CudaLane(int device, std::size_t shared_limit, bool timed)
@@ -38,6 +46,16 @@ class CudaLane : public Lane, private LaneGraph {
     record(start_);
     queue_.enqueue(commands);
     record(end_);
+  }
+
+  void run_within(cudaStream_t stream, const Work& work) override {
+    select_device();
+    require_reachable(work.input);
+    std::ranges::for_each(work.outputs, require_reachable);
+    if (!handover_) handover_ = make_event(false);
+    order(stream, handover_, queue_.stream());
+    run(work);
+    order(queue_.stream(), handover_, stream);
   }
 
   LaneGraph* graph() override { return this; }
@@ -123,6 +141,7 @@ class CudaLane : public Lane, private LaneGraph {
   FrameProgram program_;
   Event start_;
   Event end_;
+  Event handover_;
 
   CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.

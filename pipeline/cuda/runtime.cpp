@@ -42,6 +42,11 @@ void check(cudaError_t status, const char* call) {
   throw Error(Fault::runtime, fmt::format("{} ({} in {})", explain(status), cudaGetErrorName(status), call));
 }
 
+void order(cudaStream_t earlier, const Event& event, cudaStream_t later) {
+  check(cudaEventRecord(event.get(), earlier), "cudaEventRecord");
+  check(cudaStreamWaitEvent(later, event.get(), 0), "cudaStreamWaitEvent");
+}
+
 Stream make_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");

@@ -31,6 +31,9 @@ using GraphExec = Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
 using DeviceMemory = Handle<std::byte*, cudaFree>;
 using PinnedMemory = Handle<std::byte*, cudaFreeHost>;
 
+/// Makes what is put into `later` from now on wait for what is in `earlier` now.
+void order(cudaStream_t earlier, const Event& event, cudaStream_t later);
+
 // These act on the calling thread's device.
 Stream make_stream();
 Event make_event(bool timed);

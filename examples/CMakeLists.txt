@@ -1,0 +1,22 @@
+# A project of its own: `cmake -S examples -B build-examples` builds it against an installed Reelay.
+cmake_minimum_required(VERSION 3.25)
+project(reelay_examples LANGUAGES CXX)
+
+if(NOT TARGET reelay::reelay)
+  find_package(reelay 0.1 REQUIRED)
+endif()
+set(examples picture video file)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(CUDAToolkit QUIET)
+endif()
+if(TARGET CUDA::cudart_static)
+  list(APPEND examples device)
+endif()
+
+foreach(name IN LISTS examples)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE reelay::reelay $<TARGET_NAME_IF_EXISTS:reelay_options>)
+endforeach()
+if(TARGET example_device)
+  target_link_libraries(example_device PRIVATE CUDA::cudart_static)
+endif()
