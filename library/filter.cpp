@@ -32,17 +32,17 @@ Work work_on_still(Frame frame, const Plan& plan, Backend& backend) {
   return window.take(plan, backend);
 }
 
-/// The frames between `submit` and `receive`.
-struct Video {
-  MatLanes lanes;
-  FrameWindow window;
-  std::int64_t submitted = 0;
-};
-
 }  // namespace
 
 /// Each way of filtering has lanes of its own, made at its first use, so that they can be mixed freely.
 struct __attribute__((visibility("hidden"))) Filter::State {
+  /// The frames between `submit` and `receive`.
+  struct Video {
+    MatLanes lanes;
+    FrameWindow window;
+    std::int64_t submitted = 0;
+  };
+
   /// Begins every frame whose neighbours are there.
   void advance_video() {
     while (const FrameFormat* format = video->window.next_format()) {
@@ -114,9 +114,10 @@ void Filter::submit(cv::InputArray frame) {
   const cv::Mat picture = frame.getMat();
   Frame next = frame_of(picture);
   const bool read_later = state_->planner.plan_for(next.format)->input_fields.size() > 1;
-  std::optional<Video>& video = state_->video;
+  std::optional<State::Video>& video = state_->video;
   dropping_on_failure(video, [&] {
-    if (!video) video.emplace(Video{{*state_->backend, state_->options.lanes, state_->options.threads}});
+    if (!video)
+      video.emplace(State::Video{{*state_->backend, state_->options.lanes, state_->options.threads}});
     next.time = {video->submitted++, 1, frame_period};
     video->window.push(video->lanes.import(next, read_later));
     state_->advance_video();
@@ -124,7 +125,7 @@ void Filter::submit(cv::InputArray frame) {
 }
 
 void Filter::finish() {
-  std::optional<Video>& video = state_->video;
+  std::optional<State::Video>& video = state_->video;
   if (!video) return;
   dropping_on_failure(video, [&] {
     video->window.end();
@@ -137,7 +138,7 @@ void Filter::finish() {
 
 bool Filter::receive(cv::Mat& result) {
   std::deque<cv::Mat>& results = state_->results;
-  std::optional<Video>& video = state_->video;
+  std::optional<State::Video>& video = state_->video;
   dropping_on_failure(video, [&] {
     if (results.empty() && video && video->lanes.can_retire()) results.push_back(video->lanes.retire());
   });

@@ -8,7 +8,7 @@ target_link_libraries(reelay_player
 # The window: the only target that sees Dear ImGui, GLFW and OpenGL.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp panels/*.cpp widgets/*.cpp window/*.cpp)
 add_library(reelay_ui STATIC ${sources})
-target_link_libraries(reelay_ui PUBLIC reelay_player PRIVATE fmt::fmt PkgConfig::window)
+target_link_libraries(reelay_ui PUBLIC reelay_player PRIVATE fmt::fmt imgui::imgui PkgConfig::window)
 if(REELAY_HAS_CUDA)
   target_link_libraries(reelay_ui PRIVATE CUDA::cudart_static)
 endif()

@@ -96,7 +96,7 @@ def test_bash_completes(prefix, typed, offered):
 
 @pytest.mark.parametrize("typed, offered", COMPLETIONS)
 def test_zsh_completes(prefix, typed, offered):
-    script = """fpath=($0); autoload _reelay; compadd() { print -l ${(M)@:#$PREFIX*} }
+    script = """fpath=($0); autoload _reelay; compadd() { shift; print -rl -- ${(M)@:#$PREFIX*} }
                 words=("$@"); CURRENT=$#; PREFIX=$words[-1]; _reelay"""
     folder = prefix / "share/zsh/site-functions"
     assert run("zsh", "-fc", script, folder, prefix / "bin/reelay", *typed.split()) == f"{offered}\n"
