@@ -21,7 +21,9 @@ class EncodedOutput : public FrameOutput {
     encoder_.describe(video_, first);
     if (side_tracks_ != nullptr) {
       origin_ =
-          side_writer_.emplace(*side_tracks_, muxer_, video_, origin_, job.options, job.notify).origin();
+          side_writer_
+              .emplace(*side_tracks_, muxer_, video_, origin_, job.frames_per_input, job.options, job.notify)
+              .origin();
     }
     muxer_.begin();
     if (side_tracks_ == nullptr) return;

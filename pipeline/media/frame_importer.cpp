@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/mastering_display_metadata.h>
+}
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -69,6 +73,17 @@ void cut_edges(AVFrame& picture, const std::array<std::uint32_t, 4>& crop) {
   av_frame_apply_cropping(&picture, AV_FRAME_CROP_UNALIGNED);  // An impossible crop leaves the picture whole.
 }
 
+/// MaxCLL, else the mastering display's peak, else 0. Values that no HDR picture has are placeholders or in
+/// the wrong unit.
+int told_peak_nits(const FrameNotes& notes) {
+  const auto is_plausible = [](double nits) { return nits >= 100 && nits <= 10'000; };
+  const auto* light = notes.find<AVContentLightMetadata>(AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
+  if (light != nullptr && is_plausible(light->MaxCLL)) return static_cast<int>(light->MaxCLL);
+  const auto* display = notes.find<AVMasteringDisplayMetadata>(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
+  const double nits = display != nullptr && display->has_luminance != 0 ? av_q2d(display->max_luminance) : 0;
+  return is_plausible(nits) ? static_cast<int>(nits) : 0;
+}
+
 }  // namespace
 
 FrameImporter::FrameImporter(const AVStream& stream, const AVCodecParameters& tags, ColorOverride override,
@@ -96,8 +111,10 @@ Frame FrameImporter::import(AvFrame picture) {
   PixelMatch match =
       match_pixels(on_gpu ? surface_format(*picture) : static_cast<AVPixelFormat>(picture->format));
   if (has_opaque_palette(*picture)) match.pixels.alpha = false;
-  const FrameFormat format = describe(*picture, match.pixels);
-  const std::shared_ptr<const FrameNotes> notes = collect_notes(*picture);
+  FrameFormat format = describe(*picture, match.pixels);
+  const std::shared_ptr<const FrameNotes> notes = collect_notes(*picture, format.color.is_hdr());
+  if (peak_nits_ == 0) peak_nits_ = told_peak_nits(*notes);
+  if (format.color.is_hdr()) format.color.peak_nits = peak_nits_;
   first_ = false;
 
   Frame frame{.format = format};
@@ -179,7 +196,12 @@ Orientation FrameImporter::settle_orientation(const AVFrame& picture) {
   return bitstream_orientation_;
 }
 
-std::shared_ptr<const FrameNotes> FrameImporter::collect_notes(const AVFrame& picture) {
+std::shared_ptr<const FrameNotes> FrameImporter::collect_notes(const AVFrame& picture, bool is_hdr) {
+  if (lasting_->of_hdr != is_hdr) {
+    auto notes = std::make_shared<FrameNotes>(*lasting_);
+    notes->of_hdr = is_hdr;
+    lasting_ = std::move(notes);
+  }
   const auto with = [&](AVFrameSideDataType type) -> std::shared_ptr<const FrameNotes> {
     const auto bytes = frame_side_data(picture, type);
     if (bytes.empty()) return lasting_;

@@ -28,7 +28,7 @@ class FrameImporter {
   FrameFormat describe(const AVFrame& picture, const PixelFormat& pixels);
   ColorTags settle_color(const AVFrame& picture, const PixelFormat& pixels);
   Orientation settle_orientation(const AVFrame& picture);
-  std::shared_ptr<const FrameNotes> collect_notes(const AVFrame& picture);
+  std::shared_ptr<const FrameNotes> collect_notes(const AVFrame& picture, bool is_hdr);
   void assume(std::string assumption);
 
   AvParameters tags_;
@@ -42,6 +42,7 @@ class FrameImporter {
   Orientation bitstream_orientation_;
   std::shared_ptr<const FrameNotes> lasting_;
   std::vector<std::string> assumptions_;
+  int peak_nits_ = 0;  ///< The first that is told holds, so that the brightness never jumps.
   bool first_ = true;
 };
 

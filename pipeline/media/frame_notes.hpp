@@ -11,6 +11,7 @@ namespace reelay {
 /// FFmpeg's side data that stays true of a filtered picture: HDR mastering data, colour profile and captions.
 struct FrameNotes : FrameExtras {
   std::map<AVFrameSideDataType, std::vector<std::uint8_t>> side_data;
+  bool of_hdr = false;  ///< The picture that they came with was HDR.
 
   /// Null if there is none.
   template <class Content>
@@ -36,6 +37,15 @@ inline const FrameNotes& notes_of(const Frame& frame) {
   static const FrameNotes none;
   const auto* notes = dynamic_cast<const FrameNotes*>(frame.extras.get());
   return notes != nullptr ? *notes : none;
+}
+
+/// Without the notes that describe an HDR picture, if filters have made it SDR.
+inline Frame with_true_notes(Frame frame) {
+  if (!notes_of(frame).of_hdr || frame.format.color.is_hdr()) return frame;
+  auto notes = std::make_shared<FrameNotes>(notes_of(frame));
+  for (const LastingNote kind : lasting_notes) notes->side_data.erase(kind.in_frame);
+  frame.extras = std::move(notes);
+  return frame;
 }
 
 }  // namespace reelay

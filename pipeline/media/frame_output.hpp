@@ -27,6 +27,7 @@ struct OutputJob {
   Ratio frame_rate;
   SideTracks* side_tracks;  ///< May be null.
   const Notify& notify;
+  int frames_per_input = 1;  ///< Already part of `frame_rate`.
 };
 
 /// Writes the frames' planes as they lie, with no copy.

@@ -40,7 +40,7 @@ OutputSpan choose_span(const SideContent& content, double first_frame, bool has_
 }  // namespace
 
 SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double first_frame,
-                       const EncoderOptions& options, const Notify& notify)
+                       int frames_per_input, const EncoderOptions& options, const Notify& notify)
     : tracks_(tracks), muxer_(muxer) {
   const SideContent& content = tracks.content();
   const bool has_sound = options.audio_codec != "none" &&
@@ -62,7 +62,7 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
   }
   for (const std::string& name : content.left_out) notify("dropped " + name);
   add_chapters(notify);
-  add_timecode(video.avg_frame_rate, first_frame, notify);
+  add_timecode(video.avg_frame_rate, frames_per_input, first_frame, notify);
 }
 
 std::unique_ptr<TrackWriter> SideWriter::sound_writer(const TrackJob& job, const EncoderOptions& options,
@@ -126,7 +126,8 @@ void SideWriter::add_chapters(const Notify& notify) {
   }
 }
 
-void SideWriter::add_timecode(AVRational rate, double first_frame, const Notify& notify) {
+void SideWriter::add_timecode(AVRational rate, int frames_per_input, double first_frame,
+                              const Notify& notify) {
   const SideContent& content = tracks_.content();
   const ContainerKind& container = muxer_.kind();
   if (content.timecode.empty()) return;
@@ -134,7 +135,11 @@ void SideWriter::add_timecode(AVRational rate, double first_frame, const Notify&
     return tell_dropped(notify, "the timecode", container);
   }
   AVTimecode timecode{};
-  if (av_timecode_init_from_string(&timecode, rate, content.timecode.c_str(), nullptr) < 0) {
+  // The text counts the input's frames.
+  if (av_timecode_init_from_string(&timecode, av_div_q(rate, {frames_per_input, 1}), content.timecode.c_str(),
+                                   nullptr) < 0 ||
+      av_timecode_init(&timecode, rate, static_cast<int>(timecode.flags), timecode.start * frames_per_input,
+                       nullptr) < 0) {
     return notify(
         fmt::format("dropped the timecode {}: it does not fit the frame rate", excerpt(content.timecode)));
   }

@@ -7,6 +7,7 @@
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/encoder_choice.hpp"
 #include "pipeline/media/encoder_settings.hpp"
+#include "pipeline/media/frame_notes.hpp"
 #include "pipeline/media/frame_output.hpp"
 #include "pipeline/media/libav_log.hpp"
 #include "pipeline/media/side_tracks.hpp"
@@ -62,10 +63,10 @@ class MediaWriter::State {
         std::shared_ptr<SideTracks> side_tracks, Notify notify)
       : options_(std::move(options)),
         container_(checked_container(output, options_)),
-        frame_rate_(frame_rate),
         side_tracks_(std::move(side_tracks)),
         notify_(or_silence(std::move(notify))),
-        file_(output, options_.overwrite) {
+        file_(output, options_.overwrite),
+        frame_rate_(frame_rate) {
     if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();
   }
 
@@ -82,7 +83,10 @@ class MediaWriter::State {
   /// The first offer decides.
   OutputPlan plan_for(const Offer& offer) {
     const std::scoped_lock lock(plan_mutex_);
-    if (!plan_) plan_ = plan_output(container_, options_, offer, notify_);
+    if (plan_) return *plan_;
+    plan_ = plan_output(container_, options_, offer, notify_);
+    frames_per_input_ = offer.frames_per_input;
+    frame_rate_ = reduced(std::int64_t{frame_rate_.num} * frames_per_input_, frame_rate_.den);
     return *plan_;
   }
 
@@ -115,7 +119,8 @@ class MediaWriter::State {
  private:
   void open(const Frame& first) {
     const OutputPlan plan = plan_for({.format = first.format, .layout_requested = true});
-    const OutputJob job{file_, container_, options_, frame_rate_, side_tracks_.get(), notify_};
+    const OutputJob job{file_,   container_,       options_, frame_rate_, side_tracks_.get(),
+                        notify_, frames_per_input_};
     format_ = plan.facts.format;
     output_ = container_.is_y4m() ? open_y4m_output(job, first) : open_encoded_output(job, plan, first);
     shift_ = -output_->origin();
@@ -123,13 +128,14 @@ class MediaWriter::State {
 
   const EncoderOptions options_;
   const ContainerKind container_;
-  const Ratio frame_rate_;
   const std::shared_ptr<SideTracks> side_tracks_;
   const Notify notify_;
   OutputFile file_;
 
   mutable std::mutex plan_mutex_;
   std::optional<OutputPlan> plan_;
+  Ratio frame_rate_;  ///< This and the next change only as the plan is made.
+  int frames_per_input_ = 1;
 
   FrameFormat format_;
   std::unique_ptr<FrameOutput> output_;
@@ -152,7 +158,7 @@ std::optional<OutputFacts> MediaWriter::facts() const { return state_->facts(); 
 std::int64_t MediaWriter::frames_written() const { return state_->frames_written(); }
 bool MediaWriter::is_finished() const { return state_->is_finished(); }
 FrameFormat MediaWriter::choose_format(const Offer& offer) { return state_->plan_for(offer).facts.format; }
-void MediaWriter::write(const Frame& frame) { state_->write(frame); }
+void MediaWriter::write(const Frame& frame) { state_->write(with_true_notes(frame)); }
 void MediaWriter::finish() { state_->finish(); }
 void MediaWriter::interrupt() noexcept { state_->interrupt(); }
 

@@ -65,7 +65,7 @@ class JobOutput : public Sink {
 class MediaWriter : public JobOutput {
  public:
   /// Checks the options and creates the temporary file, so that mistakes show before any work.
-  /// `frame_rate` is nominal. `side_tracks` may be null.
+  /// `frame_rate` is the input's nominal one. `side_tracks` may be null.
   MediaWriter(const std::string& output, EncoderOptions options, Ratio frame_rate,
               std::shared_ptr<SideTracks> side_tracks, Notify notify);
   ~MediaWriter() override;

@@ -92,7 +92,7 @@ FrameFormat VirtualCamera::negotiate(const Offer& offer) {
   if (!node_.ask(VIDIOC_S_FMT, &request)) fail(device_trouble(device_, errno));
   v4l2_streamparm rate{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT};
   rate.parm.output.timeperframe = {static_cast<__u32>(options_.frame_rate.den),
-                                   static_cast<__u32>(options_.frame_rate.num)};
+                                   static_cast<__u32>(options_.frame_rate.num) * offer.frames_per_input};
   node_.ask(VIDIOC_S_PARM, &rate);  // Only a hint to viewers.
 
   // A device that already has a viewer answers with the format that it is bound to.
