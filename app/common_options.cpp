@@ -4,11 +4,20 @@
 
 #include "app/console.hpp"
 #include "filters/preset.hpp"
+#include "filters/step_files.hpp"
+#include "pipeline/planner.hpp"
 
 namespace reelay {
 namespace {
 
 constexpr const char* processing_heading = "Processing";
+
+/// Makes the filters read their files, so that a bad one shows before any work.
+void check_filter_files(const Chain& chain) {
+  for (const Step& step : chain) {
+    if (!files_of(step).empty()) offer_of({step}, {.size = {2, 2}});
+  }
+}
 
 }  // namespace
 
@@ -17,10 +26,12 @@ void declare_chain(OptionList& options, Chain& chain) {
   const auto take_text = [&chain, typed](const std::string& text) {
     if (!std::exchange(*typed, true)) chain.clear();
     for (Step& step : parse_chain(text)) append(chain, std::move(step));
+    check_filter_files(chain);
   };
   const auto take_preset = [&chain, typed](const std::string& name_or_file) {
     if (*typed) throw Error(Fault::usage, "give either -f or --preset, not both");
     chain = load_preset(name_or_file);
+    check_filter_files(chain);
     if (chain.empty()) print_message("the preset " + name_or_file + " holds no filters");
   };
   options.value("-f,--filters", "CHAIN", "Filters, as in resize=x720,sharpen=0.5", take_text).repeatable =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "filters/step_files.hpp"
 #include "pipeline/media/ladder.hpp"
 
 namespace reelay {
@@ -57,6 +58,9 @@ std::string settings_text(const ConvertJob& job) {
   const auto add = [&text](std::string_view name, const auto& value) {
     text += fmt::format(" {}={}", name, value);
   };
+  for (const Step& step : job.settings.chain) {
+    for (const std::string& path : files_of(step)) add("filter-file", digest_of_file(path));
+  }
   const ReaderOptions& reader = job.reader;
   const EncoderOptions& encoder = job.encoder;
   if (reader.start != 0) add("start", reader.start);

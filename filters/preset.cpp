@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "filters/error.hpp"
+#include "filters/step_files.hpp"
 #include "filters/text.hpp"
 #include "filters/text_file.hpp"
 
@@ -101,7 +102,10 @@ std::vector<PresetEntry> list_presets() {
 Chain load_preset(const std::string& name_or_file) {
   const std::string path = find_preset(name_or_file);
   try {
-    return parse_preset(read_small_file(path, max_preset_bytes));
+    Chain chain = parse_preset(read_small_file(path, max_preset_bytes));
+    std::error_code unknown;
+    for (Step& step : chain) find_files_in(std::filesystem::absolute(path, unknown).parent_path(), step);
+    return chain;
   } catch (const Error& error) {
     throw Error(Fault::usage, fmt::format("preset '{}': {}", printable(path), error.what()));
   }

@@ -168,9 +168,11 @@ std::shared_ptr<const CubeFile> load_cube(const std::string& path) {
 
   std::error_code missing;
   const auto changed = std::filesystem::last_write_time(path, missing);
+  // A pipe can be read only once, and a file that was moved away should not end a running job.
+  const bool can_change = std::filesystem::is_regular_file(path, missing);
   const std::scoped_lock lock(mutex);
   for (const Kept& entry : kept) {
-    if (entry.path == path && entry.changed == changed) return entry.file;
+    if (entry.path == path && (entry.changed == changed || !can_change)) return entry.file;
   }
   try {
     kept.push_front(

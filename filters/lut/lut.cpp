@@ -18,7 +18,10 @@ std::array<std::array<float, 2>, 3> to_grid(const LutGrid& grid) {
 
 Picture add_lut(PassList& passes, const Step& step, const Picture& input) {
   const std::string path(step.choice("file"));
-  if (path.empty()) return input;
+  if (path.empty()) {
+    passes.note("lut has no file, so it changes nothing");
+    return input;
+  }
   const std::shared_ptr<const CubeFile> file = load_cube(path);
   const auto settings = [&](const RgbCoding& coding) {
     return PackedSettings::of(
