@@ -40,10 +40,9 @@ Frame resident(const Frame& frame, Backend& backend) {
 
 void FrameWindow::push(Frame frame) {
   // A paused picture that comes again for an edit takes its own place, and so keeps its past.
-  if (frame.paused && next_ > 0 && next_ == entries_.size() &&
-      entries_.back().frame.time.seconds() == frame.time.seconds()) {
+  if (frame.paused && !entries_.empty() && entries_.back().frame.time.seconds() == frame.time.seconds()) {
     entries_.pop_back();
-    --next_;
+    next_ = std::min(next_, entries_.size());
   }
   const bool starts_run = entries_.empty() || !follows(entries_.back().frame, frame);
   entries_.push_back({std::move(frame), starts_run});
