@@ -35,7 +35,7 @@ Work work_on_still(Frame frame, const Plan& plan, Backend& backend) {
 }  // namespace
 
 /// Each way of filtering has lanes of its own, made at its first use, so that they can be mixed freely.
-struct __attribute__((visibility("hidden"))) Filter::State {
+struct Filter::State {
   /// The frames between `submit` and `receive`.
   struct Video {
     MatLanes lanes;

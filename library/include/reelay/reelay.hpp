@@ -86,7 +86,7 @@ class Filter {
   void enqueue(const DeviceImage& input, const DeviceImage& output, CUstream_st* stream);
 
  private:
-  struct State;
+  struct __attribute__((visibility("hidden"))) State;
   std::unique_ptr<State> state_;
 };
 
