@@ -1,9 +1,11 @@
 #include "ui/actions.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "filters/text.hpp"
 #include "filters/text_file.hpp"
+#include "pipeline/planner.hpp"
 #include "ui/model/convert_line.hpp"
 #include "ui/model/user_files.hpp"
 
@@ -93,6 +95,48 @@ void edit(Workspace& space, const Draft& draft) {
   space.history.change(draft);
 }
 
+void replace_step(Workspace& space, int slot_id, const Step& step) {
+  Draft draft = space.history.current();
+  const auto slot = std::ranges::find(draft.slots, slot_id, &Slot::id);
+  if (slot == draft.slots.end()) return;
+  slot->step = step;
+  edit(space, draft);
+}
+
+void toggle_marking(Workspace& space, int slot_id) {
+  const bool was_marking = space.view.marking && space.view.marking->slot_id == slot_id;
+  end_marking(space);
+  const std::optional<Chain> earlier = chain_before(space.history.current(), slot_id);
+  if (was_marking || !earlier || !space.status.format) return;
+  space.view.marking = {slot_id, *earlier, offer_of(*earlier, *space.status.format).format.size,
+                        space.player.comparing()};
+  space.view.ab = space.view.welcome = false;
+  space.player.set_comparing(false);
+  space.player.set_comparing(true, *earlier);
+}
+
+void end_marking(Workspace& space) {
+  const std::optional<Marking> marking = std::exchange(space.view.marking, std::nullopt);
+  if (!marking) return;
+  space.player.set_comparing(false);
+  space.player.set_comparing(marking->was_comparing);
+}
+
+void choose_filter_file(Workspace& space, int slot_id, std::size_t parameter) {
+  const std::vector<Slot>& slots = space.history.current().slots;
+  const auto slot = std::ranges::find(slots, slot_id, &Slot::id);
+  if (slot == slots.end()) return;
+  const Parameter& row = slot->step.filter->parameters[parameter];
+  const auto& current = std::get<std::string>(slot->step.values[parameter]);
+  space.view.dialog = FileDialog::to_open(
+      "Open a " + std::string(std::get<FileKind>(row.kind).extension) + " file",
+      current.empty() ? input_folder(space) : fs::absolute(current).parent_path(),
+      [slot_id, parameter, step = slot->step](Workspace& then, const std::string& path) mutable {
+        step.values[parameter] = parse_value(step.filter->name, step.filter->parameters[parameter], path);
+        replace_step(then, slot_id, step);
+      });
+}
+
 void undo(Workspace& space) { travel(space, &EditHistory::undo); }
 void redo(Workspace& space) { travel(space, &EditHistory::redo); }
 
@@ -134,6 +178,7 @@ void toggle_graphs(Workspace& space) {
 }
 
 void toggle_compare(Workspace& space) {
+  end_marking(space);
   space.player.set_comparing(!space.player.comparing());
   space.view.ab = false;
 }

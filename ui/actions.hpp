@@ -23,6 +23,12 @@ void toggle_mute(Workspace& space);
 
 /// One change of the current gesture. A chain that cannot apply is refused.
 void edit(Workspace& space, const Draft& draft);
+void replace_step(Workspace& space, int slot_id, const Step& step);
+/// Lets the mouse draw the filter's rectangle, or ends that. Outputs are not affected until it is drawn.
+void toggle_marking(Workspace& space, int slot_id);
+void end_marking(Workspace& space);
+/// For a parameter that names a file.
+void choose_filter_file(Workspace& space, int slot_id, std::size_t parameter);
 void undo(Workspace& space);
 void redo(Workspace& space);
 void use_preset(Workspace& space, const std::string& name_or_file);

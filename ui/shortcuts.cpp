@@ -49,6 +49,8 @@ void go_back(Workspace& space) {
     view.keys = false;
     dismiss_menus();
     ImGui::GetIO().WantTextInput = false;  // Or keys would count as typing until the next drawing.
+  } else if (view.marking) {
+    actions::end_marking(space);
   } else if (view.ab) {
     view.ab = false;
   } else if (view.welcome) {

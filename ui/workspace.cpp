@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "ui/actions.hpp"
+
 namespace reelay::ui {
 namespace {
 
@@ -41,6 +43,7 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
 
 void Workspace::input_changed() {
   view.viewpoint = {};
+  actions::end_marking(*this);
   std::error_code error;
   if (const std::string& name = player.input().name;
       name != "demo" && std::filesystem::is_regular_file(name, error))
@@ -55,6 +58,8 @@ bool Workspace::update() {
     view.welcome = false;
     input_changed();
   }
+  if (view.marking && chain_before(history.current(), view.marking->slot_id) != view.marking->earlier)
+    actions::end_marking(*this);
   outputs.poll();
   Transport& transport = player.transport();
   const float volume = static_cast<float>(preferences.volume) / 100;

@@ -9,6 +9,7 @@
 #include "pipeline/media/camera/video_device.hpp"
 #include "ui/desktop.hpp"
 #include "ui/model/edit_history.hpp"
+#include "ui/model/marking.hpp"
 #include "ui/model/preferences.hpp"
 #include "ui/panels/file_dialog.hpp"
 #include "ui/player/ab_runner.hpp"
@@ -31,6 +32,7 @@ struct ViewState {
   bool fullscreen_filters = false;
   bool mouse_active = true;     ///< Full screen hides its controls while the mouse rests.
   std::size_t cards_shown = 0;  ///< To notice a filter that was added, and scroll to it.
+  std::optional<Marking> marking;
   std::optional<FileDialog> dialog;
   std::vector<PresetEntry> presets;
 };

@@ -16,6 +16,7 @@ RED, GREEN, BLUE, WHITE = (200, 40, 40), (40, 180, 60), (40, 60, 200), (235, 235
 # A 16:9 picture lies from (0, 90) to (960, 630).
 TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = (300, 200), (660, 200), (300, 450), (660, 450)
 FIRST_SLIDER, FIRST_SLIDER_END, FIRST_BYPASS, FIRST_REMOVE = (1061, 144), (1195, 144), (1216, 111), (1250, 111)
+FIRST_BROWSE, SECOND_MARK = (1242, 144), (1178, 195)
 
 
 @pytest.fixture(scope="session")
@@ -106,6 +107,42 @@ def test_filters_are_reordered_and_removed(play, quadrants):
     window.click(FIRST_REMOVE)
     window.shows(TOP_LEFT, RED)
     assert window.close()["chain"] == "blur=0"
+
+
+def test_a_rectangle_is_drawn_on_the_picture_that_its_filter_gets(play, quadrants):
+    window = play(quadrants(), "--paused", "-f", "flip,crop=0:0:64:36,color=format=gray")
+    window.wait(lambda: is_grey(window.color(TOP_LEFT)) and window.color(TOP_LEFT)[0] > 40)
+    window.click(SECOND_MARK)
+    window.shows(TOP_LEFT, GREEN)
+    window.drag((870, 570), (540, 390), taken=lambda: not near(window.color(TOP_LEFT), GREEN),
+                done=lambda: near(window.color(BOTTOM_RIGHT), BLUE))
+    window.wait(lambda: is_grey(window.color(BOTTOM_RIGHT)))
+    assert window.close()["chain"] == "flip,crop=72:40:44:24,color=format=gray"
+
+
+def test_filters_that_look_ahead_show_the_paused_and_the_last_frame(play, counter):
+    window = play(counter, "--paused", "-f", "deinterlace=order=tff,denoise=1")
+    for key, frame in [("period", 1), ("Up", 24), ("comma", 23), ("comma", 22), ("space", 24)]:
+        window.press(key)
+        window.shows(CENTER, grey(10 * frame))
+
+
+def test_hdr_is_tone_mapped(play, ffmpeg):
+    ffmpeg("-f", "lavfi", "-i", "color=s=64x36:d=0.1,format=yuv420p10,geq=723:512:512", "-c:v", "ffv1",
+           "-color_trc", "smpte2084", "1000 nits.mkv")
+    play("1000 nits.mkv", "--paused").shows(CENTER, grey(255))
+
+
+def test_a_lut_is_picked_in_a_dialog(play, quadrants, tmp_path):
+    (tmp_path / "negative.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+    window = play(quadrants(), "--paused", "-f", "lut=''")
+    window.point(FIRST_BROWSE)
+    window.shows(TOP_LEFT, RED)
+    window.click(FIRST_BROWSE)
+    window.shows(*NAME_FIELD_EDGE)
+    window.xdotool("type", tmp_path / "negative.cube")
+    window.press("Return")
+    window.shows(TOP_LEFT, [255 - level for level in RED])
 
 
 def test_the_divider_splits_before_from_after(play, quadrants):

@@ -25,8 +25,9 @@ std::size_t dragged_place(const Draft& draft, std::size_t index, const Box& card
   return index;
 }
 
-/// `draft` takes any change; `shown` is what the panel draws.
-void draw_card_header(const Draft& shown, std::size_t index, const Box& card, Draft& draft) {
+/// `draft` takes any change.
+void draw_card_header(Workspace& space, std::size_t index, const Box& card, Draft& draft) {
+  const Draft& shown = space.history.current();
   const Slot& slot = shown.slots[index];
   const FilterDescriptor& filter = *slot.step.filter;
   Box row = Box(card).cut_top(38_dp).inset(4_dp, 5_dp);
@@ -34,6 +35,13 @@ void draw_card_header(const Draft& shown, std::size_t index, const Box& card, Dr
     draft.slots.erase(draft.slots.begin() + static_cast<std::ptrdiff_t>(index));
   if (toggle("bypass", row.cut_right(36_dp, 4_dp), !slot.bypassed, slot.bypassed ? "Bypassed" : "Bypass"))
     draft.slots.at(index).bypassed = !slot.bypassed;
+  if (filter.takes_rectangle) {
+    right_button(space, row, "mark",
+                 {.icon = icons::rectangle,
+                  .tip = "Draw the rectangle on the picture",
+                  .lit = space.view.marking && space.view.marking->slot_id == slot.id},
+                 [id = slot.id](Workspace& then) { actions::toggle_marking(then, id); });
+  }
 
   const Touch touch = touch_area("header", row, std::string(filter.help) + "\nDrag to reorder.");
   if (touch.hovered || touch.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
@@ -50,12 +58,18 @@ void draw_card(Workspace& space, std::size_t index, const Box& card, Draft& draf
   const Slot& slot = shown.slots[index];
   const Named named(slot.id);
   fill(card, palette::card, 8_dp);
-  draw_card_header(shown, index, card, draft);
+  draw_card_header(space, index, card, draft);
   Box body = card.inset(12_dp, 0);
   body.cut_top(36_dp);
   for (std::size_t i = 0; i < slot.step.values.size(); ++i) {
+    Box row = body.cut_top(parameter_row_height());
+    if (const Parameter& parameter = slot.step.filter->parameters[i];
+        std::holds_alternative<FileKind>(parameter.kind) &&
+        button(std::string(parameter.name).c_str(), row.cut_right(28_dp, 4_dp).with_height(26_dp).rounded(),
+               {.icon = icons::folder, .tip = "Choose a file", .look = Button::Look::filled}))
+      space.later([id = slot.id, i](Workspace& then) { actions::choose_filter_file(then, id, i); });
     space.messages.attempt([&] {
-      const std::optional<Value> value = edit_parameter(body.cut_top(parameter_row_height()), slot.step, i);
+      const std::optional<Value> value = edit_parameter(row, slot.step, i);
       const auto edited = std::ranges::find(draft.slots, slot.id, &Slot::id);
       if (value && edited != draft.slots.end()) edited->step.values[i] = *value;
     });
@@ -117,7 +131,7 @@ void draw_panel_footer(Workspace& space, const Box& box) {
                {"", icons::terminal, "Copy the 'reelay convert' line that gives this picture\tCtrl+C"},
                actions::copy_convert_line);
   row.cut_left(6_dp);
-  if (const std::optional<FrameFormat> format = space.player.screen().filtered_format()) {
+  if (const std::optional<FrameFormat>& format = space.player.output_format()) {
     flow_text(row, "Output", {Font::small, palette::faint}, 8_dp);
     draw_text(row, format_label(*format), caption);
   }
@@ -151,7 +165,13 @@ void draw_filter_panel(Workspace& space, const Box& box) {
     flow_paragraph(
         hint, "The video plays as it is. Add a filter or pick a preset, and tune it while it runs.", caption);
   }
-  if (draft != shown) space.later([draft](Workspace& then) { actions::edit(then, draft); });
+  if (draft == shown) return;
+  const bool adds_rectangle =
+      draft.slots.size() > shown.slots.size() && draft.slots.back().step.filter->takes_rectangle;
+  space.later([draft, adds_rectangle](Workspace& then) {
+    actions::edit(then, draft);
+    if (adds_rectangle) actions::toggle_marking(then, draft.slots.back().id);
+  });
 }
 
 }  // namespace reelay::ui

@@ -45,6 +45,41 @@ void draw_comparison(Workspace& space, const Box& place, const Box& seen) {
   draw_tag({x + 10_dp, seen.max.y - 12_dp}, "After", Align::left);
 }
 
+/// Shows the picture as the filter gets it, and takes one drag as the filter's rectangle.
+void draw_marking(Workspace& space, const Box& box) {
+  Marking& marking = *space.view.marking;
+  const std::vector<Slot>& slots = space.history.current().slots;
+  const auto slot = std::ranges::find(slots, marking.slot_id, &Slot::id);
+  if (slot == slots.end()) return;
+  const Box place = fit_inside(display_size(*space.display.before_format()), box).rounded();
+  space.display.before.draw(place, place);
+
+  const Touch touch = touch_area("marking", box);
+  if (touch.pressed) marking.anchor = mouse_place();
+  const std::optional<Step> drawn =
+      marking.anchor ? with_rectangle(slot->step, marking.picture, place, *marking.anchor, mouse_place())
+                     : std::nullopt;
+  if (!touch.held && drawn) {
+    space.later([id = slot->id, step = *drawn](Workspace& then) {
+      actions::replace_step(then, id, step);
+      actions::end_marking(then);
+    });
+  }
+  if (!touch.held) marking.anchor.reset();
+
+  const Box marked = marking.anchor && !drawn
+                         ? Box{place.min, place.min}
+                         : rectangle_on_screen(drawn.value_or(slot->step), marking.picture, place).rounded();
+  Box around = place;
+  for (const Box& strip :
+       {around.cut_top(marked.min.y - place.min.y), around.cut_bottom(place.max.y - marked.max.y),
+        around.cut_left(marked.min.x - place.min.x), around.cut_right(place.max.x - marked.max.x)})
+    fill(strip, with_alpha(palette::stage, 130));
+  outline(marked, palette::accent, 0);
+  draw_tag(box.inset(12_dp).max, drawn ? to_string(*drawn) : "Drag a rectangle  ·  Esc cancels",
+           Align::right);
+}
+
 void zoom_and_pan(Workspace& space, Vec shape, const Box& box) {
   const Touch touch = touch_area("picture", box);
   const ImGuiIO& io = ImGui::GetIO();
@@ -72,8 +107,11 @@ void draw_trouble(const Box& area, const std::string& cause, std::string_view ou
 void draw_stage(Workspace& space, const Box& box) {
   const Region region("stage", box);
   space.view.stage = box;
-  // Until a camera gives a frame, the texture holds the input before it.
-  if (const std::optional<Frame>& picture = space.display.picture(); picture && space.status.format) {
+  const std::optional<Frame>& picture = space.display.picture();
+  if (space.view.marking && space.display.before_format()) {
+    draw_marking(space, box);
+  } else if (picture &&
+             space.status.format) {  // Until a camera gives a frame, the texture holds the input before it.
     const Vec shape = display_size(picture->format);
     const Box place = space.view.viewpoint.place(shape, box).rounded();
     const Box seen = place.within(box);

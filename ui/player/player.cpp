@@ -1,7 +1,9 @@
 #include "ui/player/player.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "pipeline/plan.hpp"
 #include "pipeline/planner.hpp"
 
 namespace reelay::ui {
@@ -32,6 +34,7 @@ void Player::open(const Input& input) {
 bool Player::poll() {
   std::erase_if(finishing_, [](const auto& pipeline) { return pipeline->wait_for({}); });
   if (!failure_ && pipeline_->wait_for({})) notice_failure();
+  follow_plan();
   if (!opening_ || !opening_->done()) return false;
 
   std::unique_ptr<Feed> feed;
@@ -69,7 +72,21 @@ void Player::notice_failure() {
   transport_->set_paused(true);
 }
 
+void Player::follow_plan() {
+  const std::optional<FrameFormat> format = transport_->status().format;
+  if (!format || (planned_ && planned_->first == settings_.chain && planned_->second == *format)) return;
+  planned_.emplace(settings_.chain, *format);
+  try {
+    const auto plan = make_plan(settings_.chain, *format);
+    output_format_ = plan->outputs[0];
+    transport_->set_filters_look_ahead(std::ranges::max(plan->input_fields) > 0);
+  } catch (const Error&) {  // The pipeline meets the same, and reports it.
+    output_format_.reset();
+  }
+}
+
 void Player::build_pipeline() {
+  planned_.reset();
   const bool was_comparing = std::exchange(before_sink_, nullptr) != nullptr;
   failure_.reset();
   screen_ = std::make_shared<Screen>(screen_options_, transport_->overflow() == Overflow::drop_oldest);
@@ -100,11 +117,11 @@ void Player::apply(const Settings& settings) {
   transport_->repeat();
 }
 
-void Player::set_comparing(bool comparing) {
+void Player::set_comparing(bool comparing, const Chain& before) {
   if (comparing == this->comparing()) return;
   screen_->set_comparing(comparing);
   if (comparing) {
-    before_sink_ = screen_->make_sink(/*filtered=*/false);
+    before_sink_ = screen_->make_sink(/*filtered=*/false, before);
     attach(before_sink_);
   } else {
     detach(*std::exchange(before_sink_, nullptr));

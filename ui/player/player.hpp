@@ -30,7 +30,8 @@ class Player {
 
   /// Throws a usage error, and changes nothing, if the chain cannot apply to the picture.
   void apply(const Settings& settings);
-  void set_comparing(bool comparing);
+  /// The picture that is compared has been through `before`.
+  void set_comparing(bool comparing, const Chain& before = {});
   /// The sink gets the current picture even in a pause. It finishes when the input changes, at the latest.
   std::shared_future<void> attach(std::shared_ptr<Sink> sink);
   void detach(const Sink& sink) { pipeline_->detach(sink); }
@@ -40,6 +41,8 @@ class Player {
   bool opening() const { return opening_.has_value(); }
   const Settings& settings() const { return settings_; }
   bool comparing() const { return before_sink_ != nullptr; }
+  /// What the chain gives, as of the last `poll`.
+  const std::optional<FrameFormat>& output_format() const { return output_format_; }
   Transport& transport() { return *transport_; }
   Screen& screen() { return *screen_; }
   /// What stopped the pipeline. The next edit or input tries again.
@@ -52,6 +55,7 @@ class Player {
   void build_pipeline();
   void retire_pipeline();
   void notice_failure();
+  void follow_plan();
   Drops pipeline_drops() const;
 
   std::shared_ptr<Backend> backend_;
@@ -67,6 +71,8 @@ class Player {
   std::vector<std::unique_ptr<Pipeline>> finishing_;  ///< Of earlier inputs, until their sinks are done.
   std::optional<Error> failure_;
   Drops earlier_drops_;
+  std::optional<std::pair<Chain, FrameFormat>> planned_;
+  std::optional<FrameFormat> output_format_;
 
   Input next_input_;
   std::optional<Task<std::unique_ptr<Feed>>> opening_;

@@ -6,18 +6,17 @@ namespace reelay::ui {
 
 class Screen::Inlet final : public Sink {
  public:
-  Inlet(std::shared_ptr<Screen> screen, bool filtered) : screen_(std::move(screen)), filtered_(filtered) {}
+  Inlet(std::shared_ptr<Screen> screen, bool filtered, Chain own)
+      : screen_(std::move(screen)), filtered_(filtered), own_(std::move(own)) {}
 
   SinkTraits traits() const override {
-    return {
-        .filtered = filtered_, .on_device = screen_->options_.on_device, .overflow = Overflow::drop_oldest};
+    return {.filtered = filtered_,
+            .extra = own_,
+            .on_device = screen_->options_.on_device,
+            .overflow = Overflow::drop_oldest};
   }
 
   FrameFormat choose_format(const Offer& offer) override {
-    if (filtered_) {
-      const std::scoped_lock lock(screen_->mutex_);
-      screen_->filtered_format_ = offer.format;
-    }
     const ScreenOptions& options = screen_->options_;
     FrameFormat format = offer.as(PixelFormat::rgb(8, options.packing));
     Size& size = format.size;
@@ -34,10 +33,12 @@ class Screen::Inlet final : public Sink {
  private:
   std::shared_ptr<Screen> screen_;
   bool filtered_;
+  Chain own_;
 };
 
-std::shared_ptr<Sink> Screen::make_sink(bool filtered) {
-  return std::make_shared<Inlet>(shared_from_this(), filtered);
+std::shared_ptr<Sink> Screen::make_sink(bool filtered, Chain own) {
+  own.push_back(parse_chain("tonemap").front());
+  return std::make_shared<Inlet>(shared_from_this(), filtered, std::move(own));
 }
 
 void Screen::set_comparing(bool comparing) {
@@ -88,11 +89,6 @@ std::optional<Shot> Screen::take() {
 bool Screen::has_shot() const {
   const std::scoped_lock lock(mutex_);
   return !shots_.empty();
-}
-
-std::optional<FrameFormat> Screen::filtered_format() const {
-  const std::scoped_lock lock(mutex_);
-  return filtered_format_;
 }
 
 std::int64_t Screen::dropped() const {

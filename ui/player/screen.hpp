@@ -32,14 +32,13 @@ class Screen : public std::enable_shared_from_this<Screen> {
   /// A live screen keeps only the newest picture. Others keep two, to even out the display's beat.
   Screen(ScreenOptions options, bool live) : options_(std::move(options)), depth_(live ? 1 : 2) {}
 
-  std::shared_ptr<Sink> make_sink(bool filtered);
+  /// `own` are filters for this sink alone. HDR is always tone-mapped after them.
+  std::shared_ptr<Sink> make_sink(bool filtered, Chain own = {});
   /// While comparing, a picture is held back until its unfiltered twin has come.
   void set_comparing(bool comparing);
   std::optional<Shot> take();
   bool has_shot() const;
   std::int64_t dropped() const;
-  /// What the chain gives, before it is converted for the screen.
-  std::optional<FrameFormat> filtered_format() const;
 
  private:
   class Inlet;
@@ -54,7 +53,6 @@ class Screen : public std::enable_shared_from_this<Screen> {
   std::deque<Frame> unpaired_before_;
   std::deque<Frame> unpaired_after_;
   std::int64_t dropped_ = 0;
-  std::optional<FrameFormat> filtered_format_;
 };
 
 }  // namespace reelay::ui

@@ -105,7 +105,10 @@ std::optional<Frame> Transport::next_frame(Clock::time_point now, std::optional<
     if (running()) reach_end(now, again);
   }
   const bool new_one_soon = !paused_ && again && *again - now < std::chrono::milliseconds(100);
-  if (new_one_soon || recent_.empty() || !std::exchange(repeat_, false)) return std::nullopt;
+  if (new_one_soon || recent_.empty()) return std::nullopt;
+  const bool held_back = paused_ && filters_look_ahead_ && !recent_.back().paused;
+  if (!std::exchange(repeat_, false) && !held_back) return std::nullopt;
+  recent_.back().paused = true;
   return recent_.back();
 }
 
@@ -143,6 +146,7 @@ void Transport::reach_end(Clock::time_point now, std::optional<Clock::time_point
 Frame Transport::take_front() {
   Frame frame = std::move(ahead_.front().frame);
   ahead_.pop_front();
+  frame.paused = (live_ ? paused_ : !running()) || seek_request_.has_value();
   if (!recent_.empty() && recent_.back().format != frame.format) recent_.clear();
   if (recent_.size() == frames_remembered) recent_.pop_front();
   recent_.push_back(frame);
@@ -236,6 +240,11 @@ void Transport::repeat() {
   const std::scoped_lock lock(mutex_);
   repeat_ = true;
   announce();
+}
+
+void Transport::set_filters_look_ahead(bool look_ahead) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(filters_look_ahead_, look_ahead) != look_ahead) announce();
 }
 
 void Transport::close() {

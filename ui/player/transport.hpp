@@ -47,6 +47,8 @@ class Transport final : public Source {
   void step_back();
   /// Gives the last frame once more, unless a new one is about to come.
   void repeat();
+  /// Such filters hold a frame back until the next comes, so a pause has to give the last one again.
+  void set_filters_look_ahead(bool look_ahead);
   /// Lets go of the file or camera and of the sound device.
   void close();
 
@@ -97,6 +99,7 @@ class Transport final : public Source {
   bool started_ = false;
   bool loop_ = false;
   bool repeat_ = false;
+  bool filters_look_ahead_ = false;
   bool drained_ = false;
   bool ended_ = false;
   Drops drops_;

@@ -40,6 +40,7 @@ inline constexpr Icon record{"O 8 8 6.5 D 8 8 3.5"};
 inline constexpr Icon stop{"F 3.5 3.5 12.5 3.5 12.5 12.5 3.5 12.5"};
 inline constexpr Icon save{"L 8 1.5 8 10 L 4.5 7 8 10.5 11.5 7 L 2 10.5 2 14 14 14 14 10.5"};
 inline constexpr Icon compare{"B 1.5 3 14.5 13 L 8 0.5 8 15.5 F 2 3.5 8 3.5 8 12.5 2 12.5"};
+inline constexpr Icon rectangle{"L 4 1 4 12 15 12 L 1 4 12 4 12 15"};
 inline constexpr Icon scopes{"L 2.5 14 2.5 9 L 6.2 14 6.2 2.5 L 9.8 14 9.8 6 L 13.5 14 13.5 10.5"};
 inline constexpr Icon gauge{"A 8 9.5 6.5 150 390 L 8 9.5 11 5.5 D 8 9.5 1.6"};
 inline constexpr Icon sidebar{"B 1.5 2.5 14.5 13.5 L 10 2.5 10 13.5"};

@@ -38,22 +38,47 @@ struct ParameterControl {
                                                                       {{1920, 1080}, "Full HD"},
                                                                       {{3840, 2160}, "4K"},
                                                                       {{1080, 1920}, "Portrait"}}};
+    std::vector<Suggestion> suggestions;
+    for (const auto& [size, name] : usual) suggestions.push_back({size, name, to_string(Value{size})});
+    return typed_or_picked(suggestions, "Usual sizes");
+  }
+
+  std::optional<Value> operator()(const ColorKind& kind) {
+    if (const auto color = read_color(std::get<std::string>(value))) {
+      const Box swatch = box.cut_left(26_dp, 4_dp);
+      fill(swatch, IM_COL32((*color)[0], (*color)[1], (*color)[2], 255), 5_dp);
+      outline(swatch, palette::raised, 5_dp);
+    }
+    std::vector<std::string_view> words = kind.other_words;
+    words.insert(words.end(), {"black", "white", "gray", "red", "green", "blue"});
+    std::vector<Suggestion> suggestions;
+    for (const std::string_view word : words) suggestions.push_back({std::string(word), word});
+    return typed_or_picked(suggestions, "Usual fills; type #rrggbb for any colour");
+  }
+
+  /// The card adds the button that opens a dialog.
+  std::optional<Value> operator()(const FileKind& /*kind*/) const { return typed(box); }
+
+  struct Suggestion {
+    Value value;
+    std::string_view label;
+    std::string detail;
+  };
+
+  std::optional<Value> typed_or_picked(const std::vector<Suggestion>& suggestions, std::string_view tip) {
     const Box anchor = box;
     if (button("usual", box.cut_right(28_dp, 4_dp),
-               {.icon = icons::down, .tip = "Usual sizes", .look = Button::Look::filled}))
-      open_menu("sizes");
+               {.icon = icons::down, .tip = tip, .look = Button::Look::filled}))
+      open_menu("suggestions");
     std::optional<Value> result = typed(box);
-    if (Menu menu{"sizes", anchor, anchor.width() - 12_dp}) {
-      for (const auto& [size, name] : usual) {
-        if (menu.item({name, to_string(Value{size}), Value{size} == value ? icons::check : Icon{}}))
-          result = size;
+    if (Menu menu{"suggestions", anchor, anchor.width() - 12_dp}) {
+      for (const Suggestion& entry : suggestions) {
+        if (menu.item({entry.label, entry.detail, entry.value == value ? icons::check : Icon{}}))
+          result = entry.value;
       }
     }
     return result;
   }
-
-  std::optional<Value> operator()(const ColorKind& /*kind*/) const { return typed(box); }
-  std::optional<Value> operator()(const FileKind& /*kind*/) const { return typed(box); }
 
   std::optional<Value> typed(const Box& field) const {
     std::string text = to_string(value);
