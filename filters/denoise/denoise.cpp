@@ -34,8 +34,8 @@ FilterDescriptor denoise_filter() {
   return {.name = "denoise",
           .help = "Removes noise in space and time, and keeps edges",
           .example = "denoise=8",
-          .parameters = {{"strength", "The noise's standard deviation, in 8-bit codes", NumberKind{0, 50, 20},
-                          5.0}},
+          .parameters = {{"strength", "The noise's standard deviation or a little more, in 8-bit codes",
+                          NumberKind{0, 50, 20}, 3.0}},
           .add_passes = add_denoise};
 }
 

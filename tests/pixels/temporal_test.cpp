@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <valarray>
 
+#include "filters/body.hpp"
 #include "tests/support/processors.hpp"
 
 namespace reelay::test {
@@ -92,6 +94,41 @@ TEST_P(Temporal, DenoiseRemovesNoiseAndMoreOfItWithEarlierFrames) {
     EXPECT_GE(difference(filtered("denoise=5", frames[3]), clean).psnr, noisy + 3);
     EXPECT_GE(difference(filtered("denoise=5", frames[3], around(frames, 3)), clean).psnr, noisy + 8);
   }
+}
+
+/// One sample of the last frame, with all earlier ones as its past.
+double denoised(std::span<const Image> frames, int c, Point at, double variance) {
+  const auto patch_of = [&](const Image& frame) {
+    const Samples& plane = frame.planes[c];
+    std::valarray<double> patch(9);
+    for (int i = 0; i < 9; ++i)
+      patch[i] = plane.at(std::clamp(at.x + i % 3 - 1, 0, plane.size.width - 1),
+                          reflect(at.y + i / 3 - 1, plane.size.height));
+    return patch;
+  };
+  std::valarray<double> patch(9);
+  double total = 0;
+  double squares = 0;
+  for (const Image& frame : frames) {
+    const std::valarray<double> change = patch_of(frame) - patch_of(frames.back());
+    const double distance = (change * change).sum() + change.sum() * change.sum() / 4;
+    const double weight = std::clamp(1.5 - distance / (40 * variance), 0.0, 1.0);
+    patch += weight * patch_of(frame);
+    total += weight;
+    squares += weight * weight;
+  }
+  patch /= total;
+  const double mean = (patch * std::valarray<double>{1, 2, 1, 2, 4, 2, 1, 2, 1}).sum() / 16;
+  const double spread = ((patch - mean) * (patch - mean)).sum() / 9;
+  return std::lerp(patch[4], mean, std::min(variance * squares / (total * total) / spread, 1.0));
+}
+
+TEST_P(Temporal, DenoiseMatchesItsDefinition) {
+  std::vector<Image> frames;
+  for (int i = 0; i < 4; ++i) frames.push_back(with_noise(blocks(format_of({45, 30}), i), 6, i));
+  const Image expected =
+      drawn(frames[0].format, [&](int c, int x, int y) { return denoised(frames, c, {x, y}, 36); });
+  EXPECT_LE(difference(filtered("denoise=6", frames[3], around(frames, 3)), expected).largest, 0.51);
 }
 
 TEST_P(Temporal, DenoiseKeepsEdgesAndLeavesNoTrail) {
