@@ -1,6 +1,7 @@
 // Keeps one field and makes up the rows of the other. Where nothing moves, those come from the fields just
 // before and after. The more there is motion, the further they may go towards a guess from the rows above and
 // below, which gets the vertical detail of those two fields added, as in Weston's three-field filter (BBC).
+// The method as a whole follows those of FFmpeg's yadif and bwdif.
 struct Body {
   using Settings = DeinterlaceSettings;
   static constexpr int inputs = 3;
