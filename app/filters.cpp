@@ -19,7 +19,10 @@ std::string filter_listing(const FilterDescriptor& filter) {
 }
 
 Json parameter_json(const Parameter& parameter) {
-  Json json{{"name", parameter.name}, {"help", parameter.help}, {"required", parameter.required}};
+  Json json{{"name", parameter.name},
+            {"help", parameter.help},
+            {"values", valid_values(parameter)},
+            {"required", parameter.required}};
   if (!parameter.required) json["default"] = to_string(parameter.initial);
   if (const auto* number = std::get_if<NumberKind>(&parameter.kind)) {
     json.update({{"kind", "number"}, {"min", number->least}, {"max", number->most}});

@@ -73,7 +73,7 @@ FilterDescriptor redact_filter() {
   parameters.push_back({"end", "Up to this second", NumberKind{0, latest_second, 600}, latest_second});
   return {.name = "redact",
           .help = "Hides a rectangle, given as X:Y:W:H, beyond recovery",
-          .example = "redact=480:200:320:240:fill=mosaic",
+          .example = "redact=440:120:400:180:fill=mosaic",
           .parameters = parameters,
           .add_passes = add_redact,
           .takes_rectangle = true};
