@@ -68,10 +68,15 @@ TEST(ChainProperty, LayoutOfAPresetMeansNothing) {
     const std::vector<std::string> ends{"\n", "\r\n", "\r", "\n\n", " # it's, a=b\n", ",\n", "\n#\n"};
     const Chain chain = any_chain();
     std::string text = any_between(0, 1) == 0 ? "" : "\ufeff";
+    bool in_file_name = false;  // Where case and blanks do mean something.
     for (const char letter : to_preset_text(chain)) {
       if (letter == '\n') {
         text += any_element(ends);
+        in_file_name = false;
+      } else if (in_file_name) {
+        text += letter;
       } else if (letter == '=' || letter == ':') {
+        in_file_name = lower_case(text).ends_with("lut");
         text += any_element(blanks) + letter + any_element(blanks);
       } else {
         text += any_between(0, 3) == 0 ? static_cast<char>(std::toupper(letter)) : letter;
