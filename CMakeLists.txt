@@ -42,6 +42,13 @@ if(REELAY_SANITIZE)
   endif()
 endif()
 
+# For targets whose code runs once a frame at most and touches no pixel: optimising more only doubles their build time.
+function(reelay_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
 add_subdirectory(filters)
 add_subdirectory(pipeline)
 add_subdirectory(library)

@@ -4,5 +4,4 @@ add_library(reelay_batch STATIC ${sources})
 target_link_libraries(reelay_batch
   PUBLIC reelay_media
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
-# No frame passes through this code, and nlohmann/json is slow to optimise further.
-target_compile_options(reelay_batch PRIVATE $<$<CONFIG:Release>:-O1>)
+reelay_optimise_lightly(reelay_batch)

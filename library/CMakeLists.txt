@@ -20,3 +20,4 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/filters/error.hpp ${CMAKE_CURRENT_BINARY_
 target_include_directories(reelay_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
+reelay_optimise_lightly(reelay_library)

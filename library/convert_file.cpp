@@ -5,15 +5,14 @@ namespace reelay {
 
 FileResult v1::convert_file(const std::string& input, const std::string& output, std::string_view chain,
                             const FileOptions& options) {
-  const ConvertJob job{.input = input,
-                       .output = output,
-                       .settings = {.chain = parse_chain(chain), .lanes = options.lanes},
-                       .reader = {.threads = options.threads},
-                       .encoder = {.codec = options.codec,
-                                   .crf = options.crf,
-                                   .speed = options.speed,
-                                   .overwrite = options.overwrite,
-                                   .threads = options.threads}};
+  ConvertJob job{input, output};
+  job.settings = {.chain = parse_chain(chain), .lanes = options.lanes};
+  job.reader.threads = options.threads;
+  job.encoder = {.codec = options.codec,
+                 .crf = options.crf,
+                 .speed = options.speed,
+                 .overwrite = options.overwrite,
+                 .threads = options.threads};
   std::stop_source cancel;
   const auto tell = [&](const ConvertProgress& progress) {
     if (!options.progress || cancel.stop_requested()) return;

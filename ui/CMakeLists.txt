@@ -14,3 +14,4 @@ if(REELAY_HAS_CUDA)
 endif()
 set_source_files_properties(window/cuda_interop.cpp PROPERTIES
   COMPILE_DEFINITIONS REELAY_HAS_INTEROP=$<BOOL:${REELAY_HAS_CUDA}>)
+reelay_optimise_lightly(reelay_player reelay_ui)

@@ -2,5 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reelay_test_support STATIC ${sources})
 target_link_libraries(reelay_test_support PUBLIC reelay_pipeline GTest::gtest PRIVATE reelay_vectors fmt::fmt)
-# The model is the slow part of every test that uses it.
-set_source_files_properties(model.cpp pictures.cpp PROPERTIES COMPILE_OPTIONS -O1)
+reelay_optimise_lightly(reelay_test_support)
