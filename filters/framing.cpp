@@ -85,10 +85,14 @@ Picture turned(PassList& passes, const Picture& input, Orientation turn) {
     if (turn.transpose) std::swap(across, down);
     if (turn.flip_x) across = flipped(across, to.size.width);
     if (turn.flip_y) down = flipped(down, to.size.height);
-    output.planes[c] = passes.resample(
-        "turn", {input.planes[c].oriented(turn),
-                 interpolation_weights(Interpolation::bicubic, map_axis(across, grid_across(to, c))),
-                 interpolation_weights(Interpolation::bicubic, map_axis(down, grid_down(to, c)))});
+    Resample siting{input.planes[c].oriented(turn),
+                    interpolation_weights(Interpolation::bicubic, map_axis(across, grid_across(to, c))),
+                    interpolation_weights(Interpolation::bicubic, map_axis(down, grid_down(to, c)))};
+    if (turn.transpose &&
+        !(siting.x.is_identity() && siting.y.is_identity())) {  // A copy transposes far faster.
+      siting.input = passes.add("turn", Copy{siting.input}, {siting.input.size, from.pixels.max_code()});
+    }
+    output.planes[c] = passes.resample("turn", std::move(siting));
   }
   return output;
 }

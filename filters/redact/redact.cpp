@@ -21,14 +21,22 @@ constexpr int smallest_cell = 16;
 PlaneRef mosaic(PassList& passes, const PlaneRef& part, Size cells) {
   const auto means = [](int size, int count) {
     const AxisMap map = map_axis({size}, {count}, static_cast<double>(size) / count);
-    return sample_kernel(map, map.scale / 2, [](double) { return 1; });
+    const double reach = (map.scale + 1) / 2;
+    return sample_kernel(map, reach, [=](double distance) { return std::min(reach - distance, 1.0); });
   };
   const auto spread = [](int size, int count) {
     return nearest_weights(map_axis({count}, {size}, static_cast<double>(count) / size));
   };
   const Size size = part.size;
-  const PlaneRef coarse =
-      passes.resample("redact", {part, means(size.width, cells.width), means(size.height, cells.height)});
+  // In two steps, because a GPU has few threads for few results.
+  constexpr int parts = 16;
+  PlaneRef coarse = part;
+  for (const Size next : {Size{cells.width * parts, cells.height * parts}, cells}) {
+    if (next.width > coarse.size.width || next.height > coarse.size.height) continue;
+    coarse = passes.resample(
+        "redact", {coarse, means(coarse.size.width, next.width), means(coarse.size.height, next.height)},
+        next != cells);
+  }
   return passes.resample("redact",
                          {coarse, spread(size.width, cells.width), spread(size.height, cells.height)});
 }

@@ -35,6 +35,40 @@ HWY_NOINLINE void move_row(const PlaneView& view, int x, int y, int count, Store
   });
 }
 
+/// Moves the box in squares of 16 bytes a side, if the input's columns lie in memory as rows. Says whether it
+/// did.
+template <class Stored>
+bool move_transposed([[maybe_unused]] const PlaneView& input, [[maybe_unused]] const PlaneView& output,
+                     [[maybe_unused]] const Box& box) {
+#if HWY_TARGET == HWY_SCALAR
+  return false;
+#else
+  constexpr int side = 16 / sizeof(Stored);
+  const hn::FixedTag<Stored, side> tag;
+  if (std::abs(input.pitch) != sizeof(Stored) || box.width() < side || box.height() < side) return false;
+  const int upwards = input.pitch < 0 ? side - 1 : 0;
+  for (int left = box.left; left < box.right; left += side) {
+    for (int top = box.top; top < box.bottom; top += side) {
+      const int x = std::min(left, box.right - side);
+      const int y = std::min(top, box.bottom - side);
+      std::array<hn::Vec<decltype(tag)>, side> lines;
+      for (int i = 0; i < side; ++i)
+        lines[i] = hn::LoadU(tag, reinterpret_cast<const Stored*>(input.at(x + i, y + upwards)));
+      for (int round = 1; round < side; round *= 2) {
+        const auto apart = lines;
+        for (int i = 0; i < side / 2; ++i) {
+          lines[2 * i] = hn::InterleaveLower(tag, apart[i], apart[i + side / 2]);
+          lines[2 * i + 1] = hn::InterleaveUpper(tag, apart[i], apart[i + side / 2]);
+        }
+      }
+      for (int i = 0; i < side; ++i)
+        hn::StoreU(lines[i], tag, reinterpret_cast<Stored*>(output.at(x, y + (i ^ upwards))));
+    }
+  }
+  return true;
+#endif
+}
+
 /// Does the whole job without floats, if all it does is move samples into plain rows.
 bool move_samples(const BoundJob& bound, const Box& box) {
   const Job& job = *bound.job;
@@ -47,7 +81,9 @@ bool move_samples(const BoundJob& bound, const Box& box) {
       std::ranges::any_of(bound.inputs, differs)) {
     return false;
   }
+  const bool is_whole = copy->at == Point{} && bound.inputs[0].size == output.size;
   with_sample_type(output.sample, [&]<class Stored>(Stored) HWY_ATTR {
+    if (is_whole && move_transposed<Stored>(bound.inputs[0], output, box)) return;
     for (int y = box.top; y < box.bottom; ++y)
       copy_row(*copy, bound, box, y, reinterpret_cast<Stored*>(output.at(box.left, y)), move_row<Stored>);
   });

@@ -15,7 +15,7 @@ Size cpu_tile_size(const BoundJob& bound) {
   const bool resamples = std::holds_alternative<Resample>(job.head);
   if (std::holds_alternative<Custom>(job.head)) return {split_evenly(512), 48};
   const bool turned = std::abs(bound.inputs[0].step) > std::abs(bound.inputs[0].pitch);
-  if (!resamples && job.convolutions.empty() && turned) return {64, 64};
+  if (!resamples && job.convolutions.empty() && turned) return {128, 256};
   if (!resamples && job.convolutions.empty()) return {split_evenly(2048), 16};
 
   Size limit{640, std::clamp(16 * job.halo().y, 64, 256)};

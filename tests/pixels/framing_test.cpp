@@ -44,13 +44,13 @@ TEST_P(Framing, PaddingIsWrittenOpaque) {
 TEST_P(Framing, AllEightOrientationsMoveLumaExactly) {
   for (int bits = 0; bits < 8; ++bits) {
     const Orientation turn{(bits & 4) != 0, (bits & 1) != 0, (bits & 2) != 0};
-    FrameFormat format = format_of({70, 22});
+    FrameFormat format = format_of({70, 38});
     format.color.siting_x = Siting::center;  // Symmetric, so chroma moves exactly too.
     format.orientation = turn;
     const Image input = scene(format);
     Image expected = filtered("", input);
     const Image output = expected;
-    ASSERT_EQ(output.format.size, (turn.transpose ? Size{22, 70} : Size{70, 22}));
+    ASSERT_EQ(output.format.size, (turn.transpose ? Size{38, 70} : Size{70, 38}));
     for (std::size_t c = 0; c < 3; ++c) {
       Samples& plane = expected.planes[c];
       for (int i = 0; i < plane.size.area(); ++i) {
