@@ -154,8 +154,8 @@ def test_alpha_is_kept_where_it_can_be_and_flattened_aloud_elsewhere(reelay, ffm
 @pytest.mark.parametrize("top_first", [0, 1])
 def test_fields_are_kept_apart_or_blended_aloud(reelay, ffmpeg, top_first):
     ffmpeg(*numbered(4), "-c:v", "mpeg2video", "-flags", "+ildct+ilme", "-top", top_first, "in.ts")
-    assert "interlaced" not in reelay("convert", "in.ts", "-o", "kept.mp4", *FAST).stderr
+    assert "blends" not in reelay("convert", "in.ts", "-o", "kept.mp4", *FAST).stderr
     film = Film("kept.mp4")
     assert {(frame["interlaced_frame"], frame["top_field_first"])
             for frame in film.items("frame", film.video)} == {(1, top_first)}
-    assert "interlaced" in reelay("convert", "in.ts", "-o", "blurred.mp4", "-f", "blur=2", *FAST).stderr
+    assert "blends" in reelay("convert", "in.ts", "-o", "blurred.mp4", "-f", "blur=2", *FAST).stderr
