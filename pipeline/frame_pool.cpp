@@ -1,6 +1,7 @@
 #include "pipeline/frame_pool.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -20,10 +21,13 @@ constexpr std::int64_t idle_limit = 256;
 constexpr std::int64_t idle_limit_when_growing = 16;
 
 std::shared_ptr<std::byte> allocate_pageable(std::size_t bytes) {
-  constexpr std::size_t alignment = 64;
+  // A tile touches a short piece of many rows, and so of many small pages.
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::size_t alignment = bytes > huge_page / 2 ? huge_page : 64;
   auto* memory = static_cast<std::byte*>(std::aligned_alloc(alignment, round_up(bytes, alignment)));
   if (memory == nullptr)
     throw Error(Fault::runtime, fmt::format("out of memory for a frame of {} bytes", bytes));
+  if (alignment == huge_page) madvise(memory, round_up(bytes, alignment), MADV_HUGEPAGE);  // Only a wish.
   return {memory, std::free};
 }
 
