@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 // CUDA 13 added a parameter for edge data to the calls that list dependencies.
 #if CUDART_VERSION >= 13000
@@ -65,18 +64,16 @@ GraphExec instantiate_graph(const CapturedGraph& captured, cudaStream_t stream) 
 }
 
 std::size_t measure_graph_bytes(const CapturedGraph& captured, cudaStream_t stream) {
-  // The driver takes memory in large pages, so count the graphs from one new page to the next.
-  constexpr std::size_t most_graphs = 2048;
+  // The driver takes memory in large pages, and has some to spare at first, so only an average over many is
+  // true.
+  constexpr std::size_t count = 512;
   std::vector<GraphExec> graphs;
-  std::size_t graphs_at_last_page = 0;
-  for (std::size_t free = free_device_bytes(); graphs.size() < most_graphs;) {
-    graphs.push_back(instantiate_graph(captured, stream));
-    const std::size_t before = std::exchange(free, free_device_bytes());
-    if (free >= before) continue;
-    if (graphs_at_last_page != 0) return (before - free) / (graphs.size() - graphs_at_last_page);
-    graphs_at_last_page = graphs.size();
-  }
-  return 0;
+  const auto free_after_more = [&] {
+    for (std::size_t i = 0; i < count; ++i) graphs.push_back(instantiate_graph(captured, stream));
+    return free_device_bytes();
+  };
+  const std::size_t before = free_after_more();
+  return (before - std::min(before, free_after_more())) / count;
 }
 
 GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Command> commands) {

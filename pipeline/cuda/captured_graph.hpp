@@ -20,7 +20,7 @@ CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands);
 /// Also uploads it, in `stream`, so that the first launch is like any other.
 GraphExec instantiate_graph(const CapturedGraph& captured, cudaStream_t stream);
 
-/// The device memory of one instantiation. 0 if a thousand of them take none.
+/// The device memory of one instantiation. 0 if hundreds of them take none.
 std::size_t measure_graph_bytes(const CapturedGraph& captured, cudaStream_t stream);
 
 /// The edges come from the driver. `commands` are the captured ones, or others of the same shape.
