@@ -34,10 +34,12 @@ std::string without_quotes(std::string_view text) {
   std::string bare;
   bool in_quotes = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\'' || (in_quotes && text.substr(i).starts_with("''") && ++i != 0)) {
-      bare += text[i];
-    } else {
+    if (in_quotes && text.substr(i).starts_with("''")) {
+      bare += text[++i];
+    } else if (text[i] == '\'') {
       in_quotes = !in_quotes;
+    } else {
+      bare += text[i];
     }
   }
   return bare;

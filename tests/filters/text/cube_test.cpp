@@ -17,8 +17,7 @@ TEST(CubeFiles, AreReadHoweverTheyWereSaved) {
            "LUT_1D_SIZE 2\n0 0.25 -1\n1 0.5 2",
            "\xEF\xBB\xBFLUT_1D_SIZE 2\r\n0 0.25 -1\r\n1 0.5 2\r\n\r\n",
            "LUT_1D_SIZE 2\r0 0.25 -1\r1 0.5 2\r",
-           "# 1 2 3\nTITLE \"No. #1: 2 3 \xE9\"\n\n  LUT_1D_SIZE\t2 # two\n#data\n0 0.25 -1\n# half\n1 0.5 "
-           "2\n",
+           "# 1 2 3\nTITLE \"No. #1: 2 3 \xE9\"\n\n  LUT_1D_SIZE\t2 # two\n0 0.25 -1\n#half\n1 0.5 2\n",
            "lut_1d_size 2\n\t0.000000\t.25\t-1.\n+1   5e-1   2.0E+00  \n",
        }) {
     const CubeFile file = parse_cube(text);

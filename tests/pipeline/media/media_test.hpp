@@ -16,12 +16,13 @@ namespace reelay {
 
 /// Gives each test a folder of its own, and clips from ffmpeg.
 class MediaTest : public testing::Test {
- protected:
+ public:
   MediaTest() {
     if (::mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("no temporary folder");
   }
   ~MediaTest() override { std::filesystem::remove_all(folder_); }
 
+ protected:
   std::string path(std::string_view name) const { return fmt::format("{}/{}", folder_, name); }
 
   /// A moving picture at 25 frames a second. `options` may add inputs.
