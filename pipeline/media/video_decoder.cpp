@@ -99,7 +99,11 @@ VideoDecoder::VideoDecoder(std::string input, const AVStream& stream, DecoderCho
   if (choice == DecoderChoice::nvdec || (choice != DecoderChoice::software && has_gpu &&
                                          nvdec_pays(stream, choice == DecoderChoice::spare_cpu))) {
     const std::string why_not = try_nvdec();
-    if (!why_not.empty()) fall_back(why_not);
+    if (!why_not.empty()) {
+      fall_back(why_not);
+    } else if (choice == DecoderChoice::automatic) {
+      notify_("decoding with NVDEC, which misses wrong bits inside a frame; --decoder software reports them");
+    }
   } else {
     open_software();
   }
