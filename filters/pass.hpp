@@ -58,6 +58,7 @@ struct Resample {
   PlaneRef input;
   AxisWeights x;
   AxisWeights y;
+  bool regrids = false;  ///< It only moves the plane onto another component's grid, to convert colours.
 };
 
 /// A separable, symmetric kernel without negative weights: along the rows first, then down the columns.

@@ -25,8 +25,10 @@ bool blends_rows(const Pass& pass) {
 }
 
 bool interpolates_chroma_rows(const Pass& pass) {
-  const auto* mix = std::get_if<Mix>(&pass.operation);
-  return mix != nullptr ? mix->step.y != 1 : pass.label == "color" && blends_rows(pass);
+  return std::visit(
+      Overloaded{[](const Resample& resample) { return resample.regrids && !resample.y.is_identity(); },
+                 [](const Mix& mix) { return mix.step.y != 1; }, [](const auto&) { return false; }},
+      pass.operation);
 }
 
 /// The planes that these passes write and in which nothing of the picture has kept its rows apart.

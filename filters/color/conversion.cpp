@@ -19,11 +19,12 @@ PlaneRef regridded(PassList& passes, const Picture& input, int source, const Fra
   const auto weights = [](SampleGrid old_grid, SampleGrid new_grid) {
     return interpolation_weights(Interpolation::bilinear, map_axis(old_grid, new_grid));
   };
-  return passes.resample(
-      color_label,
-      {input.planes[source], weights(grid_across(input.format, source), grid_across(to, target)),
-       weights(grid_down(input.format, source), grid_down(to, target))},
-      exact);
+  return passes.resample(color_label,
+                         {.input = input.planes[source],
+                          .x = weights(grid_across(input.format, source), grid_across(to, target)),
+                          .y = weights(grid_down(input.format, source), grid_down(to, target)),
+                          .regrids = true},
+                         exact);
 }
 
 Picture flattened(PassList& passes, const Picture& input) {

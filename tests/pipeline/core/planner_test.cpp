@@ -115,5 +115,17 @@ TEST(Planner, NeverBlendsFieldsSilently) {
   EXPECT_EQ(result_of("resize=1440x1080", interlaced).fields, FieldOrder::top_first);
 }
 
+TEST(Planner, TellsOfFieldsWhoseColoursAloneAreBlended) {
+  FrameFormat interlaced = full_hd;
+  interlaced.fields = FieldOrder::top_first;
+  for (const char* chain : {"color=bt601", "color=format=yuv422p", "color=format=rgb"}) {
+    EXPECT_THAT(plan_for(chain, interlaced)->notes, testing::Contains(HasSubstr("blends the colours")))
+        << chain;
+    EXPECT_EQ(result_of(chain, interlaced).fields, FieldOrder::top_first) << chain;
+  }
+  for (const char* chain : {"color=range=full", "redact=0:0:64:64:mosaic"})
+    EXPECT_THAT(plan_for(chain, interlaced)->notes, Not(testing::Contains(HasSubstr("blends")))) << chain;
+}
+
 }  // namespace
 }  // namespace reelay::test
