@@ -66,6 +66,7 @@ class LaneGraph {
   /// Points the graph at these frames and launches it. They must be in the same kinds of memory as at
   /// capture.
   virtual void replay(const Work& work) = 0;
+  /// Of the graph in use. Empty if there is none, or the lane has since run work of another shape.
   virtual GraphOutline outline() const = 0;
   /// Measures the device memory that the graph in use takes, which may last a second. While idle.
   virtual std::size_t measure_bytes() = 0;

@@ -10,8 +10,10 @@ namespace reelay::cuda {
 namespace {
 
 /// What two lists of commands must share for one graph to serve both.
-std::vector<std::pair<int, std::size_t>> shape_of(std::span<const Command> commands) {
-  std::vector<std::pair<int, std::size_t>> shape;
+using GraphShape = std::vector<std::pair<int, std::size_t>>;
+
+GraphShape shape_of(std::span<const Command> commands) {
+  GraphShape shape;
   for (const Command& command : commands) shape.emplace_back(command.level, command.action.index());
   return shape;
 }
@@ -87,9 +89,10 @@ class CudaLane : public Lane, private LaneGraph {
     select_device();
     const std::span<Command> commands = program_.bind(work);
     fresh_ = capture_graph(queue_, commands);
-    if (shape_of(commands) != shape_) executable_.reset();
-    shape_ = shape_of(commands);
-    outline_ = outline_graph(fresh_, commands);
+    if (GraphShape shape = shape_of(commands); shape != shape_) {
+      executable_.reset();
+      shape_ = std::move(shape);
+    }
     for (Command& command : commands) command.changed = false;
   }
 
@@ -124,7 +127,11 @@ class CudaLane : public Lane, private LaneGraph {
     record(end_);
   }
 
-  GraphOutline outline() const override { return outline_; }
+  GraphOutline outline() const override {
+    const std::span<const Command> commands = program_.commands();
+    if (!executable_ || shape_of(commands) != shape_) return {};
+    return outline_graph(original_, commands);
+  }
 
   std::size_t measure_bytes() override {
     select_device();
@@ -146,8 +153,7 @@ class CudaLane : public Lane, private LaneGraph {
   CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.
   GraphExec executable_;
-  std::vector<std::pair<int, std::size_t>> shape_;
-  GraphOutline outline_;
+  GraphShape shape_;
 };
 
 }  // namespace

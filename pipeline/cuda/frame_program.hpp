@@ -21,6 +21,8 @@ class FrameProgram {
   /// The commands for these frames, which are pinned or on the device. Those that differ from the last call's
   /// are marked as changed. Allocates only for a new plan or kind of frame, so never call it while capturing.
   std::span<Command> bind(const Work& work);
+  /// As the last `bind` left them.
+  std::span<const Command> commands() const { return commands_; }
 
  private:
   void lay_out(const Work& work);

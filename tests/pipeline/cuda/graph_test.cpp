@@ -44,6 +44,8 @@ TEST_F(Graphs, GiveTheBitsOfStreamModeWithAnyLanesAndMemory) {
 
 TEST_F(Graphs, HoldTheCopiesAndAKernelForEachStage) {
   Rig runs = rig({});
+  runs.run(Mode::stream, 1);
+  EXPECT_THAT(runs.graph(), testing::IsEmpty());
   runs.run(Mode::graph, 1);
   using enum GraphNode::Kind;
   const auto node = [](GraphNode::Kind kind) { return Field(&GraphNode::kind, kind); };
@@ -58,6 +60,8 @@ TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
   EXPECT_EQ(runs.digest(Mode::graph), before);
   EXPECT_EQ(runs.submits().graph_updates.count, 4);
   EXPECT_EQ(runs.submits().instantiations.count, 4);
+  ASSERT_EQ(runs.graph().size(), 4);
+  EXPECT_THAT(runs.graph()[3].after, ElementsAre(2));
 }
 
 TEST_F(Graphs, BranchForALadderOfSizes) {
