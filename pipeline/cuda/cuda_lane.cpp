@@ -5,6 +5,7 @@
 
 #include "pipeline/cuda/captured_graph.hpp"
 #include "pipeline/cuda/frame_program.hpp"
+#include "pipeline/cuda/profiler_range.hpp"
 
 namespace reelay::cuda {
 namespace {
@@ -43,6 +44,7 @@ class CudaLane : public Lane, private LaneGraph {
   }
 
   void run(const Work& work) override {
+    const ProfilerRange range("stream submit");
     select_device();
     const std::span<Command> commands = program_.bind(work);
     record(start_);
@@ -69,6 +71,7 @@ class CudaLane : public Lane, private LaneGraph {
   }
 
   void wait() override {
+    const ProfilerRange range("wait");
     // Falling asleep and being woken takes longer than most frames do.
     const Clock::time_point patience = Clock::now() + std::chrono::microseconds(300);
     do {  // NOLINT(*-avoid-do-while)
@@ -86,6 +89,7 @@ class CudaLane : public Lane, private LaneGraph {
 
  private:
   void capture(const Work& work) override {
+    const ProfilerRange range("graph capture");
     select_device();
     const std::span<Command> commands = program_.bind(work);
     fresh_ = capture_graph(queue_, commands);
@@ -98,6 +102,7 @@ class CudaLane : public Lane, private LaneGraph {
 
   bool update() override {
     if (!executable_) return false;
+    const ProfilerRange range("graph update");
     cudaGraphExecUpdateResultInfo result{};
     const cudaError_t status = cudaGraphExecUpdate(executable_.get(), fresh_.graph.get(), &result);
     if (status == cudaErrorGraphExecUpdateFailure) {
@@ -110,12 +115,14 @@ class CudaLane : public Lane, private LaneGraph {
   }
 
   void instantiate() override {
+    const ProfilerRange range("graph instantiate");
     executable_.reset();
     original_ = std::exchange(fresh_, {});
     executable_ = instantiate_graph(original_, queue_.stream());
   }
 
   void replay(const Work& work) override {
+    const ProfilerRange range("graph replay");
     select_device();
     const std::span<Command> commands = program_.bind(work);
     for (std::size_t i = 0; i < commands.size(); ++i) {
