@@ -78,7 +78,8 @@ class BatchCommand final : public Command {
                          retry_failed_, dry_run_});
     BatchReport report{.sources = sources_, .plan = plan_batch(sources_), .dry_run = dry_run_};
 
-    const BatchHooks hooks{.progress = show_batch_progress, .cancel = stop_on_signal()};
+    const BatchHooks hooks{
+        .progress = show_batch_progress, .cancel = stop_on_signal(), .notify = print_message};
     if (!dry_run_) ledger.sweep(sources_.shard);
     report.outcomes = review_batch(report.plan, ledger, hooks.cancel);
     const bool has_work = std::ranges::count(report.outcomes, FileState::pending, &Outcome::state) > 0;

@@ -127,6 +127,8 @@ class BatchRun {
     if (outcome.status == static_cast<int>(Fault::runtime) && !outcome.encoder_busy) worker.reset();
     if (outcome.state != FileState::converted && hooks_.cancel.stop_requested()) return {};
     if (stamp_of(item.input) != item.stamp) return {.state = FileState::growing};
+    if (seat.try_nvdec && outcome.decoder == "nvdec" && hooks_.notify)
+      std::call_once(told_of_nvdec_, hooks_.notify, nvdec_notice);
     outcome.device = seat.device;
     outcome.cause = entry->without_staging(outcome.cause);
     for (std::string& notice : outcome.notices) notice = entry->without_staging(notice);
@@ -154,6 +156,7 @@ class BatchRun {
   std::vector<Outcome>& outcomes_;  ///< Each belongs to the thread that took its index from the queue.
   double total_weight_ = 0;
   EncoderTurns encoder_turns_{options_.encoder_pause, options_.encoder_pauses};
+  std::once_flag told_of_nvdec_;
 
   std::mutex mutex_;
   std::condition_variable seat_left_;

@@ -24,6 +24,8 @@ struct BatchHooks {
   std::function<void(const BatchProgress&)> progress;
   /// Ends the run soon. Files that were not finished stay `pending`.
   std::stop_token cancel;
+  /// Hears what holds for many files, once.
+  Notify notify;
 };
 
 struct RunOptions {

@@ -17,8 +17,13 @@ namespace reelay {
 
 class SideTracks;
 
-/// `spare_cpu` is `automatic` on a machine whose cores have other work.
+/// `spare_cpu` is `automatic` on a machine whose cores have other work. It leaves `nvdec_notice` to the
+/// caller.
 enum class DecoderChoice : std::uint8_t { automatic, software, nvdec, spare_cpu };
+
+/// For a user who did not ask for NVDEC.
+inline constexpr const char* nvdec_notice =
+    "decoding with NVDEC, which misses wrong bits inside a frame; --decoder software reports them";
 
 /// Replaces what a source says about its colours.
 struct ColorOverride {

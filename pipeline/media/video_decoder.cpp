@@ -102,7 +102,7 @@ VideoDecoder::VideoDecoder(std::string input, const AVStream& stream, DecoderCho
     if (!why_not.empty()) {
       fall_back(why_not);
     } else if (choice == DecoderChoice::automatic) {
-      notify_("decoding with NVDEC, which misses wrong bits inside a frame; --decoder software reports them");
+      notify_(nvdec_notice);
     }
   } else {
     open_software();

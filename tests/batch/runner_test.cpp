@@ -56,7 +56,8 @@ class BatchRunner : public testing::Test {
   BatchPlan plan() const { return plan_batch({.inputs = {folder_}, .output_folder = folder_ + "/out"}); }
   Ledger ledger() const { return Ledger({.folder = folder_ + "/out", .settings = "some"}); }
 
-  std::vector<Outcome> run(std::vector<Seat> seats, const Behaviour& behaviour) {
+  std::vector<Outcome> run(std::vector<Seat> seats, const Behaviour& behaviour,
+                           const BatchHooks& hooks = {}) {
     const auto start = [&](const Seat& seat, const std::stop_token&) {
       if (seat.device == lost_device_) throw Error(Fault::runtime, "the GPU is lost");
       ++started_;
@@ -64,7 +65,8 @@ class BatchRunner : public testing::Test {
     };
     const BatchPlan files = plan();
     std::vector<Outcome> outcomes = review_batch(files, ledger(), {});
-    run_batch(files, ledger(), {std::move(seats), start, {}, std::chrono::milliseconds(1), 3}, {}, outcomes);
+    run_batch(files, ledger(), {std::move(seats), start, {}, std::chrono::milliseconds(1), 3}, hooks,
+              outcomes);
     return outcomes;
   }
 
@@ -104,6 +106,24 @@ TEST_F(BatchRunner, FilesGoToEveryGpuAndBothDecodersAtOnce) {
   EXPECT_EQ(used, (std::set<std::pair<int, bool>>{
                       {0, false}, {0, true}, {1, false}, {1, true}, {5, false}, {5, true}}));
   EXPECT_EQ(started_, 6);
+}
+
+TEST_F(BatchRunner, SaysOnceWhatNvdecMissesUnlessItWasAskedForOrUnused) {
+  const auto notices = [&](bool automatic, const char* decoder) {
+    fs::remove_all(folder_ + "/out");
+    std::vector<std::string> lines;
+    const auto decode = [&](const Seat&, const Task& task) {
+      Outcome outcome = copy_input(task);
+      outcome.decoder = decoder;
+      return outcome;
+    };
+    run(std::vector<Seat>(3, {.try_nvdec = automatic}), decode,
+        {.notify = [&](const std::string& line) { lines.push_back(line); }});
+    return lines;
+  };
+  EXPECT_THAT(notices(true, "nvdec"), testing::ElementsAre(nvdec_notice));
+  EXPECT_THAT(notices(true, "software"), testing::IsEmpty());
+  EXPECT_THAT(notices(false, "nvdec"), testing::IsEmpty());
 }
 
 TEST_F(BatchRunner, FilesWaitTheirTurnForAnEncoder) {
