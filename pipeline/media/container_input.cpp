@@ -32,6 +32,15 @@ bool is_tiny_transport_stream(const InputFile& file) {
          file.size() <= 11 * packet_bytes;
 }
 
+/// The format has no signature, so its name and a plausible header have to do.
+bool is_targa(const InputFile& file, const std::string& path) {
+  constexpr int run_length_flag = 8;
+  const int palettes = file.head()[1];
+  const int kind = file.head()[2] & ~run_length_flag;  // With a palette, in colour or grey.
+  const bool plausible = kind == 1 ? palettes == 1 : (kind == 2 || kind == 3) && palettes <= 1;
+  return plausible && file.seekable() && av_match_ext(path.c_str(), "tga") != 0;
+}
+
 int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const char* /*url*/, int /*flags*/,
                    AVDictionary** /*options*/) {
   return AVERROR(EPERM);
@@ -59,11 +68,12 @@ ContainerInput::ContainerInput(const std::string& input, std::chrono::millisecon
 }
 
 int ContainerInput::open(const std::string& url, const AVInputFormat* format, const Tags& options,
-                         LogTap& tap) {
+                         LogTap& tap, AVCodecID video_codec) {
   AVDictionary* dictionary = nullptr;
   add_tags(&dictionary, options);
   AVFormatContext* context = allocated(avformat_alloc_context());
   context->opaque = &tap;
+  context->video_codec_id = video_codec;
   context->interrupt_callback = {
       [](void* self) { return static_cast<ContainerInput*>(self)->should_give_up() ? 1 : 0; }, this};
   if (file_) {
@@ -85,13 +95,16 @@ void ContainerInput::open_file(const std::string& path, LogTap& tap) {
   throw_if_cut_off(result);
   if (file_->size() == 0) throw Error(Fault::input, fmt::format("{} is empty", label_));
   if (is_tiny_transport_stream(*file_)) format = av_find_input_format("mpegts");
+  const bool targa = is_targa(*file_, path);
+  if (targa) format = av_find_input_format("image2pipe");
   if (format == nullptr)
     throw Error(Fault::input, fmt::format("{} is not a video in any known format", label_));
   if (names_other_sources(format->name)) {
     throw Error(Fault::input,
                 fmt::format("{} is a playlist, not a video; what it names is not opened", label_));
   }
-  result = open("", format, {{"protocol_whitelist", "none"}}, tap);
+  result =
+      open("", format, {{"protocol_whitelist", "none"}}, tap, targa ? AV_CODEC_ID_TARGA : AV_CODEC_ID_NONE);
   throw_if_cut_off(result);
   if (result < 0) refuse_header(format->name, result);
 }

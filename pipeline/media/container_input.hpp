@@ -41,7 +41,9 @@ class ContainerInput {
   void throw_if_cut_off(int result) const;
 
  private:
-  int open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap);
+  /// `video_codec` is for a format that cannot tell its own.
+  int open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap,
+           AVCodecID video_codec = AV_CODEC_ID_NONE);
   void open_file(const std::string& path, LogTap& tap);
   void open_url(const std::string& url, LogTap& tap);
   [[noreturn]] void refuse_header(std::string_view demuxer, int result) const;

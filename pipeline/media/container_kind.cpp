@@ -32,6 +32,7 @@ constexpr auto named_muxers = std::to_array<NamedMuxer>({
     {"bmp", "image2pipe", AV_CODEC_ID_BMP},
     {"tif", "image2pipe", AV_CODEC_ID_TIFF},
     {"tiff", "image2pipe", AV_CODEC_ID_TIFF},
+    {"tga", "image2pipe", AV_CODEC_ID_TARGA},
     {"ppm", "image2pipe", AV_CODEC_ID_PPM},
     {"pgm", "image2pipe", AV_CODEC_ID_PGM},
     {"webp", "webp", AV_CODEC_ID_WEBP},

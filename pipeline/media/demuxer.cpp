@@ -18,13 +18,13 @@ bool is_moving_picture(const AVStream* stream) {
 }
 
 bool is_picture_format(const ContainerInput& container) {
-  return std::string_view(container.context().iformat->name).ends_with("_pipe");
+  return container.is("image2pipe") || std::string_view(container.context().iformat->name).ends_with("_pipe");
 }
 
 /// Cameras append previews, depth maps and films to a photograph. Under other names it is a stream of them.
 bool is_photograph(const ContainerInput& container, const std::string& input) {
   return (is_picture_format(container) || container.is("mjpeg")) &&
-         av_match_ext(input.c_str(), "jpg,jpeg,jfif,mpo,png") != 0;
+         av_match_ext(input.c_str(), "jpg,jpeg,jfif,mpo,png,tga") != 0;
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ def test_an_output_without_tags_gets_the_colours_that_its_players_assume(reelay,
 
 @pytest.mark.parametrize("name, layout", [
     ("a.png", "rgb24"), ("a.png", "rgba"), ("a.png", "rgb48be"), ("a.png", "gray"), ("a.png", "ya8"),
-    ("a.png", "ya16be"),
+    ("a.png", "ya16be"), ("a.tga", "bgr24"), ("a.tga", "bgra"), ("a.tga", "gray"),
     ("a.y4m", "yuv422p10le"), ("a.y4m", "gray"), ("a.y4m", "yuv420p"), ("a.mkv", "yuva444p10le"),
     ("a.mkv", "gbrp12le")])
 def test_lossless_outputs_keep_every_bit(reelay, ffmpeg, name, layout):
@@ -122,6 +122,16 @@ def test_lossless_outputs_keep_every_bit(reelay, ffmpeg, name, layout):
     before, after = Film(name), Film(f"out-{name}")
     assert (after.video["pix_fmt"], after.size) == (layout, (34, 21))
     assert after.decoded() == before.decoded()
+
+
+def test_a_tga_picture_needs_both_its_name_and_its_header(reelay, ffmpeg):
+    ffmpeg(*CORNERS, "-frames:v", "1", "-rle", "0", "plain.TGA")
+    assert reelay.json("convert", "plain.TGA", "-o", "out.png")["frames"] == 1
+    assert corner_letters(Film("out.png")) == "rgbw"
+    ffmpeg(*CORNERS, *H264, "-f", "mp4", "film.tga")
+    assert reelay.json("convert", "film.tga", "-o", "out.y4m")["frames"] == 2
+    Path("text.tga").write_text("This is no picture.")
+    assert "not a video" in reelay.refusal("convert", "text.tga", "-o", "text.png", status=3)
 
 
 @pytest.mark.parametrize("output", ["out.mp4", "out.mkv"])
