@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "pipeline/media/frame_clock.hpp"
 #include "pipeline/media/frame_importer.hpp"
@@ -142,6 +143,12 @@ class MediaReader::State {
     if (!clock_) {
       facts_.frame_rate = nominal_rate(router_.demuxer(), decoder_.frame_rate(), router_.has_times());
       clock_.emplace(to_ratio(router_.demuxer().video().time_base), facts_.frame_rate);
+    }
+    // It describes each scene's brightness, which filters change, and only frames tell of it.
+    if (options_.keep_side_tracks &&
+        av_frame_get_side_data(picture.get(), AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != nullptr &&
+        !std::exchange(told_of_hdr10_plus_, true)) {
+      notify_("dropped the HDR10+ data");
     }
     const bool timed = router_.has_times() && picture->best_effort_timestamp != AV_NOPTS_VALUE;
     const auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
@@ -285,6 +292,7 @@ class MediaReader::State {
   InputFacts facts_;
   std::optional<double> seek_target_;
   std::optional<double> last_skipped_;
+  bool told_of_hdr10_plus_ = false;
   bool finished_ = false;
   bool ran_out_ = false;  ///< The input ended before the part that was asked for did.
 

@@ -1,5 +1,6 @@
 """Geometry and colour come out as the viewer of the input sees them."""
 
+import re
 import struct
 from pathlib import Path
 
@@ -147,6 +148,21 @@ def test_hdr_keeps_depth_tags_and_mastering_data(reelay, ffmpeg, output):
         data = {key: value for entry in holder["side_data_list"] for key, value in entry.items()}
         red, whole = map(int, data["red_x"].split("/"))
         assert (data["max_content"], data["max_average"], round(red / whole, 3)) == (1000, 400, 0.68)
+
+
+def test_hdr10_plus_is_dropped_aloud_and_once(reelay, ffmpeg):
+    plain = ffmpeg(*numbered(3), "-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params",
+                   "log-level=none:keyint=1", "-color_trc", "smpte2084", "-f", "hevc", "-")
+    # SMPTE ST 2094-40: one window, a display of 400 nits, four levels, and none of the optional parts.
+    bits = f"01{400:027b}0" + f"{21845:017b}" * 4 + "0000" + f"{341:010b}" + "000"
+    payload = bytes.fromhex("b5003c00010401") + int(bits.ljust(120, "0"), 2).to_bytes(15, "big")
+    message = b"\0\0\1\x4e\x01\x04" + bytes([len(payload)]) + payload + b"\x80"
+    marked, pictures = re.subn(b"\0\0\1[\x26\x28\x2a]\x01", lambda start: message + start[0], plain)
+    assert pictures == 3
+    for stream, notices in ((plain, 0), (marked, 1)):
+        Path("in.hevc").write_bytes(stream)
+        said = reelay("convert", "in.hevc", "-o", "out.mp4", "--overwrite", *FAST).stderr
+        assert said.count("dropped the HDR10+ data") == notices
 
 
 def test_alpha_is_kept_where_it_can_be_and_flattened_aloud_elsewhere(reelay, ffmpeg):
