@@ -112,12 +112,21 @@ def test_filters_are_reordered_and_removed(play, quadrants):
 def test_a_rectangle_is_drawn_on_the_picture_that_its_filter_gets(play, quadrants):
     window = play(quadrants(), "--paused", "-f", "flip,crop=0:0:64:36,color=format=gray")
     window.wait(lambda: is_grey(window.color(TOP_LEFT)) and window.color(TOP_LEFT)[0] > 40)
+    top_bar = window.pixels()[:44].copy()
     window.click(SECOND_MARK)
     window.shows(TOP_LEFT, GREEN)
+    assert (window.pixels()[:44] == top_bar).all(), "Compare has not been pressed"
     window.drag((870, 570), (540, 390), taken=lambda: not near(window.color(TOP_LEFT), GREEN),
                 done=lambda: near(window.color(BOTTOM_RIGHT), BLUE))
     window.wait(lambda: is_grey(window.color(BOTTOM_RIGHT)))
     assert window.close()["chain"] == "flip,crop=72:40:44:24,color=format=gray"
+
+
+def test_a_long_default_fits_its_field(play, quadrants):
+    window = play(quadrants(), "--paused", "-f", "flip,redact=0:0:20:20")
+    window.shows(TOP_LEFT, GREEN)
+    text_of_end = window.pixels()[412:428, :, 0] > 150
+    assert text_of_end[:, 1200:1248].any() and not text_of_end[:, 1248:1256].any()
 
 
 def test_filters_that_look_ahead_show_the_paused_and_the_last_frame(play, counter):

@@ -77,8 +77,10 @@ void draw_top_bar(Workspace& space, const Box& box) {
       space, row, "scopes",
       {wordy("Scopes"), icons::scopes, "Histogram and waveform\tH", {}, space.preferences.show_scopes},
       actions::toggle_scopes);
+  // Marking borrows the comparison for the picture that its filter gets.
+  const bool comparing = view.marking ? view.marking->was_comparing : space.player.comparing();
   right_button(space, row, "compare",
-               {wordy("Compare"), icons::compare, "Before and after\tC", {}, space.player.comparing()},
+               {wordy("Compare"), icons::compare, "Before and after\tC", {}, comparing},
                actions::toggle_compare);
   row.cut_right(12_dp);
 

@@ -16,7 +16,9 @@ namespace {
 /// One overload for each kind of parameter, so that a new kind does not compile until it has a control.
 struct ParameterControl {
   std::optional<Value> operator()(const NumberKind& kind) {
-    const Box field = box.cut_right(56_dp, 4_dp);
+    // By the default, since a field that grew with its value would move the slider under the mouse.
+    const float needed = text_width(to_string(parameter.initial)) + 20_dp;
+    const Box field = box.cut_right(std::max(56_dp, needed), 4_dp);
     const Slide slide = slider("slider", box, slider_share(kind, std::get<double>(value)));
     const std::optional<Value> entered = typed(field);
     const double slid = slider_value(kind, slide.share);
