@@ -32,7 +32,10 @@ std::string output_name(const Workspace& space) {
 
 ConvertJob current_job(const Workspace& space, const std::string& output) {
   const Input& input = space.player.input();
-  return {input.name, output, space.player.settings(), input.options, space.options.job.encoder};
+  ConvertJob job{input.name, output, space.player.settings(), input.options, space.options.job.encoder};
+  // The command line's camera options outlast the camera, and a job on anything else refuses a microphone.
+  if (space.status.feed.kind != FeedFacts::Kind::camera) job.reader.camera = {};
+  return job;
 }
 
 /// The options of the command line, less those that were about its own input.

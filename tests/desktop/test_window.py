@@ -238,6 +238,15 @@ def test_still_export_preset_and_copied_line_give_the_same_picture(play, reelay,
     assert ffprobe("whole.mp4")["streams"][0]["nb_read_frames"] == "10"
 
 
+def test_a_microphone_meant_for_a_camera_does_not_stop_the_export_of_a_file(play, quadrants):
+    window = play(quadrants(), "--paused", "--mic", "default")
+    window.press("ctrl+c")
+    window.says("copied")
+    window.answer_dialog("ctrl+e", Path.cwd() / "whole")
+    window.says("exported")
+    assert "--mic" not in window.said()
+
+
 def test_closing_or_a_signal_ends_a_recording_as_a_whole_file(play, ffprobe, counter):
     window = play(counter, "--paused")
     window.shows(CENTER, grey(0))
