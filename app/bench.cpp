@@ -9,6 +9,7 @@
 #include "pipeline/bench/page.hpp"
 #include "pipeline/bench/sweep.hpp"
 #include "pipeline/bench/tables.hpp"
+#include "pipeline/media/demo_source.hpp"
 #include "pipeline/media/output_file.hpp"
 #include "pipeline/media/reader.hpp"
 
@@ -136,7 +137,7 @@ class BenchCommand final : public Command {
  private:
   void narrow_sweep(const std::stop_token& stop) {
     if (!chain_.empty()) sweep_.chain = chain_;
-    if (!input_.empty() && input_ != "demo") {
+    if (!input_.empty() && input_ != demo_name) {
       sweep_.footage = read_footage(input_, stop);
       sweep_.sizes = {sweep_.footage[0].format.size};
     }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "pipeline/media/demo_source.hpp"
 #include "ui/actions.hpp"
 
 namespace reelay::ui {
@@ -30,7 +31,7 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
       ab_runner_(backend_, messages),
       scope_worker_(backend_, messages, Window::wake) {
   const ConvertJob& job = options.job;
-  player.load({job.input.empty() ? "demo" : job.input, job.reader}, options.paused, options.stop);
+  player.load({job.input.empty() ? demo_name : job.input, job.reader}, options.paused, options.stop);
   if (is_video_device(job.output)) {
     outputs.start_virtual_camera(job.output);
   } else if (!job.output.empty()) {
@@ -46,7 +47,7 @@ void Workspace::input_changed() {
   actions::end_marking(*this);
   std::error_code error;
   if (const std::string& name = player.input().name;
-      name != "demo" && std::filesystem::is_regular_file(name, error))
+      name != demo_name && std::filesystem::is_regular_file(name, error))
     preferences.remember(std::filesystem::absolute(name, error).lexically_normal());
 }
 

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <filesystem>
 
-#include "pipeline/demo_picture.hpp"
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/camera/video_device.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/container_kind.hpp"
+#include "pipeline/media/demo_source.hpp"
 #include "pipeline/media/input_file.hpp"
 #include "pipeline/media/ladder.hpp"
 #include "pipeline/media/output_file.hpp"
@@ -19,45 +19,7 @@
 namespace reelay {
 namespace {
 
-constexpr std::string_view demo_name = "demo";
 constexpr double demo_seconds = 5;
-
-/// The stretch of the demo that the options ask for.
-class DemoSource : public Source {
- public:
-  DemoSource(const ReaderOptions& options, FramePool& pool)
-      : pool_(pool),
-        next_(first_from(options.start)),
-        end_(first_from(options.start + options.duration.value_or(demo_seconds))) {}
-
-  InputFacts facts() const {
-    return {.format = picture_.format(),
-            .duration = to_seconds(end_, {1, DemoPicture::frames_per_second}),
-            .frame_rate = {DemoPicture::frames_per_second, 1},
-            .frames = end_ - next_,
-            .container = "demo",
-            .codec = "demo",
-            .decoder = "software"};
-  }
-
-  std::optional<Frame> read(const std::stop_token& /*stop*/) override {
-    if (next_ >= end_) return std::nullopt;
-    Frame frame = picture_.draw(next_, pool_);
-    frame.time = {next_++, 1, {1, DemoPicture::frames_per_second}};
-    return frame;
-  }
-
- private:
-  static std::int64_t first_from(double seconds) {
-    constexpr double rounding = 0.015;  // Of a frame: half a millisecond.
-    return to_ticks(std::ceil(seconds * DemoPicture::frames_per_second - rounding), {1, 1});
-  }
-
-  DemoPicture picture_;
-  FramePool& pool_;
-  std::int64_t next_;
-  std::int64_t end_;
-};
 
 /// For a still picture, so that the rest of the input is not read.
 class FirstFrameOnly : public Source {
@@ -83,7 +45,7 @@ struct JobInput {
 JobInput open_job_input(const ConvertJob& job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
                         const ConvertHooks& hooks) {
   if (job.input == demo_name) {
-    const auto demo = std::make_shared<DemoSource>(job.reader, backend->host_pool());
+    const auto demo = std::make_shared<DemoSource>(job.reader, demo_seconds, backend->host_pool());
     return {demo, demo->facts()};
   }
   std::stop_source either;
@@ -208,7 +170,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
 
 InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify) {
   FramePool pool;
-  if (input == demo_name) return DemoSource(options, pool).facts();
+  if (input == demo_name) return DemoSource(options, demo_seconds, pool).facts();
   if (is_video_device(input)) return CameraSource(input, options, nullptr, notify).open({});
   ReaderOptions in_software = options;
   in_software.decoder = DecoderChoice::software;

@@ -205,6 +205,13 @@ def test_with_no_input_the_demo_runs_and_a_file_can_be_opened(play, quadrants):
     assert window.close()["chain"] != ""
 
 
+def test_the_demo_plays_the_stretch_that_convert_writes(play, reelay):
+    stretch = ("--start", 2, "--duration", 0.03)
+    reelay("play", "demo", *stretch, "-o", "played.y4m", "--backend", "cpu", "--exit-at-end")
+    reelay("convert", "demo", *stretch, "-o", "converted.y4m")
+    assert Path("played.y4m").read_bytes() == Path("converted.y4m").read_bytes()
+
+
 def test_the_dialog_opens_a_file_whose_name_cannot_be_typed(play, quadrants, counter, tmp_path):
     (tmp_path / os.fsdecode("🌊 ".encode() + b"caf\xe9.mp4")).write_bytes(quadrants().read_bytes())
     (tmp_path / "z.mkv").write_bytes(counter.read_bytes())

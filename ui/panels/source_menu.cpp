@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "pipeline/media/demo_source.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -64,7 +65,7 @@ void flow_source_menu(Workspace& space, Box& row) {
   if (Menu menu{"sources", box, 340_dp}) {
     if (menu.item({"Open a file…", "Ctrl+O", icons::folder})) space.later(actions::choose_file);
     if (menu.item({"Demo picture", "", icons::film}))
-      space.later([](Workspace& then) { actions::open_input(then, "demo"); });
+      space.later([](Workspace& then) { actions::open_input(then, demo_name); });
     menu.separator();
     add_cameras(space, menu);
     add_recent_files(space, menu);

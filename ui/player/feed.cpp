@@ -3,38 +3,31 @@
 #include <cmath>
 #include <filesystem>
 
-#include "pipeline/demo_picture.hpp"
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/camera/video_device.hpp"
+#include "pipeline/media/demo_source.hpp"
 
 namespace reelay::ui {
 namespace {
 
 class DemoFeed final : public Feed {
  public:
-  DemoFeed(std::shared_ptr<Backend> backend, std::optional<double> duration)
-      : backend_(std::move(backend)), duration_(duration) {}
+  DemoFeed(const ReaderOptions& options, std::shared_ptr<Backend> backend)
+      : backend_(std::move(backend)), demo_(options, INFINITY, backend_->host_pool()) {}
 
   FeedFacts facts() const override {
+    const InputFacts input = demo_.facts();
     return {.kind = FeedFacts::Kind::demo,
             .title = "Demo picture",
-            .format = picture_.format(),
-            .frame_rate = {DemoPicture::frames_per_second, 1}};
+            .format = input.format,
+            .frame_rate = input.frame_rate};
   }
 
-  std::optional<Frame> read(const std::stop_token& /*stop*/) override {
-    const FrameTime time{next_++, 1, {1, DemoPicture::frames_per_second}};
-    if (duration_ && time.seconds() >= *duration_) return std::nullopt;
-    Frame frame = picture_.draw(time.start, backend_->host_pool());
-    frame.time = time;
-    return frame;
-  }
+  std::optional<Frame> read(const std::stop_token& stop) override { return demo_.read(stop); }
 
  private:
   std::shared_ptr<Backend> backend_;
-  std::optional<double> duration_;
-  DemoPicture picture_;
-  std::int64_t next_ = 0;
+  DemoSource demo_;
 };
 
 class FileFeed final : public Feed {
@@ -112,7 +105,7 @@ class CameraFeed final : public Feed {
 
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
                                 const Notify& notify, const std::stop_token& stop) {
-  if (input.name == "demo") return std::make_unique<DemoFeed>(backend, input.options.duration);
+  if (input.name == demo_name) return std::make_unique<DemoFeed>(input.options, backend);
   if (is_video_device(input.name)) return std::make_unique<CameraFeed>(input, backend, notify);
   return std::make_unique<FileFeed>(input, backend, notify, stop);
 }
