@@ -39,7 +39,7 @@ class Notices {
 };
 
 std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
-  const double rate = static_cast<double>(frames) / std::chrono::duration<double>(elapsed).count();
+  const double rate = static_cast<double>(frames) / to_seconds(elapsed);
   if (frames == 1) return "1 frame";
   return fmt::format("{} frames at {:.{}f} fps", frames, rate, rate < 10 ? 1 : 0);
 }

@@ -16,7 +16,7 @@ std::string clock_text(double seconds) {
 }
 
 void show_progress(const std::string& counts, std::optional<double> fraction, Clock::duration elapsed) {
-  const double seconds = std::chrono::duration<double>(elapsed).count();
+  const double seconds = to_seconds(elapsed);
   if (!fraction || *fraction <= 0) {
     show_status(fmt::format("{}, {} so far", counts, clock_text(seconds)));
     return;

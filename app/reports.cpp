@@ -47,7 +47,7 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"decoder", report.input.decoder},
           {"chain", to_string(job.settings.chain)},
           {"frames", report.frames},
-          {"seconds", std::chrono::duration<double>(report.elapsed).count()},
+          {"seconds", to_seconds(report.elapsed)},
           {"graph_launches", submits.graph_launches.count},
           {"captures", submits.captures.count},
           {"graph_updates", submits.graph_updates.count},

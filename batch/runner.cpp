@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "batch/encoder_turns.hpp"
-#include "batch/pause.hpp"
+#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {

@@ -6,9 +6,9 @@
 #include <random>
 
 #include "batch/input_list.hpp"
-#include "batch/pause.hpp"
 #include "batch/process.hpp"
 #include "filters/text_file.hpp"
+#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {

@@ -40,7 +40,7 @@ Outcome convert_for_batch(const ConvertJob& job, const std::shared_ptr<Backend>&
                    .status = report.damage.any() ? damaged_input_status : 0,
                    .cause = to_string(report.damage),
                    .frames = report.frames,
-                   .seconds = std::chrono::duration<double>(report.elapsed).count(),
+                   .seconds = to_seconds(report.elapsed),
                    .backend = std::string(backend->name()),
                    .decoder = report.input.decoder,
                    .instantiations = report.stats.submits.instantiations.count};

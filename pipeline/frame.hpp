@@ -1,15 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <span>
 
 #include "filters/frame_view.hpp"
+#include "pipeline/clock.hpp"
 
 namespace reelay {
-
-using Clock = std::chrono::steady_clock;
 
 enum class Memory : std::uint8_t { pageable, pinned, device };
 

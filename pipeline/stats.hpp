@@ -7,10 +7,6 @@
 
 namespace reelay {
 
-inline double microseconds(Clock::duration time) {
-  return std::chrono::duration<double, std::micro>(time).count();
-}
-
 /// The value that `share` of the others lie below, interpolated; 0 when there are none.
 double quantile(std::vector<double> values, double share);
 

@@ -157,8 +157,7 @@ bool ContainerInput::should_give_up() {
 std::optional<std::string> ContainerInput::network_failure(int result) const {
   if (file_) return std::nullopt;
   if (timed_out_) {
-    return fmt::format("timed out after {:g} s without data",
-                       std::chrono::duration<double>(timeout_).count());
+    return fmt::format("timed out after {:g} s without data", to_seconds(timeout_));
   }
   if (result < 0 && context_ && context_->pb != nullptr && context_->pb->error < 0)
     result = context_->pb->error;

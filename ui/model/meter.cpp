@@ -1,7 +1,5 @@
 #include "ui/model/meter.hpp"
 
-#include "ui/model/playback_clock.hpp"
-
 namespace reelay::ui {
 
 void Meter::add(const FrameTrace& trace, Clock::duration waited, Clock::time_point now) {

@@ -14,14 +14,6 @@ constexpr double longest_recorded_gap = 1;
 
 }  // namespace
 
-Clock::duration from_seconds(double seconds) {
-  constexpr double century = 3e9;  // A damaged file's times must not overflow the clock.
-  return std::chrono::round<Clock::duration>(
-      std::chrono::duration<double>(std::clamp(seconds, -century, century)));
-}
-
-double to_seconds(Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
-
 Clock::time_point PlaybackClock::due(double frame_seconds, Clock::time_point now) {
   const double step = frame_seconds - last_frame_seconds_;
   last_frame_seconds_ = frame_seconds;

@@ -46,7 +46,4 @@ class RecordingClock {
   double usual_step_ = 1.0 / 30;
 };
 
-Clock::duration from_seconds(double seconds);
-double to_seconds(Clock::duration duration);
-
 }  // namespace reelay::ui

@@ -4,25 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <condition_variable>
 
 #include "pipeline/media/camera/camera_stream.hpp"
 #include "pipeline/media/camera/microphone.hpp"
+#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {
 
 constexpr Ratio camera_tick{1, 90'000};
-
-void rest(Clock::duration time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-}
-
-double seconds_between(Clock::time_point from, Clock::time_point to) {
-  return std::chrono::duration<double>(to - from).count();
-}
 
 }  // namespace
 
@@ -86,7 +76,7 @@ std::optional<Frame> CameraSource::read(const std::stop_token& stop) {
     } catch (const Error& error) {
       if (error.fault() != Fault::input) throw;
       lose(error.what());
-      rest(time_to_retry, stop);
+      pause_for(time_to_retry, stop);
     }
   }
   if (microphone_) microphone_->stop();
@@ -94,7 +84,7 @@ std::optional<Frame> CameraSource::read(const std::stop_token& stop) {
 }
 
 std::optional<Frame> CameraSource::capture(const std::stop_token& stop) {
-  for (; !stop.stop_requested(); rest(std::chrono::milliseconds(2), stop)) {
+  for (; !stop.stop_requested(); pause_for(std::chrono::milliseconds(2), stop)) {
     std::optional<CameraStream::Capture> capture = stream_->poll();
     {
       const std::scoped_lock lock(mutex_);
@@ -105,7 +95,7 @@ std::optional<Frame> CameraSource::capture(const std::stop_token& stop) {
     if (!capture) continue;
     if (!origin_) origin_ = capture->taken;
     last_start_ = std::max<std::int64_t>(
-        std::llround(seconds_between(*origin_, capture->taken) * camera_tick.den), last_start_ + 1);
+        std::llround(to_seconds(capture->taken - *origin_) * camera_tick.den), last_start_ + 1);
     capture->frame.time = {last_start_, std::llround(camera_tick.den / stream_->mode().rate.value()),
                            camera_tick};
     return std::move(capture->frame);
@@ -115,7 +105,7 @@ std::optional<Frame> CameraSource::capture(const std::stop_token& stop) {
 
 bool CameraSource::is_over(Clock::time_point time) const {
   constexpr double jitter = 0.002;  // Or a frame that is due at the very end would count or not by chance.
-  return origin_ && options_.duration && seconds_between(*origin_, time) >= *options_.duration - jitter;
+  return origin_ && options_.duration && to_seconds(time - *origin_) >= *options_.duration - jitter;
 }
 
 void CameraSource::lose(const std::string& cause) {

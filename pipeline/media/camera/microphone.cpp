@@ -75,8 +75,7 @@ void Microphone::listen(const std::stop_token& stop) {
     const std::int64_t samples = packet->size / sample_bytes;
     const Clock::time_point now = Clock::now();
     const Clock::time_point origin = origin_;
-    const std::int64_t by_clock =
-        now < origin ? -1 : to_ticks(std::chrono::duration<double>(now - origin).count(), tick) - samples;
+    const std::int64_t by_clock = now < origin ? -1 : to_ticks(to_seconds(now - origin), tick) - samples;
     if (by_clock < 0 || next.value_or(0) > by_clock + most_drift) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));  // A virtual device may never make us wait.
       continue;

@@ -124,8 +124,7 @@ void VirtualCamera::write(const Frame& frame) {
 }
 
 void VirtualCamera::wait_until_due(std::unique_lock<std::mutex>& lock, const FrameTime& time) {
-  const auto since_origin = std::chrono::round<Clock::duration>(
-      std::chrono::duration<double>(std::clamp(time.seconds(), -1e9, 1e9)));
+  const Clock::duration since_origin = from_seconds(time.seconds());
   const Clock::time_point now = Clock::now();
   const Clock::duration early = origin_.value_or(now) + since_origin - now;
   // After a stall or a jump in the times it goes on from here, and neither rushes nor freezes.
