@@ -5,7 +5,6 @@
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/media_options.hpp"
-#include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "filters/text.hpp"
 #include "pipeline/media/ladder.hpp"
@@ -79,9 +78,7 @@ std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Ex
   const GraphOutline nodes = rig.graph();
   std::string text = "  subgraph cluster_captured {\n    label=\"Captured CUDA graph\";\n";
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    constexpr std::array kinds{"upload", "kernel", "download"};
-    const std::string label =
-        fmt::format("{}\n{}", kinds.at(static_cast<int>(nodes[i].kind)), nodes[i].label);
+    const std::string label = fmt::format("{}\n{}", to_string(nodes[i].kind), nodes[i].label);
     // Graphviz reads JSON's escapes for quotes and new lines.
     text += fmt::format("    captured{} [label={}];\n", i, Json(label).dump());
     for (const std::size_t before : nodes[i].after)

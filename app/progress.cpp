@@ -6,14 +6,9 @@
 #include <cmath>
 
 #include "app/console.hpp"
+#include "filters/text.hpp"
 
 namespace reelay {
-
-std::string clock_text(double seconds) {
-  const auto whole = std::llround(seconds);
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
 
 void show_progress(const std::string& counts, std::optional<double> fraction, Clock::duration elapsed) {
   const double seconds = to_seconds(elapsed);

@@ -11,7 +11,7 @@ Json format_json(const FrameFormat& format) {
           {"height", format.size.height},
           {"pixel_format", to_string(format.pixels)},
           {"matrix", to_string(format.color.matrix)},
-          {"range", format.color.range == Range::full ? "full" : "limited"},
+          {"range", to_string(format.color.range)},
           {"hdr", format.color.is_hdr()}};
 }
 

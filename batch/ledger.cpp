@@ -66,7 +66,7 @@ std::string settings_text(const ConvertJob& job) {
   if (reader.start != 0) add("start", reader.start);
   if (reader.duration) add("duration", *reader.duration);
   if (reader.color.matrix) add("input-matrix", to_string(*reader.color.matrix));
-  if (reader.color.range) add("input-range", *reader.color.range == Range::full ? "full" : "limited");
+  if (reader.color.range) add("input-range", to_string(*reader.color.range));
   if (!encoder.codec.empty()) add("codec", encoder.codec);
   if (encoder.crf) add("crf", *encoder.crf);
   if (encoder.bitrate) add("bitrate", *encoder.bitrate);

@@ -75,11 +75,13 @@ std::string to_string(Matrix matrix) {
   return fmt::format("H.273 matrix {}", static_cast<int>(matrix));
 }
 
+std::string to_string(Range range) { return range == Range::full ? "full" : "limited"; }
+
 std::string to_string(const FrameFormat& format) {
   const ColorTags& color = format.color;
   std::string text = fmt::format("{} {}", to_string(format.size), to_string(format.pixels));
   if (format.pixels.model == Model::yuv) text += ", " + to_string(color.matrix);
-  text += color.range == Range::full ? ", full range" : ", limited range";
+  text += fmt::format(", {} range", to_string(color.range));
   if (format.pixels.chroma_step != Point{1, 1}) text += fmt::format(", chroma {}", siting_name(color));
   if (color.is_hdr()) text += color.transfer == Transfer::pq ? ", HDR (PQ)" : ", HDR (HLG)";
   if (format.pixel_aspect.num != format.pixel_aspect.den) {

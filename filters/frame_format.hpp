@@ -101,6 +101,7 @@ Matrix default_matrix(Size size);
 std::string to_string(Size size);
 std::string to_string(const PixelFormat& pixels);
 std::string to_string(Matrix matrix);
+std::string to_string(Range range);
 std::string to_string(const FrameFormat& format);
 
 }  // namespace reelay

@@ -101,6 +101,28 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}{}'", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    auto byte = static_cast<unsigned char>(text[i]);
+    if (unsigned char coded = 0; byte == '%' && i + 2 < text.size()) {
+      const char* digits = &text[i + 1];
+      if (std::from_chars(digits, digits + 2, coded, 16).ptr == digits + 2) {
+        byte = coded;
+        i += 2;
+      }
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::string clock_text(double seconds) {
+  const auto whole = std::llround(seconds);
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
 std::string one_of(std::span<const std::string_view> names) {
   std::string list;
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -19,6 +19,12 @@ std::string printable(std::string_view text);
 /// What the user typed, for a message: printable, in quotes, and cut short if it is long.
 std::string excerpt(std::string_view text);
 
+/// `%20` becomes a space. A `%` without two hexadecimal digits stays.
+std::string percent_decoded(std::string_view text);
+
+/// "0:07" or "1:02:03", to the nearest second.
+std::string clock_text(double seconds);
+
 /// "a, b or c".
 std::string one_of(std::span<const std::string_view> names);
 /// The name that `typed` most likely stands for, if any is close.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -14,6 +15,10 @@ struct GraphNode {
   std::string label;               ///< "3.1 MB", "blur + sharpen, 345 blocks".
   std::vector<std::size_t> after;  ///< The earlier nodes that it waits for.
 };
+
+constexpr const char* to_string(GraphNode::Kind kind) {
+  return std::array{"upload", "kernel", "download"}.at(static_cast<std::size_t>(kind));
+}
 
 using GraphOutline = std::vector<GraphNode>;
 

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <system_error>
 
 #include "filters/text.hpp"
@@ -21,19 +20,7 @@ std::string input_label(const std::string& input) {
 std::string local_name(const std::string& input) {
   constexpr std::string_view scheme = "file://";
   if (!input.starts_with(scheme) || ::access(input.c_str(), F_OK) == 0) return input;
-  std::string path;
-  for (std::size_t at = scheme.size(); at < input.size(); ++at) {
-    unsigned char letter = input[at];
-    const char* digits = &input[at + 1];
-    if (letter == '%' && at + 2 < input.size() &&
-        std::from_chars(digits, digits + 2, letter, 16).ptr == digits + 2) {
-      at += 2;
-    } else {
-      letter = input[at];
-    }
-    path += static_cast<char>(letter);
-  }
-  return path;
+  return percent_decoded(input.substr(scheme.size()));
 }
 
 InputFile::InputFile(const std::string& name, std::function<bool()> give_up)

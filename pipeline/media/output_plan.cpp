@@ -132,8 +132,7 @@ void fit_color(FrameFormat& format, const AVCodec& encoder, const ContainerKind&
   if ((offer.matrix && *offer.matrix != color.matrix && !(is_601 && offer.matrix == Matrix::bt601)) ||
       (offer.range && *offer.range != color.range)) {
     notify(fmt::format("{} is always {} in {} range, so the picture is converted to that",
-                       avcodec_get_name(encoder.id), to_string(color.matrix),
-                       color.range == Range::full ? "full" : "limited"));
+                       avcodec_get_name(encoder.id), to_string(color.matrix), to_string(color.range)));
   }
 }
 

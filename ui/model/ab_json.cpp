@@ -19,12 +19,9 @@ OrderedJson series_json(const Series& series) {
 }
 
 OrderedJson nodes_json(const GraphOutline& graph) {
-  constexpr std::array kinds{"upload", "kernel", "download"};
   OrderedJson nodes = OrderedJson::array();
   for (const GraphNode& node : graph) {
-    nodes.push_back({{"kind", kinds.at(static_cast<std::size_t>(node.kind))},
-                     {"label", node.label},
-                     {"after", node.after}});
+    nodes.push_back({{"kind", to_string(node.kind)}, {"label", node.label}, {"after", node.after}});
   }
   return nodes;
 }

@@ -11,7 +11,7 @@ namespace {
 std::string override_text(const ColorOverride& color) {
   std::string text = color.matrix ? to_string(*color.matrix) : "";
   if (color.matrix && color.range) text += ':';
-  if (color.range) text += color.range == Range::full ? "full" : "limited";
+  if (color.range) text += to_string(*color.range);
   return text;
 }
 

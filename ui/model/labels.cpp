@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "filters/text.hpp"
+
 namespace reelay::ui {
 namespace {
 
@@ -16,9 +18,7 @@ std::string three_digits(double value) {
 }  // namespace
 
 std::string clock_label(double seconds) {
-  const auto whole = static_cast<std::int64_t>(std::clamp(seconds + 1e-6, 0.0, 1e12));
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  return clock_text(std::floor(std::clamp(seconds + 1e-6, 0.0, 1e12)));
 }
 
 std::string duration_label(double microseconds) {

@@ -9,7 +9,7 @@
 /// Values as the window words them.
 namespace reelay::ui {
 
-/// "1:05", "1:02:03".
+/// "1:05", "1:02:03": the seconds that have passed in full.
 std::string clock_label(double seconds);
 /// Three digits and a unit: "6.52 µs", "93.1 µs", "1.25 ms".
 std::string duration_label(double microseconds);

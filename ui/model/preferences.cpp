@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "filters/text.hpp"
 #include "filters/text_file.hpp"
 
 namespace reelay::ui {
@@ -23,22 +23,6 @@ std::string percent_encoded(std::string_view path) {
     text += byte >= 0x80 || c == '%' ? fmt::format("%{:02X}", byte) : std::string(1, c);
   }
   return text;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string path;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (unsigned char coded = 0; byte == '%' && i + 2 < text.size()) {
-      const char* digits = &text[i + 1];
-      if (std::from_chars(digits, digits + 2, coded, 16).ptr == digits + 2) {
-        byte = coded;
-        i += 2;
-      }
-    }
-    path += static_cast<char>(byte);
-  }
-  return path;
 }
 
 void read_setting(const nlohmann::json& root, const char* key, bool& value) {

@@ -1,5 +1,6 @@
 #include "ui/model/user_files.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -56,9 +57,7 @@ fs::path media_folder(std::string_view kind) {
 std::string fresh_file(const fs::path& folder, std::string_view extension) {
   const std::time_t now = std::time(nullptr);
   std::tm local{};
-  std::array<char, 32> text{};
-  const std::string_view stamp(
-      text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &local)));
+  const std::string stamp = fmt::format("{:%Y%m%d-%H%M%S}", *localtime_r(&now, &local));
   static std::set<fs::path> given;  // A file that is still being written does not have its name yet.
   fs::path path = folder / fmt::format("reelay-{}{}", stamp, extension);
   std::error_code error;

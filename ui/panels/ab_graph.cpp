@@ -36,7 +36,7 @@ std::vector<Box> lay_out_nodes(const GraphOutline& graph, const Box& area) {
 
 void draw_node(const GraphNode& node, const Box& box) {
   const bool kernel = node.kind == GraphNode::Kind::kernel;
-  std::string name = node.kind == GraphNode::Kind::upload ? "upload" : "download";
+  std::string name = to_string(node.kind);
   std::string detail = node.label;
   if (kernel) {
     const std::size_t comma = node.label.rfind(", ");

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "filters/error.hpp"
+#include "filters/frame_format.hpp"
 #include "filters/parameter.hpp"
 #include "filters/text.hpp"
 
@@ -76,7 +77,7 @@ CameraRequest parse_camera_request(std::string_view text) {
 }
 
 std::string to_string(const CameraRequest& request) {
-  std::string text = request.size ? fmt::format("{}x{}", request.size->width, request.size->height) : "";
+  std::string text = request.size ? to_string(*request.size) : "";
   if (request.rate) text += fmt::format("@{}", *request.rate);
   if (request.format != nullptr) text += ":" + lower_case(request.format->name);
   return text;
