@@ -46,11 +46,6 @@ std::string digest_of_file(const std::filesystem::path& path) {
   return hexadecimal(XXH3_128bits_digest(state.get()));
 }
 
-void sync_folder(const std::filesystem::path& folder) {
-  const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
-  if (opened) ::fsync(opened.get());
-}
-
 void throw_file_error(std::string_view action, const std::filesystem::path& path) {
   const std::string cause = std::generic_category().message(errno);
   throw Error(Fault::runtime, fmt::format("cannot {} {}: {}", action, path.string(), cause));

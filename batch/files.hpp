@@ -22,9 +22,6 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
 std::string digest_of_text(std::string_view text);
 std::string digest_of_file(const std::filesystem::path& path);
 
-/// Makes the folder's new names survive a power cut, where the file system can.
-void sync_folder(const std::filesystem::path& folder);
-
 /// Throws a runtime error: "cannot ACTION PATH: " and the cause in `errno`.
 [[noreturn]] void throw_file_error(std::string_view action, const std::filesystem::path& path);
 

@@ -7,6 +7,7 @@
 
 #include "filters/step_files.hpp"
 #include "pipeline/media/ladder.hpp"
+#include "pipeline/media/output_file.hpp"
 
 namespace reelay {
 namespace {

@@ -10,6 +10,7 @@
 #include "filters/error.hpp"
 #include "filters/text.hpp"
 #include "filters/text_file.hpp"
+#include "pipeline/media/output_file.hpp"
 
 namespace reelay {
 namespace {

@@ -10,6 +10,7 @@
 #include "filters/step_files.hpp"
 #include "filters/text.hpp"
 #include "filters/text_file.hpp"
+#include "filters/user_folders.hpp"
 
 namespace reelay {
 namespace {
@@ -27,11 +28,8 @@ std::string_view without_comment(std::string_view line) {
 
 /// Empty if the user has no home.
 std::filesystem::path user_preset_folder() {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  if (config != nullptr && config[0] == '/') return std::filesystem::path(config) / "reelay/presets";
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && home[0] != '\0') return std::filesystem::path(home) / ".config/reelay/presets";
-  return {};
+  const std::filesystem::path config = xdg_folder("XDG_CONFIG_HOME", ".config");
+  return config.empty() ? config : config / "reelay/presets";
 }
 
 /// Adds the folder's presets, except those whose names are taken.

@@ -50,12 +50,6 @@ std::string shortened_name(std::string name) {
   return name;
 }
 
-/// Makes a rename survive a power cut. Some file systems cannot, and the file is whole either way.
-void sync_folder_of(const std::filesystem::path& file) {
-  const Descriptor folder(::open((file.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
-  if (folder) ::fsync(folder.get());
-}
-
 std::span<iovec> after_bytes(std::span<iovec> pieces, std::size_t bytes) {
   while (!pieces.empty() && bytes >= pieces.front().iov_len) {
     bytes -= pieces.front().iov_len;
@@ -183,7 +177,7 @@ void OutputFile::commit() {
   throw_if_interrupted();
   give_final_name();
   temporary_.clear();
-  sync_folder_of(target_);
+  sync_folder(std::filesystem::path(target_).parent_path() / ".");
 }
 
 void OutputFile::give_final_name() {
@@ -211,8 +205,9 @@ void OutputFile::fail(int error) const {
   throw Error(Fault::runtime, fmt::format("cannot write {}: {}", name_, cause));
 }
 
-bool is_temporary_output(std::string_view file_name) {
-  return file_name.starts_with('.') && file_name.ends_with(temporary_suffix);
+void sync_folder(const std::filesystem::path& folder) {
+  const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  if (opened) ::fsync(opened.get());
 }
 
 bool is_same_file(const std::string& input, const std::string& output) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,7 +55,8 @@ class OutputFile {
   std::atomic<bool> interrupted_ = false;
 };
 
-bool is_temporary_output(std::string_view file_name);
+/// Makes the folder's new names survive a power cut, where the file system can.
+void sync_folder(const std::filesystem::path& folder);
 
 /// Whether both names lead to one regular file, through any link or spelling. `-` is the standard stream.
 bool is_same_file(const std::string& input, const std::string& output);

@@ -12,16 +12,12 @@
 
 #include "filters/error.hpp"
 #include "filters/text.hpp"
+#include "filters/user_folders.hpp"
 
 namespace reelay::ui {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path xdg_folder(const char* variable, const char* under_home) {
-  if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/') return folder;
-  return home_folder().empty() ? fs::path() : home_folder() / under_home;
-}
 
 /// From lines such as XDG_VIDEOS_DIR="$HOME/Filme".
 fs::path named_user_folder(std::string_view kind) {
@@ -37,11 +33,6 @@ fs::path named_user_folder(std::string_view kind) {
 }
 
 }  // namespace
-
-fs::path home_folder() {
-  const char* home = std::getenv("HOME");
-  return home != nullptr ? home : "";
-}
 
 std::string preferences_path() {
   const fs::path state = xdg_folder("XDG_STATE_HOME", ".local/state");

@@ -9,8 +9,6 @@
 /// Where the window keeps and finds files.
 namespace reelay::ui {
 
-/// Empty if the user has no home.
-std::filesystem::path home_folder();
 /// Under XDG_STATE_HOME. Empty if the user has no home.
 std::string preferences_path();
 /// The desktop's folder for "Videos" or "Pictures" if there is one, else the working folder.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "filters/text.hpp"
+#include "filters/user_folders.hpp"
 #include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 
