@@ -100,8 +100,7 @@ class ConvertCommand final : public Command {
     int status = report.damage.any() ? damaged_input_status : 0;
     if (live && caught_signal() != 0) status = signal_status(caught_signal());
     if (json_) {
-      Json json = conversion_json(job, *backend, report);
-      json["status"] = status;
+      Json json = conversion_json(job, *backend, report, status);
       json["notices"] = notices_.all();
       print_json(json);
     }

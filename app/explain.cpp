@@ -31,9 +31,7 @@ Explanation explain_job(const ConvertJob& job) {
     if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
     if (job.output.empty()) continue;
     requests[i].choose_format = [&](const Offer& offer) {
-      return told.outputs
-          .emplace_back(choose_output(job.output, job.encoder, offer, told.input.frame_rate, note))
-          .format;
+      return told.outputs.emplace_back(choose_output(job.output, job.encoder, offer, note)).format;
     };
   }
   told.plan = make_plan(job.settings.chain, told.input.format, requests, job.settings.fuse);

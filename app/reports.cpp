@@ -34,11 +34,11 @@ Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs
   return list;
 }
 
-Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report) {
+Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report, int status) {
   const SubmitStats& submits = report.stats.submits;
   const bool on_gpu = backend.cuda_device().has_value();
   const Json outputs = outputs_json(job, report.outputs);
-  return {{"status", report.damage.any() ? damaged_input_status : 0},
+  return {{"status", status},
           {"backend", backend.name()},
           {"device", backend.description()},
           {"mode", to_string(on_gpu ? job.settings.mode : Mode::stream)},

@@ -41,13 +41,7 @@ bool is_targa(const InputFile& file, const std::string& path) {
   return plausible && file.seekable() && av_match_ext(path.c_str(), "tga") != 0;
 }
 
-int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const char* /*url*/, int /*flags*/,
-                   AVDictionary** /*options*/) {
-  return AVERROR(EPERM);
-}
-
-}  // namespace
-
+/// True for `scheme://...`, unless a file has that name.
 bool is_url(const std::string& input) {
   const std::size_t end = input.find("://");
   const auto in_scheme = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '+'; };
@@ -55,6 +49,13 @@ bool is_url(const std::string& input) {
   return end != std::string::npos && end > 0 && std::ranges::all_of(input.substr(0, end), in_scheme) &&
          !std::filesystem::exists(input, ignored);
 }
+
+int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const char* /*url*/, int /*flags*/,
+                   AVDictionary** /*options*/) {
+  return AVERROR(EPERM);
+}
+
+}  // namespace
 
 ContainerInput::ContainerInput(const std::string& input, std::chrono::milliseconds network_timeout,
                                std::stop_token stop, LogTap& tap)

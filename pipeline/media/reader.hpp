@@ -79,9 +79,6 @@ struct Damage {
 /// "it ends early; 2 bad packets". Empty without damage.
 std::string to_string(const Damage& damage);
 
-/// True for `scheme://...`, unless a file has that name.
-bool is_url(const std::string& input);
-
 /// Decodes a file, `-` (standard input) or a URL. Frame times always rise, on a clock that is 0 where the
 /// input begins, whatever `start` is. For one thread at a time.
 class MediaReader : public Source {

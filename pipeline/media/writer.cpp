@@ -52,7 +52,7 @@ void check_encoder_options(const std::string& output, const EncoderOptions& opti
 }
 
 OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
-                          Ratio /*frame_rate*/, const Notify& notify) {
+                          const Notify& notify) {
   if (is_video_device(output)) return virtual_camera_output(offer);
   return plan_output(checked_container(output, options), options, offer, or_silence(notify)).facts;
 }

@@ -45,7 +45,7 @@ void check_encoder_options(const std::string& output, const EncoderOptions& opti
 
 /// What a writer would make of an offer, with the same notices. Touches no file.
 OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
-                          Ratio frame_rate, const Notify& notify);
+                          const Notify& notify);
 
 /// A sink that tells a job how far it has come. These may be called from any thread.
 class JobOutput : public Sink {

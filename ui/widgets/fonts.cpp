@@ -23,7 +23,7 @@ struct FontSpec {
   bool bold;
 };
 
-constexpr std::array<FontSpec, 5> font_specs{{{16, false}, {14, false}, {16, true}, {21, true}, {27, true}}};
+constexpr std::array<FontSpec, 4> font_specs{{{16, false}, {14, false}, {16, true}, {21, true}}};
 /// Latin-1, and the signs that the window itself writes. Pairs of first and last, ended by 0.
 constexpr std::array<ImWchar, 7> usual_glyphs{0x20, 0xFF, 0x2013, 0x2026, 0x2192, 0x2192, 0};
 

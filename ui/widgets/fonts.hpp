@@ -7,7 +7,7 @@
 
 namespace reelay::ui {
 
-enum class Font : std::uint8_t { body, small, strong, title, figure };
+enum class Font : std::uint8_t { body, small, strong, title };
 
 /// Between frames. Loads the system's fonts if the scale has changed, or if `want_glyphs` met new characters.
 void update_fonts(float scale, float pixels_per_unit);

@@ -75,7 +75,6 @@ void clear_fonts() {
 }
 void fonts_added(float /*oversize*/) {}
 float font_oversize(float /*pixels_per_unit*/) { return 1; }
-void push_font(ImFont* font, float size) { ImGui::PushFont(font, size); }
 
 #else
 
@@ -89,7 +88,6 @@ void fonts_added(float oversize) {
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 float font_oversize(float pixels_per_unit) { return pixels_per_unit; }
-void push_font(ImFont* font, float /*size*/) { ImGui::PushFont(font); }
 
 #endif
 

@@ -24,7 +24,6 @@ void clear_fonts();
 void fonts_added(float oversize);
 /// How much larger than their laid-out size fonts must be rasterised, for this many pixels to a unit.
 float font_oversize(float pixels_per_unit);
-void push_font(ImFont* font, float size);
 
 void stroke_path(ImDrawList& list, ImU32 color, float thickness, bool closed = false);
 void stroke_rect(ImDrawList& list, ImVec2 min, ImVec2 max, ImU32 color, float rounding, float thickness);

@@ -102,9 +102,7 @@ std::optional<Frame> CameraStream::decode(AvPacket packet) {
   Frame frame = importer_->import(std::move(picture));
   if (input_->streams[0]->codecpar->codec_id != AV_CODEC_ID_RAWVIDEO) return frame;
   // A raw picture lies in the driver's own buffer, which must go back at once.
-  Frame copy = (backend_ ? backend_->host_pool() : own_pool_).take_frame(frame.format);
-  copy_pixels(frame.format, frame.view, copy.view);
-  return copy;
+  return (backend_ ? backend_->host_pool() : own_pool_).take_copy(frame);
 }
 
 }  // namespace reelay

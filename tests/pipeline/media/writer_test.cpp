@@ -38,7 +38,7 @@ TEST(OutputChoice, FollowsPictureAndCodec) {
   const auto chosen = [](const std::string& output, const EncoderOptions& options,
                          const PixelFormat& pixels) {
     const OutputFacts facts =
-        choose_output(output, options, {.format = {.size = {64, 48}, .pixels = pixels}}, {25, 1}, {});
+        choose_output(output, options, {.format = {.size = {64, 48}, .pixels = pixels}}, {});
     return facts.codec + " " + to_string(facts.format.pixels);
   };
   EXPECT_EQ(chosen("a.mp4", {}, PixelFormat::yuv({1, 1})), "libx264 yuv420p");
