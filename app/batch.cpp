@@ -14,7 +14,6 @@
 #include "batch/input_list.hpp"
 #include "batch/slurm.hpp"
 #include "batch/worker_process.hpp"
-#include "batch/worker_service.hpp"
 #include "filters/text.hpp"
 
 namespace reelay {
@@ -203,22 +202,7 @@ class BatchCommand final : public Command {
   std::set<std::string> told_;
 };
 
-class BatchWorkerCommand final : public Command {
- public:
-  void declare(OptionList& options) override { job_options_.declare(options); }
-  std::string_view examples() const override { return "  None: 'reelay batch' starts its workers itself."; }
-  int run() override {
-    serve_batch(job_options_.job("", ""), job_options_.backend);
-    return 0;
-  }
-
- private:
-  JobOptions job_options_;
-};
-
 }  // namespace
 
 std::unique_ptr<Command> make_batch_command() { return std::make_unique<BatchCommand>(); }
-std::unique_ptr<Command> make_batch_worker_command() { return std::make_unique<BatchWorkerCommand>(); }
-
 }  // namespace reelay

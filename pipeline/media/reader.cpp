@@ -42,21 +42,7 @@ std::optional<double> claimed_duration(const Demuxer& demuxer) {
   return std::nullopt;
 }
 
-std::string counted(std::int64_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 }  // namespace
-
-std::string to_string(const Damage& damage) {
-  std::string text;
-  const auto add = [&](const std::string& part) { text += (text.empty() ? "" : "; ") + part; };
-  if (damage.ended_early) add("it ends early");
-  if (damage.interruptions > 0) add(counted(damage.interruptions, "interruption"));
-  if (damage.bad_packets > 0) add(counted(damage.bad_packets, "bad packet"));
-  if (damage.damaged_frames > 0) add(counted(damage.damaged_frames, "damaged frame"));
-  return text;
-}
 
 class MediaReader::State {
  public:

@@ -12,6 +12,7 @@
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
 #include "pipeline/media/camera/camera_mode.hpp"
+#include "pipeline/media/damage.hpp"
 
 namespace reelay {
 
@@ -66,18 +67,6 @@ struct InputFacts {
   bool seekable = false;
   std::vector<std::string> assumptions;  ///< "no colour matrix is tagged: taken as bt709".
 };
-
-struct Damage {
-  std::int64_t bad_packets = 0;     ///< Unreadable or incomplete.
-  std::int64_t damaged_frames = 0;  ///< Decoded with errors, and given all the same.
-  std::int64_t interruptions = 0;   ///< How often a camera was lost.
-  bool ended_early = false;
-
-  bool any() const { return bad_packets > 0 || damaged_frames > 0 || interruptions > 0 || ended_early; }
-};
-
-/// "it ends early; 2 bad packets". Empty without damage.
-std::string to_string(const Damage& damage);
 
 /// Decodes a file, `-` (standard input) or a URL. Frame times always rise, on a clock that is 0 where the
 /// input begins, whatever `start` is. For one thread at a time.

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "ui/model/ab_findings.hpp"
+#include "ui/model/duration_histogram.hpp"
 #include "ui/model/meter.hpp"
 
 namespace reelay::ui {

@@ -6,8 +6,6 @@
 namespace reelay::ui {
 namespace {
 
-constexpr double bin_ratio = 1.02;
-
 /// Whether so many wins would come by chance less than once in a hundred, for either side.
 bool beyond_chance(std::size_t wins, std::size_t rounds) {
   constexpr double z_of_99_percent = 2.576;
@@ -16,22 +14,6 @@ bool beyond_chance(std::size_t wins, std::size_t rounds) {
 }
 
 }  // namespace
-
-void DurationHistogram::add(double microseconds) {
-  const long bin = std::lround(std::log(std::max(microseconds, 1.0)) / std::log(bin_ratio));
-  ++bins_[std::min<std::size_t>(bin, bins_.size() - 1)];
-  ++count_;
-}
-
-double DurationHistogram::quantile_us(double share) const {
-  const double wanted = share * static_cast<double>(count_);
-  std::int64_t seen = 0;
-  for (std::size_t bin = 0; bin < bins_.size(); ++bin) {
-    seen += bins_[bin];
-    if (seen > 0 && static_cast<double>(seen) >= wanted) return std::pow(bin_ratio, bin);
-  }
-  return 0;
-}
 
 Comparison compare(const Series& series) {
   constexpr std::size_t least_rounds = 10;

@@ -8,6 +8,7 @@
 
 #include "pipeline/graph_outline.hpp"
 #include "pipeline/stats.hpp"
+#include "ui/model/drops.hpp"
 
 namespace reelay::ui {
 
@@ -23,18 +24,6 @@ struct PerMode {
 };
 
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
-
-/// Counts any number of durations in fixed memory, each to within 1%.
-class DurationHistogram {
- public:
-  void add(double microseconds);
-  std::int64_t count() const { return count_; }
-  double quantile_us(double share) const;
-
- private:
-  std::array<std::int64_t, 1000> bins_{};
-  std::int64_t count_ = 0;
-};
 
 /// A time in microseconds for each round. A round runs one block in each mode, back to back.
 using Series = PerMode<std::vector<double>>;
@@ -83,21 +72,6 @@ std::optional<std::int64_t> payback_frames(const AbReport& report);
 enum class Limit : std::uint8_t { source, decoder, display, bus, kernels, launches };
 
 Limit uncapped_limit(const AbReport& report, Mode mode);
-
-/// Frames that never reached the screen, by where they were lost.
-struct Drops {
-  std::int64_t decoder = 0;   ///< Decoded too late, or damaged.
-  std::int64_t pipeline = 0;  ///< The filters fell behind.
-  std::int64_t display = 0;   ///< Filtered, but replaced by a newer one before the window was drawn.
-
-  std::int64_t total() const { return decoder + pipeline + display; }
-  friend Drops operator+(const Drops& a, const Drops& b) {
-    return {a.decoder + b.decoder, a.pipeline + b.pipeline, a.display + b.display};
-  }
-  friend Drops operator-(const Drops& a, const Drops& b) {
-    return {a.decoder - b.decoder, a.pipeline - b.pipeline, a.display - b.display};
-  }
-};
 
 /// What holds back the video on the screen, from the drops of the last moments.
 Limit playing_limit(const Drops& recent, Limit uncapped);

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "ui/model/ab_statistics.hpp"
+#include "ui/model/duration_histogram.hpp"
 
 namespace reelay::ui {
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "ui/model/ab_statistics.hpp"
+#include "ui/model/drops.hpp"
 #include "ui/model/messages.hpp"
 #include "ui/model/playback_clock.hpp"
 #include "ui/player/feed.hpp"
