@@ -111,6 +111,12 @@ def test_a_file_goes_to_the_virtual_camera_at_its_own_pace(reelay, devices, make
     assert len(np.unique(devices.sent(10, 64 * 48 * 2), axis=0)) == 10
 
 
+def test_the_virtual_camera_announces_a_frame_for_each_field(reelay, devices, make_clip):
+    reelay("convert", make_clip(frames=3, rate=10), "-o", devices.plug(10, "loopback"), "-f", "deinterlace=field:tff")
+    assert devices.file(10, ".rate").read_text() == "20"
+    assert len(devices.sent(10, 64 * 48 * 2)) == 6
+
+
 def test_a_virtual_camera_that_is_bound_to_a_format_gets_that(reelay, devices, camera):
     reelay("convert", camera, "-o", devices.plug(10, "loopback bound"), "--duration", 0.2, *SMALL)
     frame = devices.sent(10, 96 * 64 * 3 // 2)[0]

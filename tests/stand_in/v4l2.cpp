@@ -169,8 +169,14 @@ struct Node {
       case VIDIOC_ENUM_FRAMEINTERVALS: return list_rate(*static_cast<v4l2_frmivalenum*>(argument));
       case VIDIOC_G_FMT: return get_format(static_cast<v4l2_format*>(argument)->fmt.pix);
       case VIDIOC_S_FMT: return set_format(static_cast<v4l2_format*>(argument)->fmt.pix);
-      case VIDIOC_G_PARM:
       case VIDIOC_S_PARM:
+        if (const auto* asked = static_cast<v4l2_streamparm*>(argument);
+            asked->type == V4L2_BUF_TYPE_VIDEO_OUTPUT) {
+          const v4l2_fract period = asked->parm.output.timeperframe;
+          std::ofstream(file + ".rate") << static_cast<double>(period.denominator) / period.numerator;
+        }
+        [[fallthrough]];
+      case VIDIOC_G_PARM:
         static_cast<v4l2_streamparm*>(argument)->parm.capture = {V4L2_CAP_TIMEPERFRAME, 0, {1, mode.rate}};
         return 0;
       case VIDIOC_G_INPUT: *static_cast<int*>(argument) = 0; return 0;
