@@ -81,7 +81,7 @@ void Screen::present(Shot shot) {
 std::optional<Shot> Screen::take() {
   const std::scoped_lock lock(mutex_);
   if (shots_.empty()) return std::nullopt;
-  Shot shot = std::move(shots_.front());
+  std::optional<Shot> shot = std::move(shots_.front());
   shots_.pop_front();
   return shot;
 }
