@@ -12,20 +12,38 @@
 // `square_root`, `floored`, `choose` and the operators of `Real`. It has:
 //
 //   using Settings = ...;
-//   static constexpr int inputs = ...;   // How many planes it reads. All planes have one size.
-//   static constexpr Point reach{...};   // How far from a sample it reads.
-//   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site);
+//   static constexpr int inputs = ...;  // How many planes it reads. All planes have one size.
+//   static constexpr Point reach{...};  // How far from a sample it reads.
+//   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run);
 //
-// A `Site` is one sample on the GPU, and a run of a row on the CPU. It has:
+// A run is a piece of a row, with its `y` and its frame's `moment`. The body either has it `copy(input)` to
+// its only output, or loops over its sites. A site is one sample on the GPU, and a vector on the CPU:
 //
-//   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows follow
-//   `reflect`. void write(int output, Real value);            // Within the code range. Outputs that the pass
-//   lacks are ignored. Real look_up(Real index);                      // In the pass's table. The index is a
-//   whole number in range, and below 2^23. Real x();  int y;  Moment moment;
+//   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows `reflect`.
+//   void write(int output, Real value);            // Within the code range. Surplus outputs are ignored.
+//   Real look_up(Real index);                      // In the pass's table, at a whole index below 2^23.
+//   Real row_term(int index, int dy);              // See below.
+//   Real x();
+//   int y;
+//
+// Two more things that a body may have spare the CPU work:
+//
+//   // The only output depends on the only input's code alone.
+//   static constexpr bool is_curve = true;
+//
+//   // Values that come from row `dy` alone, and that the rows around it need too.
+//   static constexpr int row_terms = ...;
+//   static REELAY_SAMPLE_FUNCTION std::array<Real, row_terms> terms_of_row(const auto& site, int dy);
 namespace reelay {
 
 inline constexpr int max_body_inputs = 4;
 inline constexpr int max_body_outputs = 3;
+
+template <class Body>
+inline constexpr int row_terms_of = [] {
+  if constexpr (requires { Body::row_terms; }) return Body::row_terms;
+  return 0;
+}();
 
 /// Where a frame stands among the others. It changes with every frame, and needs no new plan.
 struct Moment {

@@ -11,20 +11,20 @@ struct Body {
   static REELAY_SAMPLE_FUNCTION Real mean(Real a, Real b) { return (a + b) * splat(0.5F); }
 
   /// The sum of the two samples that lie `dy` above and below.
-  static REELAY_SAMPLE_FUNCTION Real pair(const Site& site, int input, int dy) {
+  static REELAY_SAMPLE_FUNCTION Real pair(const auto& site, int input, int dy) {
     return site.read(input, 0, -dy) + site.read(input, 0, dy);
   }
 
-  static REELAY_SAMPLE_FUNCTION Real change_beside(const Site& site, int frame) {
+  static REELAY_SAMPLE_FUNCTION Real change_beside(const auto& site, int frame) {
     return magnitude(site.read(frame, 0, -1) - site.read(current, 0, -1)) +
            magnitude(site.read(frame, 0, 1) - site.read(current, 0, 1));
   }
 
-  static REELAY_SAMPLE_FUNCTION Real cubic(const Site& site) {
+  static REELAY_SAMPLE_FUNCTION Real cubic(const auto& site) {
     return mul_add(pair(site, current, 3), splat(-0.1F), pair(site, current, 1) * splat(0.6F));
   }
 
-  static REELAY_SAMPLE_FUNCTION Real missing_sample(const Site& site, int earlier_frame, int later_frame,
+  static REELAY_SAMPLE_FUNCTION Real missing_sample(const auto& site, int earlier_frame, int later_frame,
                                                     bool keeps_second) {
     // The missing rows just before and after the kept field.
     const int before = keeps_second ? current : earlier_frame;
@@ -55,15 +55,17 @@ struct Body {
     return lesser(greater(guess, still - freedom), still + freedom);
   }
 
-  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site) {
-    const int field = site.moment.field & settings.field_mask;
-    if ((site.y & 1) == (settings.first_parity ^ field)) return site.write(0, site.read(current));
-    // At either end of a run, the one neighbour stands in for the other.
-    const bool has_earlier = site.moment.before > 0;
-    const bool has_later = site.moment.after > 0;
-    const Real sample = has_earlier || has_later ? missing_sample(site, has_earlier ? previous : next,
-                                                                  has_later ? next : previous, field == 1)
-                                                 : cubic(site);
-    site.write(0, clamp_code(sample, settings.max_code));
+  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
+    const int field = run.moment.field & settings.field_mask;
+    if ((run.y & 1) == (settings.first_parity ^ field)) return run.copy(current);
+    // At either end of the stream, the one neighbour stands in for the other.
+    const int earlier = run.moment.before > 0 ? previous : next;
+    const int later = run.moment.after > 0 ? next : previous;
+    if (run.moment.before == 0 && run.moment.after == 0) {
+      for (const auto& site : run) site.write(0, clamp_code(cubic(site), settings.max_code));
+    } else {
+      for (const auto& site : run)
+        site.write(0, clamp_code(missing_sample(site, earlier, later, field == 1), settings.max_code));
+    }
   }
 };

@@ -15,7 +15,7 @@ struct Body {
     return {entry, position - entry};
   }
 
-  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, const Site& site,
+  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, const auto& site,
                                                      Color color) {
     for (int c = 0; c < 3; ++c) {
       const Place place = place_of(color[c], settings.to_curves[c], settings.curve_size);
@@ -28,7 +28,7 @@ struct Body {
 
   /// Tetrahedral: from a cell's first corner to its last, one axis at a time, in the order of the three
   /// shares.
-  static REELAY_SAMPLE_FUNCTION Color through_cube(const Settings& settings, const Site& site, Color color) {
+  static REELAY_SAMPLE_FUNCTION Color through_cube(const Settings& settings, const auto& site, Color color) {
     const auto size = static_cast<float>(settings.cube_size);
     const Color stride{splat(3), splat(3 * size), splat(3 * size * size)};
     Real first = splat(3 * static_cast<float>(settings.curve_size));
@@ -56,11 +56,15 @@ struct Body {
     return color;
   }
 
-  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site) {
+  static REELAY_SAMPLE_FUNCTION void apply_at(const Settings& settings, const auto& site) {
     Color color = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
     if (settings.curve_size > 0) color = through_curves(settings, site, color);
     if (settings.cube_size > 0) color = through_cube(settings, site, color);
     color = transformed(settings.coding.encode, color);
     for (int c = 0; c < 3; ++c) site.write(c, clamp_code(color[c], settings.coding.max_code));
+  }
+
+  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
+    for (const auto& site : run) apply_at(settings, site);
   }
 };

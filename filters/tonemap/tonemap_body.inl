@@ -3,7 +3,7 @@ struct Body {
   static constexpr int inputs = 3;
   static constexpr Point reach{};
 
-  static REELAY_SAMPLE_FUNCTION Real curve(const Site& site, Settings::Curve which, Real position) {
+  static REELAY_SAMPLE_FUNCTION Real curve(const auto& site, Settings::Curve which, Real position) {
     constexpr float steps = Settings::curve_steps;
     return site.look_up(
         floored(affine(clamp_code(position, 1), steps, static_cast<float>(which) * (steps + 1) + 0.5F)));
@@ -27,12 +27,12 @@ struct Body {
   }
 
   /// Evenly spread from a little above -0.5 to a little below 0.5, so that whole codes stay.
-  static REELAY_SAMPLE_FUNCTION Real dither(const Site& site) {
+  static REELAY_SAMPLE_FUNCTION Real dither(const auto& site) {
     const Real phase = affine(site.x(), 0.7548777F, 0.5698403F * static_cast<float>(site.y));
     return affine(phase - floored(phase), 0.98F, -0.49F);
   }
 
-  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const Site& site) {
+  static REELAY_SAMPLE_FUNCTION void apply_at(const Settings& settings, const auto& site) {
     Color color = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
     for (Real& channel : color) channel = curve(site, Settings::to_light, channel);
     Real gain = splat(1);
@@ -49,5 +49,9 @@ struct Body {
 
     color = transformed(settings.coding.encode, color);
     for (int c = 0; c < 3; ++c) site.write(c, clamp_code(color[c] + dither(site), settings.coding.max_code));
+  }
+
+  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
+    for (const auto& site : run) apply_at(settings, site);
   }
 };

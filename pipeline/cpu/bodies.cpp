@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
+#include <numeric>
+#include <span>
 #include <stdexcept>
 #include <type_traits>
 
@@ -21,37 +24,48 @@ HWY_BEFORE_NAMESPACE();
 namespace reelay::HWY_NAMESPACE {
 namespace {
 
-#include "pipeline/cpu/vector_math.inl"
+#include "pipeline/cpu/rows.inl"
+// The rest build on that.
+#include "generated/bodies.inl"
+#include "pipeline/cpu/body_run.inl"
+#include "pipeline/cpu/byte_maps.inl"
 
-// A row of each input, one after another, makes a row of the tile. Constant distances put every read's offset
-// into its instruction, where a body would otherwise run out of registers for addresses.
-constexpr std::ptrdiff_t input_distance = widest_body_tile + 3 * TileBuffer::slack;
-constexpr std::ptrdiff_t pitch = max_body_inputs * input_distance;
+/// Takes copies, so that the compiler knows that no store changes them.
+template <class Body, class Rows>
+HWY_NOINLINE void apply_to_run(const typename Body::Settings settings, const Run<Rows> run) {
+  Body::apply(settings, run);
+}
 
-struct Site {
-  HWY_INLINE Real read(int input, int dx = 0, int dy = 0) const {
-    return load_samples(first_input + input * input_distance + dy * pitch + dx);
+/// Applies a body to runs from one column on, and leaves its outputs in `results`.
+template <class Body, class Rows>
+struct Runner {
+  Runner(const BoundJob& bound, int left, int count, float* results) {
+    const auto& custom = std::get<Custom>(bound.job->head);
+    std::memcpy(&settings, custom.settings.bytes.data(), sizeof(settings));
+    run = {
+        .first = {.results = results, .table = custom.table ? custom.table->data() : nullptr, .left = left},
+        .count = count,
+        .moment = bound.moment};
   }
-  HWY_INLINE void write(int output, Real value) const {
-    store_samples(value, first_output + output * input_distance);
-  }
-  HWY_INLINE Real look_up(Real index) const {
-    // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
-    const hn::RebindToSigned<RealTag> integers;
-    return hn::GatherIndex(reals, table,
-                           hn::BitCast(integers, index + splat(0x1p23F)) & hn::Set(integers, 0x7FFFFF));
-  }
-  HWY_INLINE Real x() const { return hn::Iota(reals, 0) + splat(static_cast<float>(left)); }
 
-  const float* first_input;
-  float* first_output;
-  const float* table;
-  int left;
-  int y;
-  Moment moment;
+  /// Gives the row that the body wants copied instead, if any.
+  const typename Rows::Stored* apply(const Rows& rows, int y) {
+    const typename Rows::Stored* copied = nullptr;
+    run.first.rows = rows;
+    run.y = run.first.y = y;
+    run.copied = &copied;
+    apply_to_run<Body>(settings, run);
+    return copied;
+  }
+
+  typename Body::Settings settings;
+  Run<Rows> run;
 };
 
-#include "generated/bodies.inl"
+void store_results(const BoundJob& bound, const Box& box, int y, const float* results) {
+  for (int i = 0; i < count_outputs(bound.job->head); ++i)
+    store_row(results + i * plane_distance, box.width(), bound.outputs[i], box.left, y);
+}
 
 /// Columns beyond the plane repeat its edge, as far as a vector can reach, so that every lane holds a real
 /// code.
@@ -63,43 +77,94 @@ void load_padded_row(const PlaneView& input, int left, int right, int y, float* 
   std::fill(to + (end - left), to + (right - left), to[end - left - 1]);
 }
 
-/// Takes copies, so that the compiler knows that no store changes them.
 template <class Body>
-HWY_NOINLINE void apply_to_row(const typename Body::Settings settings, Site site, int left, int right) {
-  for (site.left = left; site.left < right;
-       site.left += lanes, site.first_input += lanes, site.first_output += lanes)
-    Body::apply(settings, site);
+HWY_NOINLINE void add_row_terms(float* row, int count) {
+  const Run<FloatRows<0>> run{{.rows = {row}, .results = row + max_body_inputs * plane_distance}, count};
+  for (const auto& site : run) {
+    const auto terms = Body::terms_of_row(site, 0);
+    for (int i = 0; i < Body::row_terms; ++i) site.write(i, terms[i]);
+  }
+}
+
+/// The general way. Rows pass through a ring, so that each is converted once.
+template <class Body>
+void run_on_floats(const BoundJob& bound, const Box& box, Workspace& space) {
+  constexpr Point reach = Body::reach;
+  static_assert(reach.x <= TileBuffer::slack);
+  const int count = round_up(box.width(), lanes);
+  space.tile.cover({0, 0, (max_body_inputs + row_terms_of<Body>)*plane_distance, 2 * reach.y + 2});
+  float* const results = space.tile.at(0, 0);
+  Runner<Body, FloatRows<reach.y>> runner(bound, box.left, count, results);
+  FloatRows<reach.y> ring;
+  for (int i = 0; i <= 2 * reach.y; ++i) ring.rows[i] = space.tile.at(0, 1 + i);
+
+  for (int y = box.top - 2 * reach.y; y < box.bottom; ++y) {
+    std::ranges::rotate(ring.rows, ring.rows.begin() + 1);
+    for (int i = 0; i < Body::inputs; ++i) {
+      load_padded_row(bound.inputs[i], box.left - reach.x, box.left + count + reach.x, y + reach.y,
+                      ring.rows.back() + i * plane_distance - reach.x);
+    }
+    if constexpr (row_terms_of<Body> > 0) add_row_terms<Body>(ring.rows.back(), count);
+    if (y < box.top) continue;
+    const float* copied = runner.apply(ring, y);
+    store_results(bound, box, y, copied != nullptr ? copied : results);
+  }
+}
+
+/// For a body that reads many rows, but each only a few times.
+template <class Body>
+void run_on_bytes(const BoundJob& bound, const Box& box, Workspace& space) {
+  constexpr int reach = Body::reach.y;
+  space.tile.cover({0, 0, max_body_outputs * plane_distance, 1});
+  Runner<Body, ByteRows<reach>> runner(bound, box.left, box.width(), space.tile.at(0, 0));
+  ByteRows<reach> around{};
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int i = 0; i < Body::inputs; ++i) {
+      const PlaneView& input = bound.inputs[i];
+      prefetch_row<0>(input, box.left, y + reach + rows_ahead, box.width());
+      for (int dy = -reach; dy <= reach; ++dy)
+        around.rows[i][reach + dy] =
+            row_of<std::uint8_t>(input, box.left, reflect(y + dy, input.size.height));
+    }
+    if (const std::uint8_t* copied = runner.apply(around, y)) {
+      std::memcpy(bound.output().at(box.left, y), copied, box.width());
+    } else {
+      store_results(bound, box, y, space.tile.at(0, 0));
+    }
+  }
+}
+
+/// For a curve: the body runs once on every code, and the rows are looked up in that.
+template <class Body>
+void run_as_table(const BoundJob& bound, const Box& box, Workspace& space) {
+  ByteTable table;
+  constexpr int codes = std::tuple_size_v<ByteTable>;
+  space.tile.cover({0, 0, codes, 2});
+  float* const results = space.tile.at(0, 0);
+  std::iota(space.tile.at(0, 1), space.tile.at(codes, 1), 0.0F);
+  Runner<Body, FloatRows<0>>(bound, 0, codes, results).apply({space.tile.at(0, 1)}, 0);
+  make_row(table.data(), codes, [=](std::ptrdiff_t i) HWY_ATTR { return load_samples(results + i); });
+  for (int y = box.top; y < box.bottom; ++y) {
+    map_row(table, row_of<std::uint8_t>(bound.inputs[0], box.left, y), box.width(),
+            row_of<std::uint8_t>(bound.output(), box.left, y));
+  }
 }
 
 template <class Body>
 HWY_NOINLINE void run_body(const BoundJob& bound, const Box& box, Workspace& space) {
-  const auto& custom = std::get<Custom>(bound.job->head);
-  typename Body::Settings settings;
-  std::memcpy(&settings, custom.settings.bytes.data(), sizeof(settings));
-
-  // A body that stays in its row needs only that row, which then stays in cache.
-  const int batch = Body::reach.y == 0 ? 1 : box.height();
-  const Box columns = Box{box.left, 0, box.left + round_up(box.width(), lanes), 0}.grown(Body::reach);
-  static_assert(Body::reach.x <= TileBuffer::slack);
-  space.tile.cover({0, 0, static_cast<int>(pitch) * (batch + 2 * Body::reach.y + 1), 1});
-  float* const results = space.tile.at(0, 0);
-  Site site{.table = custom.table ? custom.table->data() : nullptr, .moment = bound.moment};
-
-  for (site.y = box.top; site.y < box.bottom; ++site.y) {
-    const int row = (site.y - box.top) % batch;
-    float* const own_row = results + (1 + row + Body::reach.y) * pitch;
-    for (int dy = row == 0 ? -Body::reach.y : Body::reach.y; dy <= Body::reach.y; ++dy) {
-      for (int i = 0; i < Body::inputs; ++i) {
-        load_padded_row(bound.inputs[i], columns.left, columns.right, site.y + dy,
-                        own_row + dy * pitch + i * input_distance - Body::reach.x);
-      }
-    }
-    site.first_input = own_row;
-    site.first_output = results;
-    apply_to_row<Body>(settings, site, box.left, box.right);
-    for (int i = 0; i < custom.outputs; ++i)
-      store_row(results + i * input_distance, box.width(), bound.outputs[i], box.left, site.y);
+  const auto is_plain = [&](const PlaneView& view)
+                            HWY_ATTR { return has_plain_rows<std::uint8_t>(view, box.width()); };
+  const bool all_bytes =
+      is_plain(bound.output()) && std::ranges::all_of(std::span(bound.inputs).first(Body::inputs), is_plain);
+  if constexpr (requires { Body::is_curve; }) {
+    if (all_bytes) return run_as_table<Body>(bound, box, space);
+  } else if constexpr (Body::reach.x == 0 && Body::reach.y > 0 && row_terms_of<Body> == 0) {
+    if (all_bytes && box.width() % lanes == 0) return run_on_bytes<Body>(bound, box, space);
   }
+  // A ring of several rows stays in the first-level cache only if they are short.
+  constexpr int strip = Body::reach.y == 0 ? widest_body_tile : 256;
+  for (int left = box.left; left < box.right; left += strip)
+    run_on_floats<Body>(bound, {left, box.top, std::min(left + strip, box.right), box.bottom}, space);
 }
 
 void run_named_body(const BoundJob& bound, const Box& box, Workspace& space) {
@@ -119,10 +184,7 @@ HWY_EXPORT(run_named_body);
 
 void run_cpu_body(const BoundJob& bound, const Box& box) {
   thread_local Workspace space;
-  for (int left = box.left; left < box.right; left += widest_body_tile) {
-    const Box part{left, box.top, std::min(left + widest_body_tile, box.right), box.bottom};
-    HWY_DYNAMIC_DISPATCH(run_named_body)(bound, part, space);
-  }
+  HWY_DYNAMIC_DISPATCH(run_named_body)(bound, box, space);
 }
 
 }  // namespace reelay

@@ -4,10 +4,9 @@
 
 namespace reelay {
 
-/// Wider boxes are done in parts.
-inline constexpr int widest_body_tile = 512;
+inline constexpr int widest_body_tile = 2048;
 
-/// `run_cpu_tile` for a custom job.
+/// `run_cpu_tile` for a custom job. The box is at most `widest_body_tile` wide.
 void run_cpu_body(const BoundJob& bound, const Box& box);
 
 }  // namespace reelay

@@ -48,7 +48,7 @@ class CpuLane : public Lane {
     for (const Job& job : stage) {
       jobs_.push_back(bind_job(*plan_, memory, job));
       const Size plane = jobs_.back().output().size;
-      const Size tile = cpu_tile_size(jobs_.back());
+      const Size tile = cpu_tile_size(jobs_.back(), workers_.count());
       for (int y = 0; y < plane.height; y += tile.height) {
         for (int x = 0; x < plane.width; x += tile.width) {
           tasks_.push_back({jobs_.size() - 1, Box{x, y, x + tile.width, y + tile.height}.within(plane)});

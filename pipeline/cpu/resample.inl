@@ -1,123 +1,33 @@
-// The resample head. Both axes are weighted sums of whole vectors, because a band of rows is transposed in
-// between.
+// The resample head. It works on a band of rows: down, a transpose, across, and a transpose back.
 
-// Narrow vectors go two side by side, so that they share each load of a weight. The widest have the registers
-// for four groups at once instead, whose transpose is whole cache lines.
-constexpr int groups_at_once = lanes == 16 ? 4 : 1;
-constexpr int side_by_side = lanes == 16 ? 1 : lanes == 1 ? AxisWeights::group : 2;
-/// The lines, across the axis, that are weighed at once; and so the rows of a band.
-constexpr int band = side_by_side * lanes;
-/// A vector for each output along the axis.
-using Lines = std::array<Real, groups_at_once * AxisWeights::group>;
+#include "pipeline/cpu/weigh.inl"
 
-/// Lane i of the lines becomes consecutive floats at `to + i * pitch`.
-HWY_INLINE void store_transposed(Lines lines, float* to, [[maybe_unused]] std::ptrdiff_t pitch) {
-#if HWY_TARGET == HWY_SCALAR
-  for (int i = 0; i < 4; ++i) store_samples(lines[i], to + i);
-#elif HWY_MAX_BYTES >= 64
-#pragma GCC unroll 4
-  for (int round = 1; round < lanes; round *= 2) {
-    const Lines zipped = lines;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < lanes / 2; ++i) {
-      lines[i] = hn::ConcatEven(reals, zipped[2 * i + 1], zipped[2 * i]);
-      lines[i + lanes / 2] = hn::ConcatOdd(reals, zipped[2 * i + 1], zipped[2 * i]);
-    }
-  }
-#pragma GCC unroll 16
-  for (int i = 0; i < lanes; ++i) store_samples(lines[i], to + i * pitch);
-#else
-  // Shuffles stay within 128-bit blocks, where they are cheap.
-  const Real even_low = hn::InterleaveLower(reals, lines[0], lines[2]);
-  const Real odd_low = hn::InterleaveLower(reals, lines[1], lines[3]);
-  const Real even_high = hn::InterleaveUpper(reals, lines[0], lines[2]);
-  const Real odd_high = hn::InterleaveUpper(reals, lines[1], lines[3]);
-  lines = {hn::InterleaveLower(reals, even_low, odd_low), hn::InterleaveUpper(reals, even_low, odd_low),
-           hn::InterleaveLower(reals, even_high, odd_high), hn::InterleaveUpper(reals, even_high, odd_high)};
-  const hn::FixedTag<float, 4> block;
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) {
-#if HWY_MAX_BYTES == 32
-    hn::StoreU(hn::LowerHalf(block, lines[i]), block, to + i * pitch);
-    hn::StoreU(hn::UpperHalf(block, lines[i]), block, to + (i + 4) * pitch);
-#else
-    hn::StoreU(lines[i], block, to + i * pitch);
-#endif
-  }
-#endif
-}
+/// Brings some rows into the cache in small steps. The hardware does not read ahead across so many rows, and
+/// asking for much at once stalls.
+template <class Stored>
+class ReadAhead {
+ public:
+  ReadAhead(const Stored* corner, std::ptrdiff_t pitch, Size size, int steps)
+      : row_(corner),
+        pitch_(pitch),
+        width_(size.width),
+        lines_(ceil_div(size.height * ceil_div(size.width, line), steps)) {}
 
-/// The groups that make some outputs, and the inputs that they read.
-struct Reach {
-  Reach(const AxisWeights& axis, int first_output, int end_output)
-      : first_group(first_output / AxisWeights::group),
-        end_group(ceil_div(end_output, AxisWeights::group)),
-        first_input(axis.first[first_group]),
-        end_input(axis.first[end_group - 1] + axis.span) {}
-
-  int first_group;
-  int end_group;
-  int first_input;
-  int end_input;
-};
-
-/// The windows of `groups_at_once` groups. Those beyond the reach repeat its last.
-struct Windows {
-  /// The inputs lie `distance` apart.
-  HWY_INLINE Windows(const AxisWeights& axis, const Reach& reach, int first_group, std::ptrdiff_t distance)
-      : span(axis.span), overlap(axis.overlaps[first_group]), stride(distance) {
-    for (int g = 0; g < groups_at_once; ++g) {
-      const int group = std::min(first_group + g, reach.end_group - 1);
-      starts[g] = (axis.first[group] - reach.first_input) * stride;
-      weights[g] = axis.window(group);
-      overlap = {std::min(overlap.begin, axis.overlaps[group].begin),
-                 std::max(overlap.end, axis.overlaps[group].end)};
-    }
+  HWY_INLINE void step() {
+    for (int i = 0; i < lines_; ++i, x_ += line) __builtin_prefetch(row_ + x_, 0, 2);
+    if (x_ < width_) return;
+    x_ = 0;
+    row_ += pitch_;
   }
 
-  /// Weighs `band` lines, from the reach's first input on, and stores them transposed.
-  template <class Stored, class Finish>
-  HWY_INLINE void weigh(const Stored* inputs, float* to, std::ptrdiff_t pitch, Finish finish) const {
-    std::array<Lines, side_by_side> sums;
-#pragma GCC unroll 4
-    for (Lines& lines : sums) {
-#pragma GCC unroll 16
-      for (Real& sum : lines) sum = splat(0);
-    }
-    add_taps<0, 2>(inputs, 0, overlap.begin, sums);
-    add_taps<0, 4>(inputs, overlap.begin, overlap.end, sums);
-    add_taps<2, 4>(inputs, overlap.end, span, sums);
-#pragma GCC unroll 4
-    for (int v = 0; v < side_by_side; ++v) {
-#pragma GCC unroll 16
-      for (Real& sum : sums[v]) sum = finish(sum);
-      store_transposed(sums[v], to + v * lanes * pitch, pitch);
-    }
-  }
+ private:
+  static constexpr int line = 64 / sizeof(Stored);
 
-  template <int FirstOutput, int EndOutput, class Stored>
-  HWY_INLINE void add_taps(const Stored* inputs, int begin, int end,
-                           std::array<Lines, side_by_side>& sums) const {
-    for (std::ptrdiff_t tap = begin; tap < end; ++tap) {
-#pragma GCC unroll 4
-      for (int n = 0; n < groups_at_once * side_by_side; ++n) {
-        const int g = n / side_by_side;
-        const int v = n % side_by_side;
-        const Real input = load_samples(inputs + starts[g] + tap * stride + v * lanes);
-#pragma GCC unroll 4
-        for (int i = FirstOutput; i < EndOutput; ++i) {
-          Real& sum = sums[v][g * AxisWeights::group + i];
-          sum = mul_add(splat(weights[g][tap * AxisWeights::group + i]), input, sum);
-        }
-      }
-    }
-  }
-
-  int span;
-  AxisWeights::Overlap overlap;
-  std::ptrdiff_t stride;
-  std::array<std::ptrdiff_t, groups_at_once> starts{};
-  std::array<const float*, groups_at_once> weights{};
+  const Stored* row_;
+  std::ptrdiff_t pitch_;
+  int width_;
+  int lines_;  ///< In each step.
+  int x_ = 0;
 };
 
 /// Sums down `count` columns, of which there are at least `band`, and stores each as `band` consecutive
@@ -126,24 +36,20 @@ template <class Stored>
 HWY_NOINLINE void weigh_columns(const AxisWeights& axis, const Reach& rows, const Stored* top,
                                 std::ptrdiff_t pitch, int count, float* columns) {
   // So few that their lines stay in the first-level cache until every group has written its part of them.
-  constexpr int chunk = 256;
-  // The next band's rows are too short for the hardware to read ahead, so each group asks for a share of
-  // them.
+  constexpr int chunk = 192;
   const int height = rows.end_input - rows.first_input;
-  const int end_of_next = std::min(2 * height - axis.span / 2, axis.input_size - rows.first_input);
+  const int next_rows = std::min(height - axis.span / 2, axis.input_size - rows.end_input);
+  const int sums = ceil_div(count, band) * ceil_div(rows.end_group - rows.first_group, groups_at_once);
+  ReadAhead next_band(top + height * pitch, pitch, {count, next_rows}, sums);
   for (int left = 0; left < count; left += chunk) {
     for (int group = rows.first_group; group < rows.end_group; group += groups_at_once) {
       const int done = group - rows.first_group;
-      for (int row = height + done / groups_at_once; row < end_of_next;
-           row += band / std::tuple_size_v<Lines>) {
-        for (std::size_t x = 0; x < chunk; x += 64 / sizeof(Stored))
-          __builtin_prefetch(top + row * pitch + left + x, 0, 2);
-      }
       const Windows windows(axis, rows, group, pitch);
       for (int x = left; x < std::min(left + chunk, count); x += band) {
+        next_band.step();
         const std::ptrdiff_t start = std::min(x, count - band);
-        windows.weigh(top + start, columns + start * band + done * AxisWeights::group, band,
-                      [](Real sum) HWY_ATTR { return sum; });
+        store_transposed(windows.weigh(top + start), columns + start * band + done * AxisWeights::group, band,
+                         [](Real sum) HWY_ATTR { return sum; });
       }
     }
   }
@@ -152,10 +58,10 @@ HWY_NOINLINE void weigh_columns(const AxisWeights& axis, const Reach& rows, cons
 void resample_down(const AxisWeights& axis, const PlaneView& input, const Reach& rows, const Reach& columns,
                    Workspace& space) {
   const int width = columns.end_input - columns.first_input;
+  space.columns.cover({0, 0, (width + band) * band, 1});
   if (input.is_contiguous() && width >= band) {
     with_sample_type(input.sample, [&]<class Stored>(Stored) HWY_ATTR {
-      weigh_columns(axis, rows,
-                    reinterpret_cast<const Stored*>(input.at(columns.first_input, rows.first_input)),
+      weigh_columns(axis, rows, row_of<Stored>(input, columns.first_input, rows.first_input),
                     input.pitch / std::ptrdiff_t{sizeof(Stored)}, width, space.columns.at(0, 0));
     });
     return;
@@ -171,22 +77,83 @@ void resample_down(const AxisWeights& axis, const PlaneView& input, const Reach&
   }
 }
 
-/// Fills whole groups of columns and whole bands of rows, from the box's corner on.
+/// Makes whole groups of columns and whole bands of rows, from the box's corner on.
 void fill_tile(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
   const auto clamp = [max_code = static_cast<float>(bound.job->max_code)](Real sum)
                          HWY_ATTR { return clamp_code(sum, max_code); };
-  const AxisWeights& across = resample.x;
-  const Reach columns(across, box.left, box.right);
-  space.columns.cover({0, 0, (columns.end_input - columns.first_input + band) * band, 1});
-  const float* transposed = space.columns.at(0, 0);
+  const Reach columns(resample.x, box.left, box.right);
   const std::ptrdiff_t pitch = space.tile.pitch();
   for (int y = box.top; y < box.bottom; y += band) {
     resample_down(resample.y, bound.inputs[0], Reach(resample.y, y, std::min(y + band, box.bottom)), columns,
                   space);
+    const float* transposed = space.columns.at(0, 0);
     float* to = space.tile.at(box.left, y);
     for (int group = columns.first_group; group < columns.end_group;
          group += groups_at_once, to += groups_at_once * AxisWeights::group) {
-      Windows(across, columns, group, band).weigh(transposed, to, pitch, clamp);
+      store_transposed(Windows(resample.x, columns, group, band).weigh(transposed), to, pitch, clamp);
     }
   }
 }
+
+#if HWY_TARGET == HWY_SCALAR
+bool write_directly(const Resample&, const BoundJob&, const Box&, Workspace&) { return false; }
+#else
+/// A band of bytes that is as wide as a cache line, in words that each hold a group's four bytes of one row.
+struct BytePatch {
+  static constexpr int width = 64;
+  static constexpr int groups = width / AxisWeights::group;
+
+  HWY_ALIGN std::array<float, std::size_t{groups} * band> by_group{};
+  HWY_ALIGN std::array<float, std::size_t{groups} * band> by_row{};
+};
+
+/// Sums the `transposed` band across, for the outputs from `left` up to `right`.
+HWY_NOINLINE void weigh_rows_to_bytes(const AxisWeights& axis, const Reach& columns, const float* transposed,
+                                      int left, int right, BytePatch& patch) {
+  static constexpr std::array<std::uint8_t, 16> by_lane{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+  float* to = patch.by_group.data();
+  for (int x = left; x < right; x += groups_at_once * AxisWeights::group) {
+    const Sums sums = Windows(axis, columns, x / AxisWeights::group, band).weigh(transposed);
+#pragma GCC unroll 4
+    for (int n = 0; n < groups_at_once * side_by_side; ++n, to += lanes) {
+      const Real* sum = &sums[n % side_by_side][n / side_by_side * AxisWeights::group];
+      const Bytes codes = hn::BitCast(bytes, packed_bytes({sum[0], sum[1], sum[2], sum[3]}));
+      store_samples(hn::BitCast(reals, hn::TableLookupBytes(codes, hn::LoadDup128(bytes, by_lane.data()))),
+                    to);
+    }
+  }
+  for (int group = 0; group < BytePatch::groups; group += std::tuple_size_v<Lines>) {
+    for (int row = 0; row < band; row += lanes) {
+      Lines lines;
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < lines.size(); ++i)
+        lines[i] = load_samples(&patch.by_group[(group + i) * band + row]);
+      store_transposed(lines, &patch.by_row[row * BytePatch::groups + group], BytePatch::groups);
+    }
+  }
+}
+
+/// Rounds before the second transpose, which then has a quarter as much to move.
+bool write_directly(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
+  const PlaneView output = bound.output();
+  if (!has_plain_rows<std::uint8_t>(output, box.width())) return false;
+  const Reach columns(resample.x, box.left, box.right);
+  BytePatch patch;
+  for (int top = box.top; top < box.bottom; top += band) {
+    const int bottom = std::min(top + band, box.bottom);
+    resample_down(resample.y, bound.inputs[0], Reach(resample.y, top, bottom), columns, space);
+    for (int left = box.left; left < box.right; left += BytePatch::width) {
+      const int right = std::min(left + BytePatch::width, box.right);
+      for (int y = top; y < bottom; ++y) __builtin_prefetch(output.at(right - 1, y), 1);
+      weigh_rows_to_bytes(resample.x, columns, space.columns.at(0, 0), left, right, patch);
+      const auto copy_rows = [&](std::size_t count) REELAY_INLINE_LAMBDA {
+        for (int y = top; y < bottom; ++y)
+          std::memcpy(output.at(left, y), &patch.by_row[(y - top) * BytePatch::groups], count);
+      };
+      // A constant count needs no call.
+      right - left == BytePatch::width ? copy_rows(BytePatch::width) : copy_rows(right - left);
+    }
+  }
+  return true;
+}
+#endif

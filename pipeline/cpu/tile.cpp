@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <cmath>
 #include <cstdlib>
+#include <cstring>
+#include <numeric>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -22,10 +26,12 @@ HWY_BEFORE_NAMESPACE();
 namespace reelay::HWY_NAMESPACE {
 namespace {
 
-#include "pipeline/cpu/vector_math.inl"
+#include "pipeline/cpu/rows.inl"
 // The rest build on that.
+#include "pipeline/cpu/byte_maps.inl"
 #include "pipeline/cpu/convolve.inl"
-#include "pipeline/cpu/pointwise.inl"
+#include "pipeline/cpu/copy.inl"
+#include "pipeline/cpu/mix.inl"
 #include "pipeline/cpu/resample.inl"
 
 void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
@@ -41,25 +47,38 @@ void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
   }
 }
 
-void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
-  if (move_samples(bound, box)) return;
+/// Each head has `fill_tile`, which makes floats, and `write_directly`, which spares those where it can if
+/// nothing follows it, and says whether it did.
+template <class Head>
+void run_job(const Head& head, const BoundJob& bound, const Box& box, Workspace& space) {
   const Job& job = *bound.job;
+  if (job.convolutions.empty() && !job.rescale && write_directly(head, bound, box, space)) return;
   Box valid = box.grown(job.halo());
-  // Heads start on a whole group, and may overshoot by a band.
+  // Heads start on a whole vector and group, and may overshoot by a band.
   Box filled = valid.within(bound.output().size);
-  filled.left -= filled.left % AxisWeights::group;
+  filled.left -= filled.left % std::max(lanes, AxisWeights::group);
   filled.top -= filled.top % AxisWeights::group;
   space.tile.cover({valid.left, std::min(valid.top, filled.top), valid.right, valid.bottom + band});
-  std::visit(Overloaded{[](const Convolve&) {}, [](const Custom&) {},
-                        [&](const auto& head) HWY_ATTR { fill_tile(head, bound, filled, space); }},
-             job.head);
+  fill_tile(head, bound, filled, space);
 
   if (!job.convolutions.empty()) mirror_edges(space.tile, valid, bound.output().size);
+  const bool ends_directly = !job.rescale && takes_whole_batches(bound.output(), box);
   for (const Convolution& kernel : job.convolutions) {
+    const bool writes = ends_directly && &kernel == &job.convolutions.back();
     valid = valid.grown({-kernel.radius().x, -kernel.radius().y});
-    convolve_tile(kernel, static_cast<float>(job.max_code), valid, space);
+    // Unaligned vectors cost more than the columns that this adds.
+    const Box aligned{valid.left & -lanes, valid.top, valid.right, valid.bottom};
+    convolve_tile(kernel, static_cast<float>(job.max_code), aligned, space,
+                  writes ? &bound.output() : nullptr);
+    if (writes) return;
   }
   store_tile(bound, box, space.tile);
+}
+
+void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
+  std::visit(Overloaded{[](const Convolve&) {}, [](const Custom&) {},
+                        [&](const auto& head) HWY_ATTR { run_job(head, bound, box, space); }},
+             bound.job->head);
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }

@@ -4,8 +4,8 @@
 
 namespace reelay {
 
-/// Small enough to stay in a core's cache, and large enough that the halo costs little.
-Size cpu_tile_size(const BoundJob& bound);
+/// Small enough to stay in cache and to keep the threads busy, and large enough that the halo costs little.
+Size cpu_tile_size(const BoundJob& bound, int threads);
 
 /// Writes that part of the job's output, with the best instruction set at hand. Its corner is a multiple of
 /// `cpu_tile_size`. Any number of threads may call this at once.

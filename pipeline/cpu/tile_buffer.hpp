@@ -15,13 +15,14 @@ namespace reelay {
 class TileBuffer {
  public:
   static constexpr int slack = 16;
+  static constexpr int widest_block = 4 * slack;
 
   void cover(const Box& box) {
     left_ = (box.left & -slack) - slack;
     top_ = box.top;
     // An odd number of cache lines, so that a column does not fall into few cache sets.
-    pitch_ = round_up(box.right + slack - left_, slack) | slack;
-    const auto size = static_cast<std::size_t>(pitch_) * box.height();
+    pitch_ = round_up(std::max(box.right, box.left + widest_block) + slack - left_, slack) | slack;
+    const auto size = static_cast<std::size_t>(pitch_) * box.height() + widest_block;
     if (size <= capacity_) return;
     values_ = hwy::AllocateAligned<float>(size);
     capacity_ = values_ ? size : 0;

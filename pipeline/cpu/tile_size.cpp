@@ -1,31 +1,49 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "pipeline/cpu/bodies.hpp"
 #include "pipeline/cpu/tile.hpp"
 
 namespace reelay {
+namespace {
 
-Size cpu_tile_size(const BoundJob& bound) {
-  constexpr int band = 16;  // The most rows or columns that a resample makes at once.
+constexpr int widest_vector = 16;
+/// Rows that make whole bands of a resample, with any instruction set.
+constexpr int whole_bands = 48;
+
+/// The fastest for one thread, with any halo.
+Size largest_tile(const BoundJob& bound) {
   const Job& job = *bound.job;
-  const Size plane = bound.output().size;
-  const auto split_evenly = [&](int widest) {
-    return round_up(ceil_div(plane.width, ceil_div(plane.width, widest)), band);
-  };
+  if (std::holds_alternative<Custom>(job.head)) return {widest_body_tile, 48};
+  const PlaneView& input = bound.inputs[0];
   const bool resamples = std::holds_alternative<Resample>(job.head);
-  if (std::holds_alternative<Custom>(job.head)) return {split_evenly(512), 48};
-  const bool turned = std::abs(bound.inputs[0].step) > std::abs(bound.inputs[0].pitch);
-  if (!resamples && job.convolutions.empty() && turned) return {128, 256};
-  if (!resamples && job.convolutions.empty()) return {split_evenly(2048), 16};
-
-  Size limit{640, std::clamp(16 * job.halo().y, 64, 256)};
-  if (resamples) {  // A shrink's work follows its input.
-    const Size input = bound.inputs[0].size;
-    limit.width = std::clamp(2 * limit.width * plane.width / input.width, band, limit.width);
-    limit.height = std::clamp(2 * limit.height * plane.height / input.height, band, limit.height);
+  if (!resamples && job.convolutions.empty()) {
+    const bool turned = std::abs(input.step) > std::abs(input.pitch);
+    return turned ? Size{256, 1024} : Size{2048, 64};
   }
-  const int margins = 2 * round_up(job.halo().y, AxisWeights::group);
-  return {split_evenly(limit.width), round_up(std::max(limit.height, 2 * margins), band) - margins};
+  const Size tile{1440, std::clamp(24 * job.halo().y, 2 * whole_bands, 256)};
+  if (!resamples) return tile;
+  // A shrink's work follows its input.
+  const Size plane = bound.output().size;
+  return {std::clamp(2 * tile.width * plane.width / input.size.width, widest_vector, tile.width),
+          std::clamp(2 * tile.height * plane.height / input.size.height, widest_vector, tile.height)};
+}
+
+}  // namespace
+
+Size cpu_tile_size(const BoundJob& bound, int threads) {
+  const Size plane = bound.output().size;
+  Size limit = largest_tile(bound);
+  limit = {std::min(limit.width, plane.width), std::min(limit.height, plane.height)};
+  const auto columns = [&] { return ceil_div(plane.width, limit.width); };
+  while (columns() * ceil_div(plane.height, limit.height) < threads && limit.area() > 512 * whole_bands) {
+    int& side = limit.width > 5 * limit.height ? limit.width : limit.height;
+    side = ceil_div(side, 2);
+  }
+  const int margins = 2 * round_up(bound.job->halo().y, AxisWeights::group);
+  const int rows_at_once = std::holds_alternative<Resample>(bound.job->head) ? whole_bands : widest_vector;
+  return {round_up(ceil_div(plane.width, columns()), widest_vector),
+          round_up(std::max(limit.height, 2 * margins), rows_at_once) - margins};
 }
 
 }  // namespace reelay

@@ -10,15 +10,24 @@
 namespace reelay::cuda {
 namespace {
 
+/// One sample, and also the run that holds it.
+template <class Body>
 struct Site {
   REELAY_SAMPLE_FUNCTION Real read(int input, int dx = 0, int dy = 0) const {
     return first_input[input * input_distance + dy * pitch + dx];
+  }
+  REELAY_SAMPLE_FUNCTION Real row_term(int index, int dy) const {
+    return Body::terms_of_row(*this, dy)[index];
   }
   REELAY_SAMPLE_FUNCTION void write(int output, Real value) const { results[output] = value; }
   REELAY_SAMPLE_FUNCTION Real look_up(Real index) const {
     return __ldg(table + (__float_as_uint(index + 0x1p23F) & 0x7FFFFF));
   }
   REELAY_SAMPLE_FUNCTION Real x() const { return static_cast<float>(column); }
+
+  REELAY_SAMPLE_FUNCTION void copy(int input) const { write(0, read(input)); }
+  REELAY_SAMPLE_FUNCTION const Site* begin() const { return this; }
+  REELAY_SAMPLE_FUNCTION const Site* end() const { return this + 1; }
 
   const float* first_input;
   int input_distance;
@@ -74,8 +83,8 @@ __global__ void __launch_bounds__(block_threads) run_body(const __grid_constant_
   for (int row = static_cast<int>(threadIdx.x) / body_tile.width;
        row < min(body_tile.height, plane.height - corner.y); row += block_threads / body_tile.width) {
     float results[max_body_outputs]{};
-    Body::apply(settings, {&inputs[0][halo.y + row][halo.x + column], width * height, width, results,
-                           call.table, x, corner.y + row, call.views.moment});
+    Body::apply(settings, Site<Body>{&inputs[0][halo.y + row][halo.x + column], width * height, width,
+                                     results, call.table, x, corner.y + row, call.views.moment});
 #pragma unroll
     for (int i = 0; i < max_body_outputs; ++i) {
       const PlaneView& output = call.views.outputs[i];

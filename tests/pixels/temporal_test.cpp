@@ -69,6 +69,55 @@ TEST_P(Temporal, DeinterlaceRecoversEachFieldsPicture) {
   }
 }
 
+/// A sample of the row that one field of the middle frame lacks.
+double made_up(std::span<const Image> frames, int field, int c, Point at) {
+  const auto row = [&](int frame, int dy) {
+    const Samples& plane = frames[frame].planes[c];
+    return plane.at(at.x, reflect(at.y + dy, plane.size.height));
+  };
+  const auto kept = [&](int dy) { return row(1, dy); };
+  const auto still = [&](int dy) { return (row(field, dy) + row(field + 1, dy)) / 2; };
+  const auto change_in = [&](int frame) {
+    return std::abs(row(frame, -1) - kept(-1)) + std::abs(row(frame, 1) - kept(1));
+  };
+  const double change = std::abs(row(field, 0) - row(field + 1, 0));
+  const double motion = std::max({change, change_in(0), change_in(2)}) / 2;
+  if (motion < 1) return still(0);
+
+  const auto teeth = [&](double sign) {
+    return std::min({sign * (still(0) - kept(-1)), sign * (still(0) - kept(1)),
+                     std::max(sign * (still(-2) - kept(-1)), sign * (still(2) - kept(1)))});
+  };
+  const double freedom = std::max({motion, teeth(1), teeth(-1)});
+  const double near = kept(-1) + kept(1);
+  const double far = kept(-3) + kept(3);
+  const double detail = 0.34 * still(0) - 0.232 * (still(-2) + still(2)) + 0.062 * (still(-4) + still(4));
+  const double guess =
+      std::abs(kept(-1) - kept(1)) > change ? 0.526 * near - 0.026 * far + detail : 0.6 * near - 0.1 * far;
+  return std::clamp(guess, still(0) - freedom, still(0) + freedom);
+}
+
+TEST_P(Temporal, DeinterlaceMatchesItsDefinition) {
+  for (const int depth : {8, 10}) {
+    const FrameFormat format = format_of({128, 30}, PixelFormat::yuv({2, 2}, depth));
+    // Only the right part moves, so that every branch is taken.
+    const auto frames = woven(format, FieldOrder::top_first, [&](int field) {
+      const std::array parts{scene(format), with_noise(waves(format, field), 20, field)};
+      return drawn(format, [&](int c, int x, int y) { return parts.at(x < 20 ? 0 : 1).planes[c].at(x, y); });
+    });
+    for (const int field : {0, 1}) {
+      const Image expected = drawn(format, [&](int c, int x, int y) {
+        return y % 2 == field
+                   ? frames[1].planes[c].at(x, y)
+                   : std::clamp<double>(made_up(frames, field, c, {x, y}), 0, format.pixels.max_code());
+      });
+      EXPECT_LE(
+          difference(filtered("deinterlace=field", frames[1], around(frames, 1, field)), expected).largest,
+          0.51);
+    }
+  }
+}
+
 TEST_P(Temporal, DeinterlaceFollowsTheFlagsUnlessAnOrderIsGiven) {
   const FrameFormat format = format_of({40, 20});
   auto frames = woven(format, FieldOrder::bottom_first, [&](int field) { return waves(format, field); });
@@ -118,9 +167,10 @@ double denoised(std::span<const Image> frames, int c, Point at, double variance)
     squares += weight * weight;
   }
   patch /= total;
-  const double mean = (patch * std::valarray<double>{1, 2, 1, 2, 4, 2, 1, 2, 1}).sum() / 16;
-  const double spread = ((patch - mean) * (patch - mean)).sum() / 9;
-  return std::lerp(patch[4], mean, std::min(variance * squares / (total * total) / spread, 1.0));
+  const std::valarray<double> uneven = patch_of(frames.back()) - patch_of(frames.back()).sum() / 9;
+  const double detail = std::max((uneven * uneven).sum() - 8 * variance, 0.0) / 9;
+  const double noise = variance * squares / (total * total);
+  return std::lerp(patch[4], patch.sum() / 9, noise / (noise + detail));
 }
 
 TEST_P(Temporal, DenoiseMatchesItsDefinition) {

@@ -1,0 +1,63 @@
+// What a body sees of the planes, as filters/body.hpp describes it.
+
+/// From one input's or output's floats to the next one's. A constant puts every read's offset into its
+/// instruction, where a body would otherwise run out of registers for addresses.
+constexpr std::ptrdiff_t plane_distance = widest_body_tile + 3 * TileBuffer::slack;
+
+/// The rows around a site as floats: for each, all inputs and then the row terms.
+template <int Reach>
+struct FloatRows {
+  using Stored = float;
+  HWY_INLINE const float* at(int plane, int dy) const { return rows[Reach + dy] + plane * plane_distance; }
+  std::array<float*, 2 * Reach + 1> rows;
+};
+
+/// The same rows where they are, for a body that reads no other column.
+template <int Reach>
+struct ByteRows {
+  using Stored = std::uint8_t;
+  HWY_INLINE const std::uint8_t* at(int input, int dy) const { return rows[input][Reach + dy]; }
+  std::array<std::array<const std::uint8_t*, 2 * Reach + 1>, max_body_inputs> rows;
+};
+
+/// A vector of samples, and also the iterator that steps through a run of them.
+template <class Rows>
+struct Site {
+  HWY_INLINE Real read(int input, int dx = 0, int dy = 0) const {
+    return load_samples(rows.at(input, dy) + offset + dx);
+  }
+  HWY_INLINE Real row_term(int index, int dy) const { return read(max_body_inputs + index, 0, dy); }
+  HWY_INLINE void write(int output, Real value) const {
+    store_samples(value, results + output * plane_distance + offset);
+  }
+  HWY_INLINE Real look_up(Real index) const {
+    // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
+    return hn::GatherIndex(reals, table,
+                           hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF));
+  }
+  HWY_INLINE Real x() const { return hn::Iota(reals, 0) + splat(static_cast<float>(left + offset)); }
+
+  HWY_INLINE const Site& operator*() const { return *this; }
+  HWY_INLINE void operator++() { offset += lanes; }
+  HWY_INLINE bool operator!=(std::ptrdiff_t end) const { return offset < end; }
+
+  Rows rows;
+  float* results;
+  const float* table;
+  int left;
+  std::ptrdiff_t offset;  ///< From `left`.
+  int y;
+};
+
+template <class Rows>
+struct Run {
+  HWY_INLINE Site<Rows> begin() const { return first; }
+  HWY_INLINE std::ptrdiff_t end() const { return count; }
+  HWY_INLINE void copy(int input) const { *copied = first.rows.at(input, 0); }
+
+  Site<Rows> first;
+  int count;
+  int y;
+  Moment moment;
+  const typename Rows::Stored** copied;  ///< Where `copy` leaves the row that it was asked for.
+};
