@@ -26,6 +26,9 @@ class Backend {
   /// Set for a GPU. Without one there are no graphs, no device memory and no use for a second lane.
   virtual std::optional<int> cuda_device() const = 0;
 
+  /// How many frames a file should be read ahead of the filters.
+  virtual int frames_ahead() const { return 4; }
+
   /// Pinned memory on a GPU. A source that fills these buffers itself spares a copy.
   virtual FramePool& host_pool() = 0;
   /// The same as `host_pool` without a GPU.

@@ -18,7 +18,7 @@ class Pipeline::State {
       : backend_(std::move(backend)),
         source_(std::move(source)),
         notify_(std::move(notify)),
-        input_(source_->overflow() == Overflow::block ? 4 : 1, source_->overflow()),
+        input_(source_->overflow() == Overflow::block ? backend_->frames_ahead() : 1, source_->overflow()),
         settings_(std::move(settings)) {}
 
   std::shared_future<void> attach(std::shared_ptr<Sink> sink) {

@@ -117,14 +117,22 @@ void run_on_bytes(const BoundJob& bound, const Box& box, Workspace& space) {
   constexpr int reach = Body::reach.y;
   space.tile.cover({0, 0, max_body_outputs * plane_distance, 1});
   Runner<Body, ByteRows<reach>> runner(bound, box.left, box.width(), space.tile.at(0, 0));
-  ByteRows<reach> around{};
+  ComingRows coming{};
+  ByteRows<reach> around{.coming = &coming};
+  const auto row = [&](const PlaneView& plane, int y) HWY_ATTR {
+    return row_of<std::uint8_t>(plane, box.left, reflect(y, plane.size.height));
+  };
   for (int y = box.top; y < box.bottom; ++y) {
     for (int i = 0; i < Body::inputs; ++i) {
-      const PlaneView& input = bound.inputs[i];
-      prefetch_row<0>(input, box.left, y + reach + rows_ahead, box.width());
-      for (int dy = -reach; dy <= reach; ++dy)
-        around.rows[i][reach + dy] =
-            row_of<std::uint8_t>(input, box.left, reflect(y + dy, input.size.height));
+      auto& rows = around.rows[i];
+      std::shift_left(rows.begin(), rows.end(), 1);
+      for (int dy = y == box.top ? -reach : reach; dy <= reach; ++dy)
+        rows[reach + dy] = row(bound.inputs[i], y + dy);
+    }
+    // Two of each plane, since a row that is only copied asks for none.
+    for (int i = 0; i < std::ssize(coming); ++i) {
+      coming[i] = i / 2 < Body::inputs ? row(bound.inputs[i / 2], y + reach + 1 + i % 2)
+                                       : row(bound.output(), y + 2 + i % 2);
     }
     if (const std::uint8_t* copied = runner.apply(around, y)) {
       std::memcpy(bound.output().at(box.left, y), copied, box.width());

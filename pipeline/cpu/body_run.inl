@@ -9,14 +9,28 @@ template <int Reach>
 struct FloatRows {
   using Stored = float;
   HWY_INLINE const float* at(int plane, int dy) const { return rows[Reach + dy] + plane * plane_distance; }
+  HWY_INLINE void read_ahead(std::size_t /*offset*/) const {}
+
   std::array<float*, 2 * Reach + 1> rows;
 };
+
+using ComingRows = std::array<const std::uint8_t*, 8>;
 
 /// The same rows where they are, for a body that reads no other column.
 template <int Reach>
 struct ByteRows {
   using Stored = std::uint8_t;
   HWY_INLINE const std::uint8_t* at(int input, int dy) const { return rows[input][Reach + dy]; }
+  /// The hardware does not follow so many rows, and asking for a whole one at once stalls. So the vectors of
+  /// a cache line take turns at asking for that line of each coming row.
+  HWY_INLINE void read_ahead(std::size_t offset) const {
+    constexpr std::size_t count = std::tuple_size_v<ComingRows>;
+    constexpr std::size_t per_vector = std::max<std::size_t>(count * lanes / 64, 1);
+    for (std::size_t i = 0; i < per_vector; ++i)
+      __builtin_prefetch((*coming)[(offset / lanes * per_vector + i) % count] + offset, 0, 2);
+  }
+
+  const ComingRows* coming;
   std::array<std::array<const std::uint8_t*, 2 * Reach + 1>, max_body_inputs> rows;
 };
 
@@ -38,7 +52,10 @@ struct Site {
   HWY_INLINE Real x() const { return hn::Iota(reals, 0) + splat(static_cast<float>(left + offset)); }
 
   HWY_INLINE const Site& operator*() const { return *this; }
-  HWY_INLINE void operator++() { offset += lanes; }
+  HWY_INLINE void operator++() {
+    rows.read_ahead(offset);
+    offset += lanes;
+  }
   HWY_INLINE bool operator!=(std::ptrdiff_t end) const { return offset < end; }
 
   Rows rows;
