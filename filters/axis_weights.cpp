@@ -48,6 +48,25 @@ AxisWeights::Overlap overlap_of(const float* window, int span) {
   return overlap;
 }
 
+void add_four_taps(AxisWeights& axis, const std::vector<Taps>& outputs) {
+  const auto is_long = [](const Taps& taps) { return taps.weights.size() > 4; };
+  if (axis.input_size < 4 || axis.output_size < 2 || std::ranges::any_of(outputs, is_long)) return;
+  std::vector<AxisWeights::FourTaps>& all = axis.four_taps;
+  for (int output = 0; output < axis.output_size; ++output) {
+    auto& taps =
+        all.emplace_back(AxisWeights::FourTaps{std::min(outputs[output].first, axis.input_size - 4)});
+    for_each_tap(axis, output, [&](int input, float weight) { taps.weights[input - taps.first] = weight; });
+  }
+  const int middle = axis.output_size / 2;
+  auto& [begin, end, step] = axis.steady = {middle, middle + 1, all[middle].first - all[middle - 1].first};
+  const auto continues = [&](int output) {
+    return all[output].weights == all[middle].weights &&
+           all[output].first == all[middle].first + (output - middle) * axis.steady.step;
+  };
+  while (begin > 0 && continues(begin - 1)) --begin;
+  while (end < axis.output_size && continues(end)) ++end;
+}
+
 AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
   constexpr int group = AxisWeights::group;
   AxisWeights axis{.input_size = input_size, .output_size = static_cast<int>(outputs.size())};
@@ -74,6 +93,7 @@ AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
   }
   for (int index = 0; index < std::ssize(axis.first); ++index)
     axis.overlaps.push_back(overlap_of(axis.window(index), axis.span));
+  add_four_taps(axis, outputs);
   return axis;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -21,12 +22,27 @@ struct AxisWeights {
     int end = 0;
   };
 
+  /// One output's own window, where that is short.
+  struct FourTaps {
+    int first = 0;
+    std::array<float, 4> weights{};
+  };
+
+  /// Outputs that have the same weights, on windows `step` inputs apart.
+  struct Steady {
+    int begin = 0;
+    int end = 0;
+    int step = 0;
+  };
+
   int input_size = 0;
   int output_size = 0;
   int span = 0;            ///< The length of every window.
   std::vector<int> first;  ///< Where each group's window starts. Never falls; windows stay inside the input.
-  std::vector<float> weights;     ///< Indexed by group, then tap, then output within the group.
-  std::vector<Overlap> overlaps;  ///< One for each group.
+  std::vector<float> weights;       ///< Indexed by group, then tap, then output within the group.
+  std::vector<Overlap> overlaps;    ///< One for each group.
+  std::vector<FourTaps> four_taps;  ///< The same weights for each output. Empty unless all fit.
+  Steady steady;                    ///< Among those, around the middle.
 
   const float* window(int group_index) const {
     return &weights[static_cast<std::size_t>(group_index) * span * group];

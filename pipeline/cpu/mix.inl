@@ -148,11 +148,36 @@ bool write_as_line([[maybe_unused]] const MixRule& rule, [[maybe_unused]] const 
 #endif
 }
 
+/// An affine mix of planes on one grid, in one loop. Says whether it could.
+template <class Own>
+bool write_on_one_grid(const Mix& mix, const BoundJob& bound, const Box& box) {
+  const auto is_bytes = [&](int i)
+                            HWY_ATTR { return has_plain_rows<std::uint8_t>(bound.inputs[i], box.width()); };
+  if (mix.rule.kind != MixRule::Kind::affine || mix.others.size() != 2 || mix.step != Point{1, 1} ||
+      !has_plain_rows<Own>(bound.inputs[0], box.width()) || !is_bytes(1) || !is_bytes(2)) {
+    return false;
+  }
+  for (int y = box.top; y < box.bottom; ++y) {
+    make_row(
+        row_of<std::uint8_t>(bound.output(), box.left, y), box.width(),
+        [own = row_of<Own>(bound.inputs[0], box.left, y),
+         one = row_of<std::uint8_t>(bound.inputs[1], box.left, y),
+         other = row_of<std::uint8_t>(bound.inputs[2], box.left, y), rule = mix.rule,
+         gains = std::array{mix.others[0].gain, mix.others[1].gain}](std::ptrdiff_t i) REELAY_INLINE_LAMBDA {
+          return affine(load_samples(own + i), rule.gain, rule.offset) +
+                 mul_add(load_samples(other + i), splat(gains[1]), load_samples(one + i) * splat(gains[0]));
+        });
+  }
+  return true;
+}
+
 bool write_directly(const Mix& mix, const BoundJob& bound, const Box& box, Workspace& space) {
   const PlaneView& output = bound.output();
   if (!has_plain_rows<std::uint8_t>(output, box.width())) return false;
   if (mix.others.empty() && has_plain_rows<std::uint8_t>(bound.inputs[0], box.width()) &&
       write_as_line(mix.rule, bound, box))
+    return true;
+  if (write_on_one_grid<float>(mix, bound, box) || write_on_one_grid<std::uint8_t>(mix, bound, box))
     return true;
   mix_rows(mix, bound, box, space, [&](int y) { return row_of<std::uint8_t>(output, box.left, y); });
   return true;

@@ -1,5 +1,6 @@
 // The resample head. It works on a band of rows: down, a transpose, across, and a transpose back.
 
+#include "pipeline/cpu/short_resample.inl"
 #include "pipeline/cpu/weigh.inl"
 
 /// Brings some rows into the cache in small steps. The hardware does not read ahead across so many rows, and
@@ -96,7 +97,7 @@ void fill_tile(const Resample& resample, const BoundJob& bound, const Box& box, 
 }
 
 #if HWY_TARGET == HWY_SCALAR
-bool write_directly(const Resample&, const BoundJob&, const Box&, Workspace&) { return false; }
+bool write_bytes(const Resample&, const BoundJob&, const Box&, Workspace&) { return false; }
 #else
 /// A band of bytes that is as wide as a cache line, in words that each hold a group's four bytes of one row.
 struct BytePatch {
@@ -134,7 +135,7 @@ HWY_NOINLINE void weigh_rows_to_bytes(const AxisWeights& axis, const Reach& colu
 }
 
 /// Rounds before the second transpose, which then has a quarter as much to move.
-bool write_directly(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
+bool write_bytes(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
   const PlaneView output = bound.output();
   if (!has_plain_rows<std::uint8_t>(output, box.width())) return false;
   const Reach columns(resample.x, box.left, box.right);
@@ -157,3 +158,8 @@ bool write_directly(const Resample& resample, const BoundJob& bound, const Box& 
   return true;
 }
 #endif
+
+bool write_directly(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
+  return write_short_resample<std::uint8_t>(resample, bound, box, space) ||
+         write_short_resample<float>(resample, bound, box, space) || write_bytes(resample, bound, box, space);
+}

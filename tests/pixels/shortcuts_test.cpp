@@ -36,11 +36,29 @@ TEST_P(Shortcuts, GiveTheBitsOfTheGeneralWay) {
   for (const Size size : {Size{31, 33}, Size{64, 52}, Size{65, 70}, Size{143, 49}, Size{2112, 12}}) {
     const FrameFormat format = format_of(size, PixelFormat::rgb());
     const std::vector frames{scene(format, 1), with_noise(scene(format, 1), 30, 2), extremes(format)};
-    for (const char* chain : {"resize=128x48", "resize=201x77:lanczos", "blur=1", "blur=3", "sharpen=4",
-                              "sharpen=1:threshold=6", "adjust=contrast=1.7", "adjust=saturation=3",
-                              "adjust=gamma=1.8", "deinterlace=order=bff", "rotate=90", "rotate=270"}) {
+    for (const char* chain :
+         {"resize=128x48", "resize=201x77:lanczos", "blur=1", "blur=3", "sharpen=4", "sharpen=1:threshold=6",
+          "adjust=contrast=1.7", "adjust=saturation=3", "adjust=gamma=1.8", "deinterlace=order=bff",
+          "rotate=90", "rotate=270", "resize=1056x7:bilinear", "resize=1056x7:nearest"}) {
       expect_the_same_packed(chain, frames);
     }
+  }
+}
+
+TEST_P(Shortcuts, ShiftAndHalveChromaAsTheGeneralWayDoes) {
+  for (const Size size : {Size{150, 150}, Size{299, 21}, Size{3000, 10}}) {
+    const Image planar = extremes(format_of(size));
+    Image paired = planar;
+    paired.format.pixels.packing = Packing::semi_planar;
+    for (const char* chain : {"rotate=90", "flip", "crop=1:1:141:7", "adjust=temperature=1"})
+      EXPECT_EQ(difference(filtered(chain, planar), filtered(chain, paired)).largest, 0) << chain;
+
+    const Image rgb = extremes(format_of(size, PixelFormat::rgb()));
+    Image packed = rgb;
+    packed.format.pixels.packing = Packing::rgb;
+    EXPECT_EQ(
+        difference(filtered("color=format=yuv420p", rgb), filtered("color=format=yuv420p", packed)).largest,
+        0);
   }
 }
 
