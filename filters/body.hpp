@@ -21,6 +21,7 @@
 //
 //   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows `reflect`.
 //   void write(int output, Real value);            // Within the code range. Surplus outputs are ignored.
+//   void write_clamped(int output, Real value, float max_code);
 //   Real look_up(Real index);                      // In the pass's table, at a whole index below 2^23.
 //   Real row_term(int index, int dy);              // See below.
 //   Real x();

@@ -62,10 +62,10 @@ struct Body {
     const int earlier = run.moment.before > 0 ? previous : next;
     const int later = run.moment.after > 0 ? next : previous;
     if (run.moment.before == 0 && run.moment.after == 0) {
-      for (const auto& site : run) site.write(0, clamp_code(cubic(site), settings.max_code));
+      for (const auto& site : run) site.write_clamped(0, cubic(site), settings.max_code);
     } else {
       for (const auto& site : run)
-        site.write(0, clamp_code(missing_sample(site, earlier, later, field == 1), settings.max_code));
+        site.write_clamped(0, missing_sample(site, earlier, later, field == 1), settings.max_code);
     }
   }
 };

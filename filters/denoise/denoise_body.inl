@@ -70,7 +70,6 @@ struct Body {
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
     const int earlier =
         settings.frames_per_input == 1 ? run.moment.before : 2 * run.moment.before + run.moment.field;
-    for (const auto& site : run)
-      site.write(0, clamp_code(denoised(settings, site, earlier), settings.max_code));
+    for (const auto& site : run) site.write_clamped(0, denoised(settings, site, earlier), settings.max_code);
   }
 };

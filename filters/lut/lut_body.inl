@@ -61,7 +61,7 @@ struct Body {
     if (settings.curve_size > 0) color = through_curves(settings, site, color);
     if (settings.cube_size > 0) color = through_cube(settings, site, color);
     color = transformed(settings.coding.encode, color);
-    for (int c = 0; c < 3; ++c) site.write(c, clamp_code(color[c], settings.coding.max_code));
+    for (int c = 0; c < 3; ++c) site.write_clamped(c, color[c], settings.coding.max_code);
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {

@@ -48,7 +48,7 @@ struct Body {
     for (Real& channel : color) channel = curve(site, Settings::to_signal, square_root(channel * gain));
 
     color = transformed(settings.coding.encode, color);
-    for (int c = 0; c < 3; ++c) site.write(c, clamp_code(color[c] + dither(site), settings.coding.max_code));
+    for (int c = 0; c < 3; ++c) site.write_clamped(c, color[c] + dither(site), settings.coding.max_code);
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {

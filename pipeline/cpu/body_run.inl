@@ -44,6 +44,10 @@ struct Site {
   HWY_INLINE void write(int output, Real value) const {
     store_samples(value, results + output * plane_distance + offset);
   }
+  HWY_INLINE void write_clamped(int output, Real value, float max_code) const {
+    // Rows of bytes are only read where bytes are written too.
+    write(output, clamp_for<typename Rows::Stored>(value, max_code));
+  }
   HWY_INLINE Real look_up(Real index) const {
     // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
     return hn::GatherIndex(reals, table,

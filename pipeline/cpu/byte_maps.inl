@@ -17,6 +17,8 @@ HWY_INLINE Bytes look_up(const std::uint8_t* sixteen, Bytes nibbles) {
 template <class Map>
 HWY_INLINE void map_vectors(const std::uint8_t* from, int count, std::uint8_t* to, Map map) {
   const auto map_at = [=](std::ptrdiff_t x) REELAY_INLINE_LAMBDA {
+    __builtin_prefetch(from + x + bytes_ahead);
+    __builtin_prefetch(to + x + bytes_ahead, 1);
     const Bytes codes = hn::LoadU(bytes, from + x);
     hn::StoreU(map(hn::ShiftRight<4>(codes), codes & hn::Set(bytes, 15)), bytes, to + x);
   };
@@ -30,8 +32,13 @@ HWY_INLINE Bytes look_up_among(const std::uint8_t* entries, Bytes high, Bytes lo
   if constexpr (Parts == 1) {
     return look_up(entries, low);
   } else {
-    return hn::IfThenElse(hn::TestBit(high, hn::Set(bytes, Parts / 2)),
-                          look_up_among<Parts / 2>(entries + 8 * Parts, high, low),
+    const auto is_upper = hn::TestBit(high, hn::Set(bytes, Parts / 2));
+    const std::uint8_t* upper = entries + 8 * Parts;
+    if constexpr (Parts == 16) {  // Neighbours in a picture are mostly in the same half.
+      if (hn::AllFalse(bytes, is_upper)) return look_up_among<Parts / 2>(entries, high, low);
+      if (hn::AllTrue(bytes, is_upper)) return look_up_among<Parts / 2>(upper, high, low);
+    }
+    return hn::IfThenElse(is_upper, look_up_among<Parts / 2>(upper, high, low),
                           look_up_among<Parts / 2>(entries, high, low));
   }
 }

@@ -34,6 +34,8 @@ HWY_INLINE Stored* row_of(const PlaneView& view, int x, int y) {
 }
 
 inline constexpr int rows_ahead = 3;
+/// How far a loop that waits for memory asks ahead, where rows follow each other.
+inline constexpr int bytes_ahead = 2048;
 
 /// A tile's rows are too short for the hardware to read ahead.
 template <int ForWriting>
@@ -69,6 +71,7 @@ template <class Stored, class Make>
 HWY_INLINE void make_row(Stored* to, int count, Make make) {
   for (std::ptrdiff_t next = 0; next < count; next += block) {
     const std::ptrdiff_t x = std::min<std::ptrdiff_t>(next, count - block);
+    if constexpr (sizeof(Stored) == 1) __builtin_prefetch(to + x + bytes_ahead, 1);
     store_block({make(x), make(x + lanes), make(x + 2 * lanes), make(x + 3 * lanes)}, to + x);
   }
 }

@@ -20,26 +20,20 @@ HWY_NOINLINE void weigh_four_down(const FourWeights weights, const std::uint8_t*
   });
 }
 
-/// Every `Step`th sample.
-template <int Step>
-HWY_INLINE Real load_stepped(const float* from, std::ptrdiff_t tap) {
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (Step == 2) {
-    const Real low = load_samples(from + (tap & 2));
-    const Real high = load_samples(from + (tap & 2) + lanes);
-    return tap % 2 == 0 ? hn::ConcatEven(reals, high, low) : hn::ConcatOdd(reals, high, low);
-  }
-#endif
-  return load_samples(from + tap);
-}
-
 template <int Step, class Stored>
 HWY_NOINLINE void weigh_four_across(const FourWeights weights, const float* from, int count, float max_code,
                                     Stored* to) {
+  const auto sums_at = [=](std::ptrdiff_t x) REELAY_INLINE_LAMBDA {
+    return weigh_four(weights,
+                      [=](std::ptrdiff_t tap) REELAY_INLINE_LAMBDA { return load_samples(from + x + tap); });
+  };
   make_row(to, count, [=](std::ptrdiff_t x) REELAY_INLINE_LAMBDA {
-    const auto input = [=](std::ptrdiff_t tap)
-                           REELAY_INLINE_LAMBDA { return load_stepped<Step>(from + x * Step, tap); };
-    return clamp_for<Stored>(weigh_four(weights, input), max_code);
+    Real sums = sums_at(x * Step);
+#if HWY_TARGET != HWY_SCALAR
+    // Dropping every second sum is cheaper than picking out the samples.
+    if constexpr (Step == 2) sums = hn::ConcatEven(reals, sums_at(x * Step + lanes), sums);
+#endif
+    return clamp_for<Stored>(sums, max_code);
   });
 }
 

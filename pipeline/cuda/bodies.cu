@@ -20,6 +20,9 @@ struct Site {
     return Body::terms_of_row(*this, dy)[index];
   }
   REELAY_SAMPLE_FUNCTION void write(int output, Real value) const { results[output] = value; }
+  REELAY_SAMPLE_FUNCTION void write_clamped(int output, Real value, float max_code) const {
+    write(output, clamp_code(value, max_code));
+  }
   REELAY_SAMPLE_FUNCTION Real look_up(Real index) const {
     return __ldg(table + (__float_as_uint(index + 0x1p23F) & 0x7FFFFF));
   }
