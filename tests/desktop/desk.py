@@ -7,6 +7,7 @@ import time
 import numpy as np
 from Xlib import X, Xatom
 from Xlib.display import Display
+from Xlib.error import BadWindow
 from Xlib.protocol import event
 
 CENTER = (480, 360)  # Of the video.
@@ -117,9 +118,14 @@ class Window:
 
     @staticmethod
     def x_window():
+        def has_class(window):
+            try:
+                return window.get_full_property(Xatom.WM_CLASS, X.AnyPropertyType)
+            except BadWindow:  # A helper's window, gone since it was listed.
+                return None
+
         display = Display()
-        windows = display.screen().root.query_tree().children
-        return display, next(w for w in windows if w.get_full_property(Xatom.WM_CLASS, X.AnyPropertyType))
+        return display, next(filter(has_class, display.screen().root.query_tree().children))
 
     @staticmethod
     def send(display, window, kind, *numbers):
