@@ -40,7 +40,7 @@ def test_nothing_points_back_to_the_checkout_or_needs_a_driver(prefix):
     for binary in (prefix / "bin/reelay", library):
         assert not re.search(f"libcuda|libnv|{re.escape(str(BUILD))}[]:/]", run("readelf", "--dynamic", binary))
     assert not re.search("GL|glfw|SDL", run("readelf", "--dynamic", library).replace("GLOBAL", ""))
-    checkout = re.compile(rf'(?<![\w}}]){re.escape(str(ROOT))}[/";]')
+    checkout = re.compile(rf'(?<![\w}}]){re.escape(str(ROOT))}')
     assert not [file for file in prefix.rglob("*.cmake") if checkout.search(file.read_text())]
     assert all(file.resolve().is_relative_to(prefix) for file in prefix.rglob("*"))
 
