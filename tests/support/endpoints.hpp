@@ -32,6 +32,22 @@ class FunctionSource : public Source {
   std::function<Frame(int)> make_;
 };
 
+class FrameList : public Source {
+ public:
+  explicit FrameList(std::vector<Frame> frames) : frames_(std::move(frames)) {}
+
+  std::optional<Frame> read(const std::stop_token& /*stop*/) override {
+    before_read(next_);
+    return next_ < frames_.size() ? std::optional(frames_[next_++]) : std::nullopt;
+  }
+
+  std::function<void(std::size_t)> before_read = [](std::size_t) {};
+
+ private:
+  std::vector<Frame> frames_;
+  std::size_t next_ = 0;
+};
+
 /// Its members may be read once the pipeline has ended.
 class RecordingSink : public Sink {
  public:

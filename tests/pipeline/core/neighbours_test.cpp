@@ -15,22 +15,6 @@ namespace {
 
 using Digests = std::vector<std::uint64_t>;
 
-class FrameList : public Source {
- public:
-  explicit FrameList(std::vector<Frame> frames) : frames_(std::move(frames)) {}
-
-  std::optional<Frame> read(const std::stop_token& /*stop*/) override {
-    before_read(next_);
-    return next_ < frames_.size() ? std::optional(frames_[next_++]) : std::nullopt;
-  }
-
-  std::function<void(std::size_t)> before_read = [](std::size_t) {};
-
- private:
-  std::vector<Frame> frames_;
-  std::size_t next_ = 0;
-};
-
 /// Alike enough that each frame leaves its mark on its neighbours.
 std::vector<Image> noisy_clip(unsigned count) {
   FrameFormat format = format_of({40, 24});

@@ -1,0 +1,124 @@
+// Pins the bits of every filter, so that a change shows without a GPU. A commit that changes a digest says
+// why.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "pipeline/pipeline.hpp"
+#include "tests/pixels/cubes.hpp"
+#include "tests/support/endpoints.hpp"
+#include "tests/support/processors.hpp"
+
+namespace reelay::test {
+namespace {
+
+struct Pinned {
+  const char* chain;
+  std::uint64_t fused;
+  std::uint64_t unfused;
+};
+
+// `lut` stands for that filter with a table of the test's own.
+constexpr auto pinned = std::to_array<Pinned>({
+    {"resize=100x44", 0x583c27ae542b35bc, 0x583c27ae542b35bc},
+    {"resize=201x97:method=lanczos", 0x0aa0ed3c2c785998, 0x0aa0ed3c2c785998},
+    {"resize=64x64:bilinear:fit=cover", 0xf5d032e5dbf7ea2c, 0xf5d032e5dbf7ea2c},
+    {"resize=x30:nearest", 0xb5a6b1246d98df41, 0xb5a6b1246d98df41},
+    {"crop=1:3:50:41", 0xb8b8f20f96d13c4e, 0xb8b8f20f96d13c4e},
+    {"pad=90x90:fill=#3080c0", 0xa81baf0372ad8ccb, 0xa81baf0372ad8ccb},
+    {"pad=200x70:fill=blur", 0xb94e5c969f426df3, 0xd02d4d6825d8e27f},
+    {"rotate=90", 0xb0bcbf6172aaad97, 0xb0bcbf6172aaad97},
+    {"flip=both", 0x76ae7568e81d2aad, 0x76ae7568e81d2aad},
+    {"color=matrix=bt601:range=full", 0xa75d7077ad1c7868, 0xa75d7077ad1c7868},
+    {"color=format=rgb16", 0x9b78c327f55f1bdc, 0x9b78c327f55f1bdc},
+    {"color=format=yuv420p", 0x18cb2e1cb9dd9846, 0x18cb2e1cb9dd9846},
+    {"adjust=0.4:1.2:0.7:1.6:0.3:-0.2", 0x02b90233f610b781, 0x02b90233f610b781},
+    {"lut", 0xfebe5b21453941e0, 0xfebe5b21453941e0},
+    {"tonemap", 0xe8c9b177979ae467, 0xe8c9b177979ae467},
+    {"blur=1.5", 0xd7a322c608a25940, 0xd7a322c608a25940},
+    {"blur=20", 0x262cf836f2f75901, 0x262cf836f2f75901},
+    {"sharpen=0.8:threshold=2", 0xd17489d5ea6ff354, 0xd17489d5ea6ff354},
+    {"denoise=6", 0x2d1be3a8905caa27, 0x2d1be3a8905caa27},
+    {"deinterlace", 0xa0f394ee51981a31, 0xa0f394ee51981a31},
+    {"deinterlace=field", 0xb88ef8370d784279, 0xb88ef8370d784279},
+    {"redact=3:1:70:37:fill=mosaic", 0x25f72e23cd8549df, 0x25f72e23cd8549df},
+    {"redact=2:5:20:9:start=0.08:end=0.2", 0xe26774e7ab8b5c00, 0xe26774e7ab8b5c00},
+    {"resize=100x44,color=matrix=bt601,blur=1.5,sharpen=0.8", 0x623883d1a49c0559, 0x5dc3f40079b94f73},
+    {"resize=100x44,denoise=6", 0x81b98c2fc6a29b65, 0x81b98c2fc6a29b65},
+    {"sharpen,crop=2:2:99:40,denoise=6,blur=1", 0x4a86f040ea04bd01, 0x4a86f040ea04bd01},
+    {"denoise=6,denoise=6,denoise=6", 0x8c25725a9594b3f5, 0x8c25725a9594b3f5},
+    {"denoise=6,deinterlace=field:order=bff", 0xcd56c81f23cdab9b, 0xcd56c81f23cdab9b},
+    {"deinterlace=field,resize=100x44,denoise=6", 0xd6a476b083dfacc2, 0xd6a476b083dfacc2},
+    {"deinterlace=field,deinterlace=order=tff", 0x9f14d566546916a9, 0x9f14d566546916a9},
+    {"deinterlace,tonemap,adjust=gamma=1.2,pad=100x100,sharpen", 0x797bb652dc2016a1, 0x797bb652dc2016a1},
+});
+
+/// Interlaced 8-bit 4:2:0, 10-bit 4:2:2 in PQ, and RGB with alpha at an odd size.
+std::array<FrameFormat, 3> pinned_formats() {
+  std::array formats{format_of({150, 66}), format_of({132, 70}, PixelFormat::yuv({2, 1}, 10)),
+                     format_of({113, 51}, PixelFormat::rgb())};
+  formats[0].fields = FieldOrder::top_first;
+  formats[1].fields = FieldOrder::bottom_first;
+  formats[1].color.transfer = Transfer::pq;
+  formats[2].pixels.alpha = true;
+  return formats;
+}
+
+/// Blocks that move under noise, from whole numbers alone, so that every system draws the same.
+std::vector<Frame> pinned_clip(const FrameFormat& format) {
+  std::minstd_rand random(1);
+  std::vector<Frame> frames;
+  for (int i = 0; i < 7; ++i) {
+    const auto code = [&](int c, int x, int y) {
+      const int block = (x + (x > 40 ? 3 * i : 0)) / 13 * 53 + y / 9 * 31 + c * 70;
+      return (20 + block % 200 + static_cast<int>(random() % 13)) << (format.pixels.depth - 8);
+    };
+    frames.emplace_back(to_frame(drawn(format, code))).time = {i, 1, {1, 25}};
+  }
+  return frames;
+}
+
+class Digests : public OnProcessor {
+ protected:
+  std::uint64_t digest_of(const Chain& chain, bool fuse) {
+    std::uint64_t hash = 0;
+    for (const FrameFormat& format : pinned_formats()) {
+      const auto sink = std::make_shared<RecordingSink>();
+      Pipeline pipeline(backend_, std::make_shared<FrameList>(pinned_clip(format)),
+                        {.chain = chain, .fuse = fuse}, {});
+      pipeline.attach(sink);
+      pipeline.start();
+      pipeline.wait();
+      for (const std::uint64_t frame : sink->digests) hash = hash * 31 + frame;
+    }
+    return hash;
+  }
+};
+
+TEST_P(Digests, AreThePinnedOnes) {
+  if (!backend_->cuda_device() && !backend_->description().starts_with("AVX"))
+    GTEST_SKIP() << "the same bits need fused multiply-adds, as in AVX2";
+  const TemporaryCube cube(random_cube_text(7, 5));
+  const auto row = [](const Pinned& entry) {
+    return fmt::format(R"({{"{}", {:#018x}, {:#018x}}},)", entry.chain, entry.fused, entry.unfused);
+  };
+  for (const Pinned& entry : pinned) {
+    const Chain chain = parse_chain(entry.chain == std::string_view("lut") ? cube.chain() : entry.chain);
+    const std::string found = row({entry.chain, digest_of(chain, true), digest_of(chain, false)});
+    EXPECT_TRUE(found == row(entry)) << "now " << found;
+  }
+}
+
+REELAY_TEST_ON(every_processor(), Digests);
+
+TEST(PinnedDigests, CoverEveryFilter) {
+  for (const FilterDescriptor& filter : catalog()) {
+    const auto begins_with_it = [&](std::string_view chain) { return chain.starts_with(filter.name); };
+    EXPECT_TRUE(std::ranges::any_of(pinned, begins_with_it, &Pinned::chain)) << filter.name;
+  }
+}
+
+}  // namespace
+}  // namespace reelay::test
