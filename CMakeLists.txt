@@ -49,6 +49,7 @@ function(reelay_optimise_lightly)
   endforeach()
 endfunction()
 
+add_subdirectory(base)
 add_subdirectory(filters)
 add_subdirectory(pipeline)
 add_subdirectory(library)

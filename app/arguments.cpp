@@ -11,8 +11,8 @@
 #include <algorithm>
 
 #include "app/console.hpp"
-#include "filters/error.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 namespace {

@@ -10,11 +10,11 @@
 #include "app/console.hpp"
 #include "app/media_options.hpp"
 #include "app/signals.hpp"
+#include "base/text.hpp"
 #include "batch/crew.hpp"
 #include "batch/input_list.hpp"
 #include "batch/slurm.hpp"
 #include "batch/worker_process.hpp"
-#include "filters/text.hpp"
 
 namespace reelay {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "app/json.hpp"
 #include "app/progress.hpp"
-#include "filters/text.hpp"
-#include "pipeline/media/ladder.hpp"
+#include "base/text.hpp"
+#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 namespace {

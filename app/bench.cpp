@@ -9,9 +9,9 @@
 #include "pipeline/bench/page.hpp"
 #include "pipeline/bench/sweep.hpp"
 #include "pipeline/bench/tables.hpp"
-#include "pipeline/media/demo_source.hpp"
-#include "pipeline/media/output_file.hpp"
-#include "pipeline/media/reader.hpp"
+#include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/mux/output_file.hpp"
+#include "pipeline/media/read/reader.hpp"
 
 namespace reelay {
 namespace {

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "app/console.hpp"
-#include "filters/preset.hpp"
-#include "filters/step_files.hpp"
-#include "pipeline/planner.hpp"
+#include "filters/core/chain/preset.hpp"
+#include "filters/core/chain/step_files.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay {
 namespace {

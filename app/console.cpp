@@ -13,8 +13,8 @@
 #include <mutex>
 #include <system_error>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 namespace {

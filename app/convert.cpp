@@ -9,7 +9,7 @@
 #include "app/reports.hpp"
 #include "app/signals.hpp"
 #include "pipeline/media/camera/video_device.hpp"
-#include "pipeline/media/ladder.hpp"
+#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 namespace {

@@ -6,10 +6,10 @@
 #include "app/common_options.hpp"
 #include "app/media_options.hpp"
 #include "app/reports.hpp"
-#include "filters/text.hpp"
-#include "pipeline/media/ladder.hpp"
-#include "pipeline/planner.hpp"
-#include "pipeline/rig.hpp"
+#include "base/text.hpp"
+#include "pipeline/bench/rig.hpp"
+#include "pipeline/media/job/ladder.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay {
 namespace {

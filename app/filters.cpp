@@ -3,7 +3,7 @@
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/json.hpp"
-#include "filters/preset.hpp"
+#include "filters/core/chain/preset.hpp"
 
 namespace reelay {
 namespace {

@@ -7,9 +7,9 @@
 #include "app/arguments.hpp"
 #include "app/json.hpp"
 #include "app/signals.hpp"
-#include "filters/text.hpp"
-#include "pipeline/media/convert_job.hpp"
-#include "pipeline/media/demo_source.hpp"
+#include "base/text.hpp"
+#include "pipeline/media/job/convert_job.hpp"
+#include "pipeline/media/job/demo_source.hpp"
 
 namespace reelay {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/common_options.hpp"
-#include "filters/text.hpp"
-#include "pipeline/media/ladder.hpp"
+#include "base/text.hpp"
+#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "app/options.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay {
 

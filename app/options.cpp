@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 

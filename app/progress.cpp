@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/console.hpp"
-#include "filters/text.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 

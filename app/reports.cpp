@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/media/ladder.hpp"
+#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 

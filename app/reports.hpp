@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/json.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 // The JSON of things that several commands report. Field names are a promise: see docs/usage.md.
 namespace reelay {

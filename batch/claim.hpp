@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "pipeline/media/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace reelay {
 

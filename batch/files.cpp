@@ -9,8 +9,8 @@
 #include <memory>
 #include <vector>
 
-#include "filters/error.hpp"
-#include "pipeline/media/descriptor.hpp"
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 namespace {

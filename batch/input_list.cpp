@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace reelay {
 namespace {

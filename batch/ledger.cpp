@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "filters/step_files.hpp"
-#include "pipeline/media/ladder.hpp"
-#include "pipeline/media/output_file.hpp"
+#include "filters/core/chain/step_files.hpp"
+#include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/mux/output_file.hpp"
 
 namespace reelay {
 namespace {

@@ -9,7 +9,7 @@
 #include "batch/outcome.hpp"
 #include "batch/plan.hpp"
 #include "batch/record.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay {
 

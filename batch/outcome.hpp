@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 

@@ -10,10 +10,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "batch/video_files.hpp"
-#include "filters/error.hpp"
-#include "filters/text.hpp"
-#include "pipeline/media/ladder.hpp"
+#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 namespace {

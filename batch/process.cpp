@@ -10,10 +10,10 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/descriptor.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "batch/files.hpp"
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
-#include "pipeline/media/descriptor.hpp"
 
 namespace reelay {
 

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
-#include "pipeline/media/output_file.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
+#include "pipeline/media/mux/output_file.hpp"
 
 namespace reelay {
 namespace {

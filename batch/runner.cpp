@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "base/pause.hpp"
 #include "batch/encoder_turns.hpp"
-#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {

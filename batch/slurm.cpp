@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <random>
 
+#include "base/pause.hpp"
+#include "base/text_file.hpp"
 #include "batch/input_list.hpp"
 #include "batch/process.hpp"
-#include "filters/text_file.hpp"
-#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 namespace {

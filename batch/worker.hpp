@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "batch/outcome.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay {
 

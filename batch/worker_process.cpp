@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include "base/descriptor.hpp"
 #include "batch/files.hpp"
 #include "batch/messages.hpp"
 #include "batch/process.hpp"
-#include "pipeline/media/descriptor.hpp"
 
 namespace reelay {
 namespace {

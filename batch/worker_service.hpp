@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/pass_list.hpp"
+#include "filters/core/passes/pass_list.hpp"
 
 namespace reelay {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "filters/filter.hpp"
+#include "filters/core/chain/filter.hpp"
 
 namespace reelay {
 

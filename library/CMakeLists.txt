@@ -16,7 +16,7 @@ target_compile_features(reelay_library INTERFACE cxx_std_17)
 
 # Callers catch the very class that the layers throw.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/reelay)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/filters/error.hpp ${CMAKE_CURRENT_BINARY_DIR}/include/reelay/error.hpp SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/base/error.hpp ${CMAKE_CURRENT_BINARY_DIR}/include/reelay/error.hpp SYMBOLIC)
 target_include_directories(reelay_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)

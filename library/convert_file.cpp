@@ -1,5 +1,5 @@
 #include "library/processor.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay {
 

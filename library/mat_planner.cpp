@@ -1,7 +1,7 @@
 #include "library/mat_planner.hpp"
 
 #include "library/mats.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay {
 

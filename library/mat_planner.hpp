@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "filters/error.hpp"
-#include "pipeline/planner.hpp"
+#include "base/error.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay {
 

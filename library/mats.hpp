@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/offer.hpp"
+#include "filters/core/picture/offer.hpp"
 #include "pipeline/frame.hpp"
 #include "reelay/reelay.hpp"
 

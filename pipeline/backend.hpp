@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "pipeline/frame_pool.hpp"
 
 namespace reelay {

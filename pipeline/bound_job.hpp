@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay {
 

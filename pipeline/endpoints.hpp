@@ -3,9 +3,9 @@
 #include <optional>
 #include <stop_token>
 
-#include "filters/chain.hpp"
-#include "filters/offer.hpp"
-#include "pipeline/channel.hpp"
+#include "base/channel.hpp"
+#include "filters/core/chain/chain.hpp"
+#include "filters/core/picture/offer.hpp"
 #include "pipeline/frame.hpp"
 
 namespace reelay {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay {
 

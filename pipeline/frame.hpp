@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "filters/frame_view.hpp"
-#include "pipeline/clock.hpp"
+#include "base/clock.hpp"
+#include "filters/core/picture/frame_view.hpp"
 
 namespace reelay {
 

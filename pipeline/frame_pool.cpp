@@ -10,7 +10,7 @@
 #include <mutex>
 #include <utility>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "pipeline/bound_job.hpp"
 #include "pipeline/frame.hpp"
 #include "pipeline/graph_outline.hpp"

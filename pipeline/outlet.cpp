@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "pipeline/thread_name.hpp"
+#include "base/thread_name.hpp"
 
 namespace reelay {
 

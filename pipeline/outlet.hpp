@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "pipeline/endpoints.hpp"
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay {
 

@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "base/thread_name.hpp"
 #include "pipeline/engine.hpp"
-#include "pipeline/thread_name.hpp"
 
 namespace reelay {
 

@@ -45,7 +45,7 @@ add_subdirectory(peers)
 reelay_add_tests(pipeline_tests FOLDERS pipeline/core LIBRARIES reelay_test_support reelay_bench LABELS threads)
 
 if(REELAY_HAS_CUDA)
-  reelay_add_tests(cuda_tests FOLDERS pipeline/cuda LIBRARIES reelay_test_support reelay_cuda_runtime)
+  reelay_add_tests(cuda_tests FOLDERS pipeline/cuda LIBRARIES reelay_test_support reelay_bench reelay_cuda_runtime)
   file(STRINGS pipeline/cuda/faults_test.cpp wrapped REGEX "^[A-Z_]+\\(cuda[A-Za-z0-9]+\\)$")
   list(TRANSFORM wrapped REPLACE ".*\\((.*)\\)" "LINKER:--wrap=\\1")
   target_link_options(cuda_tests PRIVATE ${wrapped})

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
-#include "pipeline/planner.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
+#include "pipeline/plan/planner.hpp"
 #include "ui/model/convert_line.hpp"
 #include "ui/model/user_files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
 #include "ui/actions.hpp"
 #include "ui/model/user_files.hpp"
 #include "ui/panels/panels.hpp"

@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 #include "ui/model/meter.hpp"
 
 namespace reelay::ui {

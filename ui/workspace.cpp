@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "pipeline/media/demo_source.hpp"
+#include "pipeline/media/job/demo_source.hpp"
 #include "ui/actions.hpp"
 
 namespace reelay::ui {

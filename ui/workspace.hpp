@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "filters/preset.hpp"
+#include "filters/core/chain/preset.hpp"
 #include "pipeline/media/camera/video_device.hpp"
 #include "ui/desktop.hpp"
 #include "ui/model/edit_history.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/filter.hpp"
+#include "filters/core/chain/filter.hpp"
 
 namespace reelay {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "filters/pass_list.hpp"
+#include "filters/core/passes/pass_list.hpp"
 
 namespace reelay {
 

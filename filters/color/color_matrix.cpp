@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "filters/frame_format.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 namespace reelay {
 

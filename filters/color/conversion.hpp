@@ -4,7 +4,7 @@
 
 #include "filters/color/color_matrix.hpp"
 #include "filters/color/rgb_coding.hpp"
-#include "filters/pass_list.hpp"
+#include "filters/core/passes/pass_list.hpp"
 
 namespace reelay {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "filters/framing.hpp"
 #include "filters/rectangle.hpp"
 

@@ -1,7 +1,7 @@
 #include "filters/deinterlace/deinterlace.hpp"
 
+#include "filters/core/passes/pass_list.hpp"
 #include "filters/deinterlace/deinterlace_settings.hpp"
-#include "filters/pass_list.hpp"
 
 namespace reelay {
 namespace {

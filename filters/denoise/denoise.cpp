@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "filters/core/passes/pass_list.hpp"
 #include "filters/denoise/denoise_settings.hpp"
-#include "filters/pass_list.hpp"
 
 namespace reelay {
 namespace {

@@ -8,9 +8,9 @@
 #include <filesystem>
 #include <mutex>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace reelay {
 namespace {

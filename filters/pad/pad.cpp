@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "filters/blur/gaussian.hpp"
 #include "filters/color/color_matrix.hpp"
-#include "filters/error.hpp"
 #include "filters/framing.hpp"
 #include "filters/resize/resize.hpp"
 

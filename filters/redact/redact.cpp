@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "filters/color/color_matrix.hpp"
-#include "filters/error.hpp"
 #include "filters/framing.hpp"
 #include "filters/rectangle.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "filters/axis_weights.hpp"
+#include "filters/core/passes/axis_weights.hpp"
 
 namespace reelay {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/error.hpp"
-#include "filters/pass_list.hpp"
+#include "base/error.hpp"
+#include "filters/core/passes/pass_list.hpp"
 
 namespace reelay {
 namespace {

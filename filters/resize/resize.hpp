@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/filter.hpp"
+#include "filters/core/chain/filter.hpp"
 #include "filters/resize/interpolation.hpp"
 
 namespace reelay {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
 #include "pipeline/bench/tables.hpp"
 
 namespace reelay {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <deque>
 
+#include "pipeline/bench/rig.hpp"
 #include "pipeline/demo_picture.hpp"
-#include "pipeline/plan.hpp"
-#include "pipeline/planner.hpp"
-#include "pipeline/rig.hpp"
+#include "pipeline/plan/plan.hpp"
+#include "pipeline/plan/planner.hpp"
 #include "pipeline/scheduler.hpp"
 
 namespace reelay {

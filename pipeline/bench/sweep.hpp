@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "filters/chain.hpp"
+#include "filters/core/chain/chain.hpp"
 #include "pipeline/backend.hpp"
 #include "pipeline/bench/results.hpp"
 

@@ -1,4 +1,4 @@
-// What a body sees of the planes, as filters/body.hpp describes it.
+// What a body sees of the planes, as filters/core/passes/body.hpp describes it.
 
 /// From one input's or output's floats to the next one's. A constant puts every read's offset into its
 /// instruction, where a body would otherwise run out of registers for addresses.

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <new>
 
-#include "filters/geometry.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 namespace reelay {
 

@@ -1,5 +1,5 @@
 // Vectors of samples for one Highway target. Included inside that target's namespace, after <hwy/highway.h>,
-// filters/mix_rule.hpp and filters/plane_view.hpp.
+// filters/core/passes/mix_rule.hpp and filters/core/picture/plane_view.hpp.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -27,7 +27,7 @@ REELAY_SAMPLE_FUNCTION Real choose(hn::Mask<RealTag> condition, Real yes, Real n
   return hn::IfThenElse(condition, yes, no);
 }
 
-#include "filters/sample_math.inl"
+#include "filters/core/passes/sample_math.inl"
 
 template <class Stored>
 REELAY_SAMPLE_FUNCTION Real load_samples(const Stored* from) {

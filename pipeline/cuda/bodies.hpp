@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "filters/body.hpp"
+#include "filters/core/passes/body.hpp"
 #include "pipeline/cuda/kernel.hpp"
 
 // What the host tells the kernel of a filter's body.

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "filters/color/rgb_coding.hpp"
-#include "filters/mix_rule.hpp"
-#include "filters/plane_view.hpp"
+#include "filters/core/passes/mix_rule.hpp"
+#include "filters/core/picture/plane_view.hpp"
 
 // Samples on the GPU: their arithmetic, and how four of a row at a time are read and written.
 namespace reelay::cuda {
@@ -25,7 +25,7 @@ REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return sqrtf(value); }
 REELAY_SAMPLE_FUNCTION Real floored(Real value) { return floorf(value); }
 REELAY_SAMPLE_FUNCTION Real choose(bool condition, Real yes, Real no) { return condition ? yes : no; }
 
-#include "filters/sample_math.inl"
+#include "filters/core/passes/sample_math.inl"
 
 struct Quad {
   float values[4];

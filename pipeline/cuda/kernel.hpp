@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "filters/mix_rule.hpp"
-#include "filters/plane_view.hpp"
+#include "filters/core/passes/mix_rule.hpp"
+#include "filters/core/picture/plane_view.hpp"
 
 // What the host tells the tile kernel. Plain data, with every pointer in device memory.
 // NOLINTBEGIN(*-avoid-c-arrays)

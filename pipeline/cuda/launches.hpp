@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "pipeline/cuda/command.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
 

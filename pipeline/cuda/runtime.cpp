@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "filters/error.hpp"
-#include "filters/geometry.hpp"
+#include "base/error.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 namespace reelay::cuda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
 

@@ -9,8 +9,8 @@
 #include <set>
 #include <thread>
 
+#include "base/text_file.hpp"
 #include "batch/crew.hpp"
-#include "filters/text_file.hpp"
 
 namespace reelay {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace reelay {
 

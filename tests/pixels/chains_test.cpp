@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "tests/pixels/cubes.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/processors.hpp"

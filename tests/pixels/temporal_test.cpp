@@ -4,7 +4,7 @@
 #include <cmath>
 #include <valarray>
 
-#include "filters/body.hpp"
+#include "filters/core/passes/body.hpp"
 #include "tests/support/processors.hpp"
 
 namespace reelay::test {

@@ -1,6 +1,6 @@
 #include "tests/support/endpoints.hpp"
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay::test {
 

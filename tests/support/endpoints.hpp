@@ -6,7 +6,7 @@
 
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 #include "pipeline/scheduler.hpp"
 
 namespace reelay::test {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "pipeline/lane.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay::test {
 namespace {

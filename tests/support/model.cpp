@@ -7,7 +7,7 @@
 #include <map>
 #include <numbers>
 
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/chain.hpp"
+#include "filters/core/chain/chain.hpp"
 #include "tests/support/pictures.hpp"
 
 // The definitions of the four basic filters, in plain float64 and with none of the planner's code.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "pipeline/scheduler.hpp"
 
 namespace reelay::test {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "pipeline/backend.hpp"
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace reelay::test {

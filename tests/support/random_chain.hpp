@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "filters/chain.hpp"
-#include "filters/frame_format.hpp"
+#include "filters/core/chain/chain.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 namespace reelay::test {
 

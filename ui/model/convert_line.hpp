@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay::ui {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "filters/chain.hpp"
+#include "filters/core/chain/chain.hpp"
 
 namespace reelay::ui {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
 
 namespace reelay::ui {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "filters/frame_format.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 /// Values as the window words them.
 namespace reelay::ui {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "filters/chain.hpp"
+#include "filters/core/chain/chain.hpp"
 #include "ui/model/edit_history.hpp"
 #include "ui/model/view_geometry.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "pipeline/frame.hpp"
 
 namespace reelay::ui {

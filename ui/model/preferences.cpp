@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "filters/text.hpp"
-#include "filters/text_file.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace reelay::ui {
 namespace {

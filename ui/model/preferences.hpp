@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "filters/error.hpp"
-#include "filters/geometry.hpp"
+#include "base/error.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 namespace reelay::ui {
 

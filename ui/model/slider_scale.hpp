@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/parameter.hpp"
+#include "filters/core/chain/parameter.hpp"
 
 namespace reelay::ui {
 

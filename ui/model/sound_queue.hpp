@@ -5,7 +5,7 @@
 #include <mutex>
 #include <span>
 
-#include "pipeline/media/reader.hpp"
+#include "pipeline/media/read/reader.hpp"
 
 namespace reelay::ui {
 

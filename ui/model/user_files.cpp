@@ -10,9 +10,9 @@
 #include <fstream>
 #include <set>
 
-#include "filters/error.hpp"
-#include "filters/text.hpp"
-#include "filters/user_folders.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/user_folders.hpp"
 
 namespace reelay::ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/frame_format.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 namespace reelay::ui {
 

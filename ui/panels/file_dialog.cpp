@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "filters/text.hpp"
-#include "filters/user_folders.hpp"
+#include "base/text.hpp"
+#include "base/user_folders.hpp"
 #include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "pipeline/media/demo_source.hpp"
+#include "pipeline/media/job/demo_source.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 

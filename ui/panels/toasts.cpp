@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
 #include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "pipeline/thread_name.hpp"
+#include "base/thread_name.hpp"
 #include "ui/player/ab_trial.hpp"
 
 namespace reelay::ui {

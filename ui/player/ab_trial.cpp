@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "pipeline/demo_picture.hpp"
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay::ui {
 namespace {

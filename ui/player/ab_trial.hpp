@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "pipeline/bench/rig.hpp"
 #include "pipeline/pipeline.hpp"
-#include "pipeline/rig.hpp"
 #include "ui/model/ab_statistics.hpp"
 
 namespace reelay::ui {

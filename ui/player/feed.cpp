@@ -5,7 +5,7 @@
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/camera/video_device.hpp"
-#include "pipeline/media/demo_source.hpp"
+#include "pipeline/media/job/demo_source.hpp"
 
 namespace reelay::ui {
 namespace {

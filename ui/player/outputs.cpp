@@ -1,6 +1,6 @@
 #include "ui/player/outputs.hpp"
 
-#include "pipeline/media/output_file.hpp"
+#include "pipeline/media/mux/output_file.hpp"
 #include "ui/player/recorder.hpp"
 
 namespace reelay::ui {

@@ -8,7 +8,7 @@
 
 #include "pipeline/media/camera/microphone.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 #include "ui/player/player.hpp"
 
 namespace reelay::ui {

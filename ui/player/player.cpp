@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/plan.hpp"
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/plan.hpp"
+#include "pipeline/plan/planner.hpp"
 
 namespace reelay::ui {
 

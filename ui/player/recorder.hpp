@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "pipeline/media/camera/microphone.hpp"
-#include "pipeline/media/writer.hpp"
+#include "pipeline/media/write/writer.hpp"
 #include "ui/model/playback_clock.hpp"
 
 namespace reelay::ui {

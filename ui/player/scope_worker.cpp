@@ -1,6 +1,6 @@
 #include "ui/player/scope_worker.hpp"
 
-#include "pipeline/thread_name.hpp"
+#include "base/thread_name.hpp"
 
 namespace reelay::ui {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <thread>
 
+#include "base/channel.hpp"
 #include "pipeline/backend.hpp"
-#include "pipeline/channel.hpp"
 #include "ui/model/messages.hpp"
 #include "ui/model/scopes.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "pipeline/thread_name.hpp"
+#include "base/thread_name.hpp"
 
 namespace reelay::ui {
 namespace {

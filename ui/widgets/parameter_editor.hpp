@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "filters/filter.hpp"
+#include "filters/core/chain/filter.hpp"
 #include "ui/model/view_geometry.hpp"
 
 namespace reelay::ui {

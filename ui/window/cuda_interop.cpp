@@ -1,6 +1,6 @@
 #include "ui/window/cuda_interop.hpp"
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 #if REELAY_HAS_INTEROP
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "ui/window/imgui_compat.hpp"
 #include "ui/window/opengl.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "filters/geometry.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 struct GLFWwindow;
 

@@ -9,10 +9,10 @@
 #include <tuple>
 #include <vector>
 
-#include "filters/error.hpp"
-#include "filters/frame_format.hpp"
-#include "filters/parameter.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "filters/core/chain/parameter.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 namespace reelay {
 namespace {

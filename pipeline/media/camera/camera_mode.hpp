@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "filters/geometry.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 namespace reelay {
 

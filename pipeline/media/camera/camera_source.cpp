@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/pause.hpp"
 #include "pipeline/media/camera/camera_stream.hpp"
 #include "pipeline/media/camera/microphone.hpp"
-#include "pipeline/pause.hpp"
 
 namespace reelay {
 namespace {

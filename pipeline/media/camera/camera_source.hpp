@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/media/reader.hpp"
+#include "pipeline/media/read/reader.hpp"
 
 namespace reelay {
 

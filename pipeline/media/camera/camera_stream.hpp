@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "pipeline/media/camera/live_input.hpp"
-#include "pipeline/media/frame_importer.hpp"
-#include "pipeline/media/video_decoder.hpp"
+#include "pipeline/media/read/frame_importer.hpp"
+#include "pipeline/media/read/video_decoder.hpp"
 
 namespace reelay {
 

@@ -6,7 +6,7 @@ extern "C" {
 
 #include <mutex>
 
-#include "pipeline/media/libav_log.hpp"
+#include "pipeline/media/libav/libav_log.hpp"
 
 namespace reelay {
 

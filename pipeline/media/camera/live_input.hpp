@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "pipeline/media/libav.hpp"
+#include "pipeline/media/libav/libav.hpp"
 
 namespace reelay {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "filters/text.hpp"
+#include "base/text.hpp"
+#include "base/thread_name.hpp"
 #include "pipeline/media/camera/live_input.hpp"
-#include "pipeline/media/libav_log.hpp"
-#include "pipeline/media/side_tracks.hpp"
-#include "pipeline/thread_name.hpp"
+#include "pipeline/media/libav/libav_log.hpp"
+#include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
 namespace {

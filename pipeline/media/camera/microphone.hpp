@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 #include "pipeline/frame.hpp"
 
 struct AVFormatContext;

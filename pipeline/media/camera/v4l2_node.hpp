@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "filters/error.hpp"
-#include "pipeline/media/descriptor.hpp"
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 

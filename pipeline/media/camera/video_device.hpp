@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "filters/frame_format.hpp"
+#include "filters/core/picture/frame_format.hpp"
 #include "pipeline/media/camera/camera_mode.hpp"
 
 namespace reelay {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "pipeline/media/camera/v4l2_node.hpp"
-#include "pipeline/media/writer.hpp"
+#include "pipeline/media/write/writer.hpp"
 
 namespace reelay {
 

@@ -1,4 +1,4 @@
-#include "filters/chain.hpp"
+#include "filters/core/chain/chain.hpp"
 
 #include <gmock/gmock.h>
 

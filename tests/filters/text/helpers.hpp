@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 

@@ -1,11 +1,11 @@
-#include "filters/preset.hpp"
+#include "filters/core/chain/preset.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <filesystem>
 
-#include "filters/text_file.hpp"
+#include "base/text_file.hpp"
 #include "tests/filters/text/helpers.hpp"
 
 namespace reelay {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "filters/error.hpp"
-#include "filters/preset.hpp"
-#include "filters/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "filters/core/chain/preset.hpp"
 
 namespace reelay {
 namespace {

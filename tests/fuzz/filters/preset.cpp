@@ -1,4 +1,4 @@
-#include "filters/preset.hpp"
+#include "filters/core/chain/preset.hpp"
 
 #include "tests/fuzz/fuzz.hpp"
 

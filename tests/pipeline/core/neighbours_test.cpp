@@ -5,7 +5,7 @@
 #include <future>
 
 #include "pipeline/pipeline.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/fake_gpu.hpp"
 #include "tests/support/processors.hpp"

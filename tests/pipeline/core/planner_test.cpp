@@ -1,9 +1,9 @@
-#include "pipeline/planner.hpp"
+#include "pipeline/plan/planner.hpp"
 
 #include <gmock/gmock.h>
 
-#include "filters/error.hpp"
-#include "pipeline/plan.hpp"
+#include "base/error.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace reelay::test {

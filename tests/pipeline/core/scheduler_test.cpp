@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/fake_gpu.hpp"
 #include "tests/support/pictures.hpp"

@@ -3,7 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 
-#include "pipeline/rig.hpp"
+#include "pipeline/bench/rig.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/processors.hpp"
 #include "tests/support/soak.hpp"

@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
-#include "pipeline/media/frame_clock.hpp"
-#include "pipeline/media/packet_clock.hpp"
+#include "pipeline/media/read/frame_clock.hpp"
+#include "pipeline/media/read/packet_clock.hpp"
 
 namespace reelay {
 namespace {

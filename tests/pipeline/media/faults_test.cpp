@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include "pipeline/media/convert_job.hpp"
+#include "pipeline/media/job/convert_job.hpp"
 #include "tests/pipeline/media/media_test.hpp"
 
 namespace {

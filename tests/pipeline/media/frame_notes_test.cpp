@@ -1,4 +1,4 @@
-#include "pipeline/media/frame_notes.hpp"
+#include "pipeline/media/libav/frame_notes.hpp"
 
 #include <gtest/gtest.h>
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "pipeline/lane.hpp"
-#include "pipeline/media/reader.hpp"
+#include "pipeline/media/read/reader.hpp"
 
 namespace reelay {
 

@@ -6,7 +6,7 @@
 #include <future>
 #include <thread>
 
-#include "pipeline/media/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "tests/pipeline/media/media_test.hpp"
 
 namespace reelay {

@@ -1,8 +1,8 @@
-#include "pipeline/media/writer.hpp"
+#include "pipeline/media/write/writer.hpp"
 
 #include "pipeline/demo_picture.hpp"
-#include "pipeline/media/encoder_settings.hpp"
-#include "pipeline/media/output_plan.hpp"
+#include "pipeline/media/write/encoder_settings.hpp"
+#include "pipeline/media/write/output_plan.hpp"
 #include "tests/pipeline/media/media_test.hpp"
 
 namespace reelay {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "filters/error.hpp"
+#include "base/error.hpp"
 
 namespace reelay {
 namespace {

@@ -1,0 +1,123 @@
+#include "base/text_file.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <random>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace reelay {
+namespace {
+
+struct StreamCloser {
+  void operator()(std::FILE* stream) const { static_cast<void>(std::fclose(stream)); }
+};
+using OwnedStream = std::unique_ptr<std::FILE, StreamCloser>;
+
+/// Null for UTF-8 and other encodings of single bytes.
+const char* wide_encoding(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  if (bytes.starts_with("\xff\xfe\0\0"sv)) return "UTF-32LE";
+  if (bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32BE";
+  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
+  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
+  // Without a mark, the zero half of a first ASCII character tells.
+  if (bytes.size() < 2 || (bytes[0] == 0) == (bytes[1] == 0)) return nullptr;
+  return bytes[1] == 0 ? "UTF-16LE" : "UTF-16BE";
+}
+
+std::string converted_to_utf8(std::string bytes, const char* encoding) {
+  iconv_t opened = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw Error(Fault::usage, fmt::format("this system cannot read {}; save it as UTF-8", encoding));
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter.get(), &from, &unread, &to, &room);
+  if (unread > 0) throw Error(Fault::usage, "it is not a text file, or its text is damaged");
+  text.resize(text.size() - room);
+  return text;
+}
+
+void write_and_sync(const std::filesystem::path& path, std::string_view contents) {
+  const OwnedStream stream(std::fopen(path.c_str(), "wxe"));
+  const bool written = stream &&
+                       std::fwrite(contents.data(), 1, contents.size(), stream.get()) == contents.size() &&
+                       std::fflush(stream.get()) == 0 && fsync(fileno(stream.get())) == 0;
+  if (!written) throw std::system_error(errno, std::generic_category());
+}
+
+}  // namespace
+
+std::string read_small_file(const std::string& path, std::size_t max_bytes) {
+  const OwnedStream stream(std::fopen(path.c_str(), "re"));
+  std::string bytes;
+  std::array<char, 4096> block{};
+  while (stream && std::feof(stream.get()) == 0 && std::ferror(stream.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream.get()));
+    if (bytes.size() > max_bytes) {
+      throw Error(Fault::usage, fmt::format("it is larger than the limit of {:g} MiB",
+                                            static_cast<double>(max_bytes) / (1 << 20)));
+    }
+  }
+  if (!stream || std::ferror(stream.get()) != 0)
+    throw Error(Fault::usage, std::generic_category().message(errno));
+  return bytes;
+}
+
+std::vector<std::string> text_lines(std::string_view bytes) {
+  const char* encoding = wide_encoding(bytes);
+  const std::string decoded =
+      encoding != nullptr ? converted_to_utf8(std::string(bytes), encoding) : std::string(bytes);
+  if (decoded.find('\0') != std::string::npos) throw Error(Fault::usage, "it is not a text file");
+
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  std::string_view rest = decoded;
+  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+  if (rest.ends_with('\x1a')) rest.remove_suffix(1);  // DOS's end of file.
+  std::vector<std::string> lines;
+  while (!rest.empty()) {
+    rest.remove_prefix(lines.emplace_back(rest.substr(0, rest.find_first_of("\r\n"))).size());
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
+  }
+  return lines;
+}
+
+void replace_file(const std::string& path, std::string_view contents, std::string draft_name) {
+  namespace fs = std::filesystem;
+  if (draft_name.empty()) draft_name = fmt::format(".reelay-{:08x}.tmp", std::random_device{}());
+  fs::path temporary;
+  try {
+    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    const fs::file_status old = fs::status(target);
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+      throw Error(Fault::runtime,
+                  fmt::format("cannot write '{}': it is not an ordinary file", printable(path)));
+    }
+    fs::create_directories(target.parent_path());
+    temporary = target.parent_path() / draft_name;
+    write_and_sync(temporary, contents);
+    if (fs::exists(old)) fs::permissions(temporary, old.permissions());
+    fs::rename(temporary, target);
+  } catch (const std::system_error& error) {
+    std::error_code absent;
+    fs::remove(temporary, absent);
+    throw Error(Fault::runtime,
+                fmt::format("cannot write '{}': {}", printable(path), error.code().message()));
+  }
+}
+
+}  // namespace reelay

@@ -1,0 +1,174 @@
+#include "filters/core/chain/chain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace reelay {
+namespace {
+
+[[noreturn]] void refuse_chain(const std::string& cause) { throw Error(Fault::usage, cause); }
+
+/// The trimmed pieces between the separators that stand outside quotes.
+std::vector<std::string_view> split_unquoted(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  bool in_quotes = false;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\'') in_quotes = !in_quotes;
+    if (in_quotes || text[i] != separator) continue;
+    pieces.push_back(trimmed(text.substr(start, i - start)));
+    start = i + 1;
+  }
+  if (in_quotes) refuse_chain("a quote is never closed in " + excerpt(text.substr(start)));
+  pieces.push_back(trimmed(text.substr(start)));
+  return pieces;
+}
+
+/// Within quotes, two in a row stand for one.
+std::string without_quotes(std::string_view text) {
+  std::string bare;
+  bool in_quotes = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (in_quotes && text.substr(i).starts_with("''")) {
+      bare += text[++i];
+    } else if (text[i] == '\'') {
+      in_quotes = !in_quotes;
+    } else {
+      bare += text[i];
+    }
+  }
+  return bare;
+}
+
+std::string with_quotes_if_needed(const std::string& value) {
+  if (!value.empty() && value.find_first_of(",:=#' ") == std::string::npos) return value;
+  std::string text = "'";
+  for (const char letter : value) text.append(letter == '\'' ? 2 : 1, letter);
+  return text + "'";
+}
+
+template <class Table>
+std::vector<std::string_view> names_in(const Table& table) {
+  std::vector<std::string_view> names(table.size());
+  std::ranges::transform(table, names.begin(), [](const auto& row) { return row.name; });
+  return names;
+}
+
+const FilterDescriptor& filter_called(std::string_view name) {
+  const auto filter = std::ranges::find(catalog(), lower_case(name), &FilterDescriptor::name);
+  if (filter != catalog().end()) return *filter;
+  const std::string_view first_word = name.substr(0, name.find_first_of(" \t:("));
+  const auto meant = std::ranges::find(catalog(), lower_case(first_word), &FilterDescriptor::name);
+  if (meant != catalog().end()) {
+    refuse_chain(
+        fmt::format("{}: '=' goes between a filter and its values, as in {}", excerpt(name), meant->example));
+  }
+  refuse_chain(fmt::format("unknown filter {}; {}", excerpt(name), suggestion(name, names_in(catalog()))));
+}
+
+std::size_t parameter_index(const FilterDescriptor& filter, std::string_view name) {
+  const auto row = std::ranges::find(filter.parameters, lower_case(name), &Parameter::name);
+  if (row != filter.parameters.end()) return row - filter.parameters.begin();
+  refuse_chain(fmt::format("{} has no parameter {}; {}", filter.name, excerpt(name),
+                           suggestion(name, names_in(filter.parameters))));
+}
+
+/// Reads `1280x720:method=lanczos` into the step, and returns which parameters it gave.
+std::vector<bool> read_arguments(Step& step, std::string_view text) {
+  const FilterDescriptor& filter = *step.filter;
+  std::vector<bool> given(filter.parameters.size());
+  std::size_t position = 0;
+  bool named = false;
+  for (const std::string_view argument : split_unquoted(text, ':')) {
+    const std::vector<std::string_view> parts = split_unquoted(argument, '=');
+    if (parts.back().empty())
+      refuse_chain(fmt::format("{}: a value is missing in {}", filter.name, excerpt(text)));
+    if (parts.size() > 2) {
+      refuse_chain(
+          fmt::format("{}: {} has more than one '='; ':' goes between values and ',' between filters",
+                      filter.name, excerpt(argument)));
+    }
+    if (parts.size() == 1 && (named || position == given.size())) {
+      refuse_chain(
+          fmt::format("{}: {} {}", filter.name, excerpt(argument),
+                      named ? "needs a name, since it follows a named value" : "is one value too many"));
+    }
+    named = parts.size() == 2;
+    const std::size_t index = named ? parameter_index(filter, parts.front()) : position++;
+    const Parameter& parameter = filter.parameters[index];
+    if (given[index]) refuse_chain(fmt::format("{} {} is given twice", filter.name, parameter.name));
+    given[index] = true;
+    step.values[index] = parse_value(filter.name, parameter, without_quotes(parts.back()));
+  }
+  return given;
+}
+
+Step read_step(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  const FilterDescriptor& filter = filter_called(trimmed(text.substr(0, equals)));
+  Step step(filter);
+  const std::vector<bool> given = equals == std::string_view::npos
+                                      ? std::vector<bool>(filter.parameters.size())
+                                      : read_arguments(step, text.substr(equals + 1));
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const Parameter& parameter = filter.parameters[i];
+    if (given[i] || !parameter.required) continue;
+    refuse_chain(fmt::format("{} needs its {} ({}), as in {}", filter.name, parameter.name,
+                             valid_values(parameter), filter.example));
+  }
+  return step;
+}
+
+/// No filter's name starts with a digit, so `blur=1,5` can only be a misplaced comma.
+void refuse_comma_between_digits(std::string_view before, std::string_view after) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  if (before.empty() || after.empty() || !is_digit(before.back()) || !is_digit(after.front())) return;
+  refuse_chain(excerpt(fmt::format("{},{}", before, after)) +
+               ": a comma starts the next filter; write decimals as 1.5 and sizes as 1280x720");
+}
+
+}  // namespace
+
+Chain parse_chain(std::string_view text) {
+  const std::vector<std::string_view> pieces = split_unquoted(text, ',');
+  Chain chain;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].empty()) continue;
+    if (i + 1 < pieces.size()) refuse_comma_between_digits(pieces[i], pieces[i + 1]);
+    append(chain, read_step(pieces[i]));
+  }
+  return chain;
+}
+
+void append(Chain& chain, Step step) {
+  if (chain.size() >= max_filters) refuse_chain(fmt::format("a chain holds at most {} filters", max_filters));
+  chain.push_back(std::move(step));
+}
+
+std::string to_string(const Step& step) {
+  std::string text(step.filter->name);
+  char separator = '=';
+  for (std::size_t i = 0; i < step.values.size(); ++i) {
+    const Parameter& parameter = step.filter->parameters[i];
+    if (!parameter.required && step.values[i] == parameter.initial) continue;
+    text += std::exchange(separator, ':');
+    // A leading size or number speaks for itself; `color=matrix=bt601` reads better with its name.
+    if (!parameter.required && (i > 0 || std::holds_alternative<ChoiceKind>(parameter.kind)))
+      text += fmt::format("{}=", parameter.name);
+    text += with_quotes_if_needed(to_string(step.values[i]));
+  }
+  return text;
+}
+
+std::string to_string(const Chain& chain) {
+  std::string text;
+  for (const Step& step : chain) text += (text.empty() ? "" : ",") + to_string(step);
+  return text;
+}
+
+}  // namespace reelay

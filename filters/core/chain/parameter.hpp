@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "filters/core/picture/geometry.hpp"
+
+namespace reelay {
+
+/// A number; a choice, colour or file as text; or a size in which 0 stands for a side that was left out.
+using Value = std::variant<double, std::string, Size>;
+
+struct NumberKind {
+  double least = 0;
+  double most = 1;
+  double usual_most = 1;  ///< Where a slider ends; typed values go on to `most`.
+  bool whole = false;
+};
+
+struct ChoiceKind {
+  std::vector<std::string_view> names;
+};
+
+/// `WxH`, `Wx` or `xH`.
+struct SizeKind {};
+
+/// A name such as `black`, or `#rrggbb`, or one of `other_words`.
+struct ColorKind {
+  std::vector<std::string_view> other_words;
+};
+
+/// The name of a file, which the filter reads when a plan is made. Empty for none.
+struct FileKind {
+  std::string_view extension;
+};
+
+/// One row of a filter's table, which drives parsing, checks, help, widgets and tests.
+struct Parameter {
+  std::string_view name;
+  std::string_view help;
+  std::variant<NumberKind, ChoiceKind, SizeKind, ColorKind, FileKind> kind;
+  Value initial;          ///< The default, or where an editor starts if the value is required.
+  bool required = false;  ///< Chain text must give it.
+};
+
+// These two throw a usage error with the cause.
+/// One of the names, in any letter case or as FFmpeg spells it.
+std::string parse_choice(const ChoiceKind& kind, std::string_view text);
+Size parse_size(std::string_view text);
+
+/// Red, green and blue from 0 to 255. Nothing if the text is no colour.
+std::optional<std::array<int, 3>> read_color(std::string_view text);
+
+/// Throws a usage error that names `filter`, the parameter and what would be valid.
+Value parse_value(std::string_view filter, const Parameter& parameter, std::string_view text);
+/// Text that `parse_value` reads back as the same value.
+std::string to_string(const Value& value);
+/// For help: "0 to 200", "nearest, bilinear or bicubic".
+std::string valid_values(const Parameter& parameter);
+
+}  // namespace reelay

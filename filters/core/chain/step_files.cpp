@@ -1,0 +1,32 @@
+#include "filters/core/chain/step_files.hpp"
+
+#include <filesystem>
+
+namespace reelay {
+namespace {
+
+bool names_a_file(const Step& step, std::size_t index) {
+  return std::holds_alternative<FileKind>(step.filter->parameters[index].kind) &&
+         !std::get<std::string>(step.values[index]).empty();
+}
+
+}  // namespace
+
+std::vector<std::string> files_of(const Step& step) {
+  std::vector<std::string> files;
+  for (std::size_t i = 0; i < step.values.size(); ++i) {
+    if (names_a_file(step, i)) files.push_back(std::get<std::string>(step.values[i]));
+  }
+  return files;
+}
+
+void find_files_in(const std::string& folder, Step& step) {
+  for (std::size_t i = 0; i < step.values.size(); ++i) {
+    if (!names_a_file(step, i)) continue;
+    const auto beside = std::filesystem::path(folder) / std::get<std::string>(step.values[i]);
+    std::error_code missing;
+    if (std::filesystem::exists(beside, missing)) step.values[i] = beside.string();
+  }
+}
+
+}  // namespace reelay

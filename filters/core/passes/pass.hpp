@@ -1,0 +1,138 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/overloaded.hpp"
+#include "filters/core/passes/axis_weights.hpp"
+#include "filters/core/passes/body.hpp"
+#include "filters/core/passes/mix_rule.hpp"
+#include "filters/core/picture/geometry.hpp"
+
+namespace reelay {
+
+/// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of the input.
+using PlaneId = int;
+
+/// One component of a picture at one point of the chain. Samples are code values.
+struct Plane {
+  Size size;
+  int max_code = 255;  ///< The pass that writes the plane clamps to this.
+  bool exact = false;  ///< Kept as floats, because it lies inside a filter, where nothing may be rounded.
+};
+
+/// A way to look at a plane. Cropping and turning only change the look, so they cost no pass.
+struct PlaneRef {
+  PlaneId id = 0;
+  Size size;
+  Point origin;        ///< In the plane, of this look's top left sample.
+  Point across{1, 0};  ///< In the plane, from a sample to the one on its right.
+  Point down{0, 1};
+
+  PlaneRef cropped(Point corner, Size part) const;
+  PlaneRef oriented(Orientation turn) const;
+  bool operator==(const PlaneRef&) const = default;
+};
+
+/// Seconds on the source's clock, from `from` up to `to`.
+struct TimeSpan {
+  double from = 0;
+  double to = 0;
+};
+
+/// Puts the input's top left sample at `at`. Around it comes `fill` or `background`, or without either the
+/// nearest edge.
+struct Copy {
+  std::optional<PlaneRef> input;
+  Point at;
+  std::optional<float> fill;           ///< A whole code.
+  std::optional<PlaneRef> background;  ///< Of the result's size.
+  std::optional<TimeSpan> during;      ///< At other times there is only what would be around the input.
+};
+
+/// Separable, with any weights: down the columns first, then along the rows.
+struct Resample {
+  PlaneRef input;
+  AxisWeights x;
+  AxisWeights y;
+  bool regrids = false;  ///< It only moves the plane onto another component's grid, to convert colours.
+};
+
+/// A separable, symmetric kernel without negative weights: along the rows first, then down the columns.
+struct Convolution {
+  static constexpr int max_radius = 32;
+
+  std::vector<float> x;  ///< From the centre outwards.
+  std::vector<float> y;
+  std::optional<Unsharp> unsharp;  ///< Makes the blurred plane a mask for the input instead of the result.
+
+  Point radius() const { return {static_cast<int>(x.size()) - 1, static_cast<int>(y.size()) - 1}; }
+};
+
+struct Convolve {
+  PlaneRef input;
+  Convolution kernel;
+};
+
+/// Point-wise: `rule` joins a sample of `own` with the weighted sum of up to two other planes.
+struct Mix {
+  struct Term {
+    PlaneRef plane;
+    float gain = 1;
+  };
+
+  PlaneRef own;
+  std::vector<Term> others;
+  MixRule rule;
+  /// {2, 1} or {2, 2} when the others are subsampled chroma, whose sum is then interpolated bilinearly.
+  Point step{1, 1};
+  Point siting;  ///< Of that chroma, as `Siting` values.
+};
+
+/// A pass with a body of its own, as body.hpp describes. It is never fused, and may write several planes.
+struct Custom {
+  std::string_view body;  ///< The NAME of its file.
+  PackedSettings settings;
+  std::vector<PlaneRef> inputs;
+  std::shared_ptr<const std::vector<float>> table;
+  int outputs = 1;  ///< Their ids are consecutive.
+  bool reads_other_rows = false;
+};
+
+using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom>;
+
+/// One immutable step on one plane, as data, so that the planner can fuse it.
+struct Pass {
+  std::string_view label;  ///< A literal.
+  Operation operation;
+  PlaneId output = 0;
+  int frame = 0;  ///< Which of the plan's input frames gives it its time and `Moment`.
+};
+
+/// 1, unless it is custom.
+int count_outputs(const Operation& operation);
+
+/// In a fixed order: `Mix` gives its own plane first.
+template <class Visit>
+void for_each_input(const Operation& operation, Visit visit) {
+  std::visit(Overloaded{[&](const Copy& copy) {
+                          if (copy.input) visit(*copy.input);
+                          if (copy.background) visit(*copy.background);
+                        },
+                        [&](const Custom& custom) {
+                          for (const PlaneRef& input : custom.inputs) visit(input);
+                        },
+                        [&](const Mix& mix) {
+                          visit(mix.own);
+                          for (const Mix::Term& term : mix.others) visit(term.plane);
+                        },
+                        [&](const auto& single) { visit(single.input); }},
+             operation);
+}
+
+std::vector<PlaneRef> inputs_of(const Operation& operation);
+
+}  // namespace reelay

@@ -1,0 +1,23 @@
+#include "filters/core/picture/offer.hpp"
+
+namespace reelay {
+
+FrameFormat Offer::as(const PixelFormat& pixels) const {
+  FrameFormat result = format;
+  result.pixels = pixels;
+  ColorTags& color = result.color;
+  if (pixels.model == Model::rgb) {
+    color.matrix = Matrix::rgb;
+    color.range = Range::full;
+  } else if (format.pixels.model == Model::rgb) {
+    color.matrix = matrix.value_or(default_matrix(format.size));
+    color.range = range.value_or(Range::limited);
+  } else if (color.matrix == Matrix::rgb) {  // Grey needs no matrix, so a file may give it this one.
+    color.matrix = default_matrix(format.size);
+  }
+  if (format.pixels.chroma_step.x == 1) color.siting_x = ColorTags{}.siting_x;
+  if (format.pixels.chroma_step.y == 1) color.siting_y = ColorTags{}.siting_y;
+  return result;
+}
+
+}  // namespace reelay

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "filters/core/picture/frame_format.hpp"
+
+namespace reelay {
+
+/// What a chain makes of its input, offered to an output that may need another format.
+struct Offer {
+  FrameFormat format;             ///< Planar and upright.
+  bool layout_requested = false;  ///< The chain named the pixel format, so an encoder should keep it.
+  std::optional<Matrix> matrix;   ///< What the chain asked for, in case RGB has to become YUV.
+  std::optional<Range> range;
+  int frames_per_input = 1;  ///< 2 when each field becomes a frame, which doubles the frame rate.
+
+  /// The same picture in other pixels, with the tags that it should then have.
+  FrameFormat as(const PixelFormat& pixels) const;
+};
+
+}  // namespace reelay

@@ -1,0 +1,183 @@
+#include "pipeline/media/job/convert_job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "pipeline/media/camera/camera_source.hpp"
+#include "pipeline/media/camera/video_device.hpp"
+#include "pipeline/media/camera/virtual_camera.hpp"
+#include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/mux/container_kind.hpp"
+#include "pipeline/media/mux/output_file.hpp"
+#include "pipeline/media/read/input_file.hpp"
+#include "pipeline/media/tracks/side_tracks.hpp"
+
+namespace reelay {
+namespace {
+
+constexpr double demo_seconds = 5;
+
+/// For a still picture, so that the rest of the input is not read.
+class FirstFrameOnly : public Source {
+ public:
+  explicit FirstFrameOnly(std::shared_ptr<Source> source) : source_(std::move(source)) {}
+
+  std::optional<Frame> read(const std::stop_token& stop) override {
+    return std::exchange(given_, true) ? std::nullopt : source_->read(stop);
+  }
+
+ private:
+  std::shared_ptr<Source> source_;
+  bool given_ = false;
+};
+
+struct JobInput {
+  std::shared_ptr<Source> source;
+  InputFacts facts;
+  std::shared_ptr<SideTracks> side_tracks;
+  std::function<Damage()> damage = [] { return Damage{}; };
+};
+
+JobInput open_job_input(const ConvertJob& job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
+                        const ConvertHooks& hooks) {
+  if (job.input == demo_name) {
+    const auto demo = std::make_shared<DemoSource>(job.reader, demo_seconds, backend->host_pool());
+    return {demo, demo->facts()};
+  }
+  std::stop_source either;
+  const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
+  const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
+  ReaderOptions options = job.reader;
+  options.keep_side_tracks = with_side_tracks;
+  if (is_video_device(job.input)) {
+    const auto camera = std::make_shared<CameraSource>(job.input, options, backend, hooks.notify);
+    const InputFacts facts = camera->open(either.get_token());
+    if (with_side_tracks && !facts.has_sound && hooks.notify)
+      hooks.notify("the recording is silent; --mic default adds sound");
+    return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; }};
+  }
+  const auto reader =
+      std::make_shared<MediaReader>(job.input, options, backend, hooks.notify, either.get_token());
+  return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
+}
+
+/// Writes one height of a ladder.
+class RungWriter final : public MediaWriter {
+ public:
+  using MediaWriter::MediaWriter;
+  SinkTraits traits() const override { return {.extra = filters}; }
+
+  Chain filters;
+};
+
+using Writers = std::vector<std::shared_ptr<JobOutput>>;
+
+Writers open_writers(const ConvertJob& job, const JobInput& input, const Notify& notify) {
+  if (is_video_device(job.output)) {
+    const VirtualCameraOptions options{.frame_rate = input.facts.frame_rate,
+                                       .paced = input.source->overflow() == Overflow::block};
+    return {std::make_shared<VirtualCamera>(job.output, options, notify)};
+  }
+  const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
+  Writers writers;
+  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
+    const auto writer =
+        std::make_shared<RungWriter>(output, job.encoder, input.facts.frame_rate,
+                                     tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
+    if (!job.ladder.empty()) writer->filters = rung_filters(job.ladder[writers.size()]);
+    writers.push_back(writer);
+  }
+  return writers;
+}
+
+void refuse_unfit_outputs(const ConvertJob& job) {
+  if (!job.ladder.empty() &&
+      (job.output == "-" || std::filesystem::path(job.output).parent_path() == "/dev")) {
+    throw Error(Fault::usage, "a ladder is written to files, whose names follow from the output's");
+  }
+  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
+    if (job.input == demo_name || !is_same_file(local_name(job.input), output)) continue;
+    throw Error(Fault::usage,
+                fmt::format("the output is the same file as the input, {}", input_label(job.input)));
+  }
+}
+
+std::optional<double> fraction_done(const ReaderOptions& options, const InputFacts& input,
+                                    const PipelineStats& stats) {
+  const double length =
+      std::min(input.duration.value_or(INFINITY) - options.start, options.duration.value_or(INFINITY));
+  if (!std::isfinite(length) || length <= 0) return std::nullopt;
+  return std::clamp((stats.latest.seconds() - options.start) / length, 0.0, 1.0);
+}
+
+void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks,
+                const std::function<ConvertProgress()>& progress) {
+  pipeline.start();
+  const std::stop_callback on_cancel(hooks.cancel, [&] { pipeline.cancel(); });
+  const std::stop_callback on_stop(hooks.stop_reading, [&] { pipeline.stop_reading(); });
+  while (hooks.progress && !pipeline.wait_for(std::chrono::milliseconds(100))) hooks.progress(progress());
+  pipeline.wait();
+}
+
+}  // namespace
+
+ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
+                      const ConvertHooks& hooks) {
+  const Clock::time_point began = Clock::now();
+  refuse_unfit_outputs(job);
+  check_encoder_options(job.output, job.encoder);
+  if (!job.reader.camera.microphone.empty() && !is_video_device(job.input))
+    throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
+  const bool to_file = !is_video_device(job.output);
+  const bool still = to_file && ContainerKind(job.output, job.encoder).is_still();
+
+  ConvertReport report;
+  JobInput input;
+  Writers writers;
+  try {
+    input = open_job_input(job, to_file && !still, backend, hooks);
+    writers = open_writers(job, input, hooks.notify);
+    Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
+                      job.settings, hooks.notify);
+    for (const auto& writer : writers) pipeline.attach(writer);
+    run_to_end(pipeline, hooks, [&] {
+      return ConvertProgress{writers[0]->frames_written(),
+                             fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
+    });
+    report.stats = pipeline.stats();
+  } catch (const Error&) {
+    const bool stopped_before_any_frame =
+        hooks.stop_reading.stop_requested() && (writers.empty() || writers[0]->frames_written() == 0);
+    if (!hooks.cancel.stop_requested() && !stopped_before_any_frame) throw;
+  }
+  // A cancel that comes after the file has its name changes nothing.
+  report.cancelled = writers.empty() || !std::ranges::all_of(writers, &JobOutput::is_finished);
+  if (report.cancelled) return report;
+  if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
+    hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
+  }
+  report.frames = writers[0]->frames_written();
+  report.input = input.facts;
+  for (const auto& writer : writers) report.outputs.push_back(*writer->facts());
+  report.damage = input.damage();
+  report.elapsed = Clock::now() - began;
+  return report;
+}
+
+InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify) {
+  FramePool pool;
+  if (input == demo_name) return DemoSource(options, demo_seconds, pool).facts();
+  if (is_video_device(input)) return CameraSource(input, options, nullptr, notify).open({});
+  ReaderOptions in_software = options;
+  in_software.decoder = DecoderChoice::software;
+  in_software.threads = 1;
+  return MediaReader(input, in_software, nullptr, notify).facts();
+}
+
+std::string ffmpeg_version() { return av_version_info(); }
+
+}  // namespace reelay

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "pipeline/media/read/reader.hpp"
+#include "pipeline/media/write/writer.hpp"
+#include "pipeline/pipeline.hpp"
+
+namespace reelay {
+
+struct ConvertJob {
+  std::string input;  ///< A file, `-`, a URL, or `demo`, which lasts 5 seconds unless a duration is given.
+  std::string output;
+  Settings settings;
+  ReaderOptions reader;
+  EncoderOptions encoder;
+  std::vector<int>
+      ladder;  ///< Heights. With any, there is an output for each, as `ladder_outputs` names them.
+};
+
+struct ConvertProgress {
+  std::int64_t frames = 0;         ///< Written so far.
+  std::optional<double> fraction;  ///< From 0 to 1, if the input's length is known.
+  Clock::duration elapsed{};
+};
+
+struct ConvertHooks {
+  Notify notify;
+  /// Runs on the calling thread, about ten times a second.
+  std::function<void(const ConvertProgress&)> progress;
+  /// Ends the job soon, with no output.
+  std::stop_token cancel;
+  /// Ends the input where it is, and gives a whole output.
+  std::stop_token stop_reading;
+};
+
+struct ConvertReport {
+  bool cancelled = false;  ///< Then no output was made, and the rest may be unset.
+  std::int64_t frames = 0;
+  PipelineStats stats;
+  InputFacts input;
+  std::vector<OutputFacts> outputs;  ///< One, or one for each height of the ladder.
+  Damage damage;
+  Clock::duration elapsed{};
+};
+
+/// Runs a job to its end. A failure throws and leaves nothing behind; damaged input is not a failure.
+/// Any number of jobs may run at once on one back end.
+ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
+                      const ConvertHooks& hooks = {});
+
+/// The facts of anything that a job takes as input. Decodes one frame, in software.
+InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify);
+
+/// "5.1.9", of the libraries in use.
+std::string ffmpeg_version();
+
+}  // namespace reelay

@@ -1,0 +1,43 @@
+#pragma once
+
+// Everything that differs between FFmpeg 5.1 and later versions.
+
+#include <array>
+#include <span>
+
+#include "filters/core/picture/frame_format.hpp"
+#include "pipeline/media/libav/libav.hpp"
+
+namespace reelay {
+
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+using WrittenBytes = const std::uint8_t*;
+#else
+using WrittenBytes = std::uint8_t*;
+#endif
+
+inline constexpr bool mp4_takes_flac = LIBAVFORMAT_VERSION_MAJOR >= 60;
+
+/// Empty if the stream has none.
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type);
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
+/// The pixels that the container cuts off: top, bottom, left, right.
+std::array<std::uint32_t, 4> container_crop(const AVStream& stream);
+
+std::int64_t duration_of(const AVFrame& frame);
+FieldOrder field_order_of(const AVFrame& frame);
+void set_field_order(AVFrame& frame, FieldOrder fields);
+
+/// Lets a decoder's worker threads call `get_buffer2` themselves.
+void allow_threaded_callbacks(AVCodecContext& decoder);
+
+/// What an encoder takes. An empty list means anything.
+struct EncoderLists {
+  std::span<const AVPixelFormat> pixel_formats;
+  std::span<const AVRational> frame_rates;
+  std::span<const AVSampleFormat> sample_formats;
+  std::span<const int> sample_rates;
+};
+EncoderLists lists_of(const AVCodec& encoder);
+
+}  // namespace reelay

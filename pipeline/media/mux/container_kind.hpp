@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/media/libav/libav.hpp"
+#include "pipeline/media/write/writer.hpp"
+
+namespace reelay {
+
+/// What an output is written as, and what that can hold.
+class ContainerKind {
+ public:
+  /// From `--container` or else the output's name. Throws a usage error if neither names one.
+  ContainerKind(const std::string& output, const EncoderOptions& options);
+
+  const AVOutputFormat& muxer() const { return *muxer_; }
+  /// As people say it: "mp4", "mkv", "png".
+  const std::string& name() const { return name_; }
+  bool is_y4m() const { return name_ == "y4m"; }
+  bool is_still() const { return still_codec_ != AV_CODEC_ID_NONE; }
+  bool is_quicktime() const;
+  bool is_matroska() const { return name_ == "mkv" || name_ == "webm"; }
+  /// Whether frames lie on a fixed grid and have no times of their own.
+  bool has_fixed_rate() const;
+
+  bool holds(AVCodecID codec) const;
+  AVCodecID default_video(bool deep) const;
+  /// None if it holds no sound.
+  AVCodecID default_sound(bool lossless) const;
+  /// None if it holds no text.
+  AVCodecID default_subtitles() const;
+
+ private:
+  const AVOutputFormat* muxer_ = nullptr;
+  std::string name_;
+  AVCodecID still_codec_ = AV_CODEC_ID_NONE;
+};
+
+}  // namespace reelay

@@ -1,0 +1,135 @@
+#include "pipeline/media/mux/muxer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "pipeline/media/libav/libav_log.hpp"
+#include "pipeline/media/libav/libav_versions.hpp"
+
+namespace reelay {
+
+struct Muxer::Callbacks {
+  /// No exception may pass through FFmpeg.
+  template <class Action>
+  static std::int64_t guarded(void* opaque, Action action) {
+    Muxer& self = *static_cast<Muxer*>(opaque);
+    try {
+      if (!self.failure_) return action(self);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+    }
+    return AVERROR(EIO);
+  }
+
+  static int write(void* opaque, WrittenBytes bytes, int count) {
+    return static_cast<int>(guarded(opaque, [&](Muxer& self) {
+      self.file_.write(std::as_bytes(std::span(bytes, count)));
+      return count;
+    }));
+  }
+
+  static std::int64_t seek(void* opaque, std::int64_t position, int whence) {
+    return guarded(opaque, [&](Muxer& self) -> std::int64_t {
+      if (whence == AVSEEK_SIZE) return self.file_.size();
+      if (whence != SEEK_SET) return AVERROR(EINVAL);
+      self.file_.seek(position);
+      return position;
+    });
+  }
+
+  static int read_back(void* opaque, std::uint8_t* bytes, int count) {
+    return static_cast<int>(guarded(opaque, [&](Muxer& self) {
+      const auto got = static_cast<int>(
+          self.file_.read_at(self.read_position_, std::as_writable_bytes(std::span(bytes, count))));
+      self.read_position_ += got;
+      return got > 0 ? got : AVERROR_EOF;
+    }));
+  }
+
+  static std::int64_t seek_read_back(void* opaque, std::int64_t position, int whence) {
+    return whence == SEEK_SET ? static_cast<Muxer*>(opaque)->read_position_ = position : AVERROR(EINVAL);
+  }
+
+  /// To move an MP4's index to the front, FFmpeg opens its output a second time.
+  static int open(AVFormatContext* context, AVIOContext** io, const char* /*url*/, int flags,
+                  AVDictionary** /*options*/) {
+    if (flags != AVIO_FLAG_READ) return AVERROR(EPERM);
+    return static_cast<int>(guarded(context->opaque, [&](Muxer& self) {
+      self.read_position_ = 0;
+      self.read_back_ = new_io(&self, read_back, seek_read_back);
+      *io = self.read_back_.get();
+      return 0;
+    }));
+  }
+};
+
+Muxer::Muxer(const ContainerKind& kind, OutputFile& file)
+    : kind_(kind),
+      file_(file),
+      io_(new_io(this, nullptr, file.seekable() ? Callbacks::seek : nullptr)),
+      context_(nullptr, avformat_free_context) {
+  AVFormatContext* context = nullptr;
+  // The muxer for MPEG-TS reads Blu-ray's variant from the name.
+  succeed(avformat_alloc_output_context2(&context, &kind.muxer(), nullptr, ("output." + kind.name()).c_str()),
+          "set up the output");
+  context_.reset(context);
+  io_->write_packet = Callbacks::write;
+  context->pb = io_.get();
+  context->opaque = this;
+  context->io_open = Callbacks::open;
+  context->io_close2 = [](AVFormatContext* /*context*/, AVIOContext* /*io*/) { return 0; };
+  // Packets arrive nearly in order, and waiting longer for a silent subtitle track would only take memory.
+  context->max_interleave_delta = AV_TIME_BASE / 2;
+}
+
+AVStream& Muxer::add_stream() {
+  last_times_.push_back(AV_NOPTS_VALUE);
+  return *allocated(avformat_new_stream(context_.get(), nullptr));
+}
+
+void Muxer::begin() {
+  AVDictionary* options = nullptr;
+  if (kind_.is_quicktime()) {
+    add_tags(&options,
+             {{"movflags", file_.seekable()
+                               ? "+write_colr+faststart"
+                               : "+write_colr+frag_keyframe+empty_moov+delay_moov+default_base_moof"}});
+  }
+  listen_to_libav();
+  const int result = avformat_write_header(context_.get(), &options);
+  av_dict_free(&options);
+  check(result, result == AVERROR(ENOMEM) ? Fault::runtime : Fault::usage);
+}
+
+void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base) {
+  packet->stream_index = stream.index;
+  packet->pos = -1;
+  av_packet_rescale_ts(packet.get(), time_base, stream.time_base);
+  // The container's tick may be coarser than the packet's.
+  std::int64_t& last = last_times_[stream.index];
+  if (packet->dts != AV_NOPTS_VALUE) {
+    const bool may_repeat =
+        (kind_.muxer().flags & AVFMT_TS_NONSTRICT) != 0 && stream.codecpar->codec_type != AVMEDIA_TYPE_VIDEO;
+    if (last != AV_NOPTS_VALUE) packet->dts = std::max(packet->dts, last + (may_repeat ? 0 : 1));
+    packet->pts = std::max(packet->pts, packet->dts);
+    last = packet->dts;
+  }
+  listen_to_libav();
+  check(av_interleaved_write_frame(context_.get(), packet.get()), Fault::runtime);
+}
+
+void Muxer::finish() {
+  listen_to_libav();
+  const int result = av_write_trailer(context_.get());
+  avio_flush(io_.get());
+  check(result, Fault::runtime);
+}
+
+void Muxer::check(int result, Fault fault) const {
+  if (failure_) std::rethrow_exception(failure_);
+  if (result < 0)
+    throw Error(fault, fmt::format("cannot write this as {}: {}", kind_.name(), cause_of(result)));
+}
+
+}  // namespace reelay

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "pipeline/frame.hpp"
+#include "pipeline/media/libav/libav_log.hpp"
+#include "pipeline/media/read/input_file.hpp"
+
+namespace reelay {
+
+/// An open container, from a file, a pipe or a URL. Only a URL may lead to anything further.
+class ContainerInput {
+ public:
+  /// Reads the header, and throws an error that names the cause if there is none.
+  ContainerInput(const std::string& input, std::chrono::milliseconds network_timeout, std::stop_token stop,
+                 LogTap& tap);
+  ContainerInput(const ContainerInput&) = delete;
+  ContainerInput& operator=(const ContainerInput&) = delete;
+
+  AVFormatContext& context() const { return *context_; }
+  std::span<AVStream* const> streams() const { return {context_->streams, context_->nb_streams}; }
+  /// Whether this is FFmpeg's demuxer whose name begins so.
+  bool is(std::string_view demuxer) const {
+    return std::string_view(context_->iformat->name).starts_with(demuxer);
+  }
+  /// Null for a URL.
+  const InputFile* file() const { return file_ ? &*file_ : nullptr; }
+  bool seekable() const;
+  const std::string& label() const { return label_; }
+
+  /// Call it before each operation that may wait. It starts the network's timeout again.
+  void begin_waiting(std::stop_token stop);
+  bool stopped() const { return stop_.stop_requested(); }
+  /// What went wrong with the network in an operation that gave this result, or nothing.
+  std::optional<std::string> network_failure(int result) const;
+  /// Throws a runtime error if the operation was stopped, or the disk or the network failed it.
+  void throw_if_cut_off(int result) const;
+
+ private:
+  /// `video_codec` is for a format that cannot tell its own.
+  int open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap,
+           AVCodecID video_codec = AV_CODEC_ID_NONE);
+  void open_file(const std::string& path, LogTap& tap);
+  void open_url(const std::string& url, LogTap& tap);
+  [[noreturn]] void refuse_header(std::string_view demuxer, int result) const;
+  bool should_give_up();
+
+  std::string label_;
+  std::chrono::milliseconds timeout_;
+  std::stop_token stop_;
+  Clock::time_point last_progress_;
+  std::int64_t bytes_at_last_progress_ = 0;
+  bool timed_out_ = false;
+  std::optional<InputFile> file_;
+  std::unique_ptr<AVFormatContext, FreedBy<avformat_close_input>> context_;
+};
+
+}  // namespace reelay

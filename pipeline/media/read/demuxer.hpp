@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <vector>
+
+#include "pipeline/frame_pool.hpp"
+#include "pipeline/media/read/container_input.hpp"
+#include "pipeline/media/read/reader.hpp"
+#include "pipeline/media/read/y4m_packets.hpp"
+
+namespace reelay {
+
+/// Gives a container's packets, finds its real video, and notices damage and an early end.
+class Demuxer {
+ public:
+  /// Raw pictures are read into buffers from `pool`. Throws an input error if there is no video.
+  Demuxer(const std::string& input, std::chrono::milliseconds network_timeout, FramePool& pool,
+          const std::stop_token& stop);
+
+  const ContainerInput& container() const { return container_; }
+  AVStream& video() const { return *video_; }
+  /// The video's parameters before a decoder has replaced the container's colour tags.
+  const AVCodecParameters& declared_video() const;
+
+  /// Null at the end, or once a stop is requested.
+  AvPacket read(const std::stop_token& stop);
+
+  /// To a key frame at or before this time of the video stream, if the container can. If not, the place is
+  /// lost.
+  bool seek(std::int64_t time, const std::stop_token& stop);
+  /// What made the network end the input, if it did.
+  const std::string& network_failure() const { return network_failure_; }
+  /// Whether this is an MP4 on a pipe, whose pictures had gone by when its index came.
+  bool index_came_too_late() const { return index_came_too_late_; }
+  Damage damage() const;
+
+ private:
+  void study_streams();
+  void choose_video(const std::stop_token& stop);
+  AvPacket read_packet(const std::stop_token& stop);
+
+  void note_packet(const AVPacket& packet);
+  void note_end();
+
+  std::atomic<bool> logged_early_end_ = false;
+  std::atomic<std::int64_t> logged_errors_ = 0;
+  LogTap tap_;
+  ContainerInput container_;
+  std::optional<Y4mPackets> y4m_;
+  const bool is_still_;
+  std::vector<AvParameters> declared_;
+  AVStream* video_ = nullptr;
+  std::deque<AvPacket> ahead_;
+
+  bool index_came_too_late_ = false;
+  /// Packets until a transport stream's break counts as damage; 0 without a break.
+  int break_countdown_ = 0;
+  std::int64_t last_position_ = -1;
+  std::int64_t studied_until_ = 0;
+  std::int64_t errors_while_studying_ = 0;
+  std::int64_t bad_packets_ = 0;
+  std::int64_t retries_at_end_ = 0;
+  bool last_was_bad_ = false;
+  bool ended_ = false;
+  bool ended_early_ = false;
+  std::string network_failure_;
+};
+
+}  // namespace reelay

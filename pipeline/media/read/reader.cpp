@@ -1,0 +1,302 @@
+#include "pipeline/media/read/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "pipeline/media/libav/libav_versions.hpp"
+#include "pipeline/media/read/frame_clock.hpp"
+#include "pipeline/media/read/frame_importer.hpp"
+#include "pipeline/media/read/packet_router.hpp"
+#include "pipeline/media/read/video_decoder.hpp"
+
+namespace reelay {
+namespace {
+
+/// Times that people type are rounded to milliseconds.
+constexpr double typing_error = 0.0005;
+
+Ratio nominal_rate(const Demuxer& demuxer, AVRational in_bitstream, bool has_times) {
+  AVStream& video = demuxer.video();
+  const AVRational guessed = av_guess_frame_rate(&demuxer.container().context(), &video, nullptr);
+  // Where no rate fits the times, FFmpeg's guess is the clock's own.
+  constexpr double fastest_guess = 999;
+  if (!has_times && is_positive(in_bitstream)) return to_ratio(in_bitstream);
+  if (is_positive(guessed) && av_q2d(guessed) <= fastest_guess) return to_ratio(guessed);
+  if (is_positive(video.avg_frame_rate)) return to_ratio(video.avg_frame_rate);
+  return is_positive(in_bitstream) && av_q2d(in_bitstream) <= fastest_guess ? to_ratio(in_bitstream)
+                                                                            : Ratio{25, 1};
+}
+
+std::optional<double> claimed_duration(const Demuxer& demuxer) {
+  const AVFormatContext& container = demuxer.container().context();
+  const AVStream& video = demuxer.video();
+  if (container.duration > 0 && container.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE) {
+    return to_seconds(container.duration, {1, AV_TIME_BASE});
+  }
+  if (video.duration > 0) return to_seconds(video.duration, video.time_base);
+  return std::nullopt;
+}
+
+}  // namespace
+
+class MediaReader::State {
+ public:
+  State(const std::string& input, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify,
+        const std::stop_token& stop)
+      : options_(std::move(options)),
+        backend_(std::move(backend)),
+        notify_(notify ? std::move(notify) : [](const std::string&) {}),
+        label_(input_label(input)),
+        router_(input, options_, backend_ ? backend_->host_pool() : own_pool_, notify_, stop),
+        decoder_(label_, router_.demuxer().video(), options_.decoder, options_.threads, backend_, notify_),
+        importer_(router_.demuxer().video(), router_.demuxer().declared_video(), options_.color, backend_) {
+    find_first_frame(stop);
+    if (stop.stop_requested()) throw Error(Fault::runtime, fmt::format("stopped while opening {}", label_));
+    if (ready_.empty() || is_past_end(ready_.front())) refuse_for_lack_of_frames();
+    gather_facts(ready_.front());
+    publish_damage();
+  }
+
+  const InputFacts& facts() const { return facts_; }
+  std::shared_ptr<SideTracks> side_tracks() const { return router_.side_tracks(); }
+  void seek(double seconds) { seek_target_ = std::max(seconds, 0.0); }
+
+  Damage damage() const {
+    const std::scoped_lock lock(damage_mutex_);
+    Damage damage = damage_;
+    if (side_tracks()) damage.bad_packets += side_tracks()->bad_packets();
+    return damage;
+  }
+
+  std::optional<Frame> read(const std::stop_token& stop) {
+    if (seek_target_) {
+      go_to(*seek_target_, stop);
+      if (stop.stop_requested()) return std::nullopt;
+      seek_target_.reset();
+    }
+    if (finished_) return std::nullopt;
+    std::optional<Frame> frame = next_frame(stop);
+    if (frame && !is_past_end(*frame)) {
+      router_.feed_sound(frame->time.seconds(), stop);
+      publish_damage();
+      return frame;
+    }
+    if (!frame && stop.stop_requested()) return std::nullopt;
+    finished_ = true;
+    ran_out_ = !frame;
+    router_.finish(stop);
+    if (ran_out_) publish_damage();
+    const std::string& failure = router_.demuxer().network_failure();
+    if (ran_out_ && !failure.empty()) notify_(fmt::format("{} broke off: {}", label_, failure));
+    return std::nullopt;
+  }
+
+ private:
+  bool is_past_end(const Frame& frame) const {
+    return options_.duration && frame.time.seconds() >= options_.start + *options_.duration - typing_error;
+  }
+
+  std::optional<Frame> next_frame(const std::stop_token& stop) {
+    if (ready_.empty()) return decode_frame(stop);
+    Frame frame = std::move(ready_.front());
+    ready_.pop_front();
+    return frame;
+  }
+
+  std::optional<Frame> decode_frame(const std::stop_token& stop) {
+    while (true) {
+      if (auto frame = clock_ ? clock_->pop() : std::nullopt) return frame;
+      if (AvFrame picture = decoder_.receive()) {
+        add_to_clock(std::move(picture));
+      } else if (decoder_.ended()) {
+        if (!clock_) return std::nullopt;
+        clock_->finish();
+        return clock_->pop();
+      } else {
+        AvPacket packet = stop.stop_requested() ? nullptr : router_.next_video(stop);
+        if (!packet && stop.stop_requested()) return std::nullopt;
+        decoder_.send(std::move(packet));
+      }
+    }
+  }
+
+  void add_to_clock(AvFrame picture) {
+    if (!clock_) {
+      facts_.frame_rate = nominal_rate(router_.demuxer(), decoder_.frame_rate(), router_.has_times());
+      clock_.emplace(to_ratio(router_.demuxer().video().time_base), facts_.frame_rate);
+    }
+    // It describes each scene's brightness, which filters change, and only frames tell of it.
+    if (options_.keep_side_tracks &&
+        av_frame_get_side_data(picture.get(), AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != nullptr &&
+        !std::exchange(told_of_hdr10_plus_, true)) {
+      notify_("dropped the HDR10+ data");
+    }
+    const bool timed = router_.has_times() && picture->best_effort_timestamp != AV_NOPTS_VALUE;
+    const auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
+    const std::int64_t duration = timed ? duration_of(*picture) : 0;
+    clock_->push(importer_.import(std::move(picture)), start, duration);
+  }
+
+  void restart_decoding() {
+    decoder_.flush();
+    if (clock_) clock_->restart();
+    ready_.clear();
+    finished_ = false;
+  }
+
+  /// Decodes one frame from a place that was reached by leaps. False if that went past the target.
+  bool lands_by(double target, const std::stop_token& stop) {
+    std::optional<Frame> frame = decode_frame(stop);
+    if (!frame) return false;
+    ready_.push_back(std::move(*frame));
+    return ready_.back().time.seconds() <= target + typing_error;
+  }
+
+  void find_first_frame(const std::stop_token& stop) {
+    const double start = options_.start;
+    if (start > 0) {
+      // Early enough for a subtitle that is still showing. A broadcast is read through, since its clock may
+      // jump.
+      constexpr double lead = 10;
+      const bool sought = start > lead && !router_.is_broadcast() && router_.seek(start - lead, start, stop);
+      const bool skipped = router_.skip_to(start, stop);
+      if ((sought || skipped) && !lands_by(start, stop) && router_.demuxer().container().seekable()) {
+        router_.rewind(start, stop);
+        restart_decoding();
+      }
+    }
+    while (std::optional<Frame> frame = next_frame(stop)) {
+      last_skipped_ = frame->time.seconds();
+      if (start <= 0 || frame->time.seconds() >= start - typing_error)
+        return ready_.push_front(std::move(*frame));
+      decoder_.forget_damage();
+    }
+  }
+
+  void go_to(double target, const std::stop_token& stop) {
+    bool landed = false;
+    // Containers without an index land anywhere near, and the next key frame may be too late.
+    for (const double lead : {0.0, 2.0, 20.0}) {
+      const double time = std::min(target, facts_.duration.value_or(target)) - lead;
+      if (time <= 0 || !router_.seek(time, target, stop)) break;
+      restart_decoding();
+      router_.skip_to(target, stop);
+      landed = lands_by(target, stop);
+      if (landed || stop.stop_requested()) break;
+    }
+    if (stop.stop_requested()) return;
+    if (!landed) {
+      router_.rewind(target, stop);
+      restart_decoding();
+      router_.skip_to(target, stop);
+    }
+    // Keeps the frame that is on screen at the target, and the one after it that proved so.
+    while (ready_.empty() || ready_.back().time.seconds() <= target + typing_error) {
+      if (ready_.size() > 1) ready_.pop_front();
+      std::optional<Frame> frame = decode_frame(stop);
+      if (!frame) break;
+      ready_.push_back(std::move(*frame));
+    }
+  }
+
+  [[noreturn]] void refuse_for_lack_of_frames() const {
+    const Demuxer& demuxer = router_.demuxer();
+    if (!demuxer.network_failure().empty()) {
+      throw Error(Fault::runtime, fmt::format("cannot read {}: {}", label_, demuxer.network_failure()));
+    }
+    if (!ready_.empty()) {
+      throw Error(Fault::input, fmt::format("{} has no frame between {:g} s and {:g} s", label_,
+                                            options_.start, options_.start + *options_.duration));
+    }
+    if (last_skipped_) {
+      throw Error(Fault::input, fmt::format("{} has no frame from {:g} s on: its last is at {:g} s", label_,
+                                            options_.start, *last_skipped_));
+    }
+    if (decoder_.refused_a_size()) {
+      throw Error(Fault::input, fmt::format("{} has no frame of a usable size: the limit is {} pixels a side",
+                                            label_, max_side));
+    }
+    if (demuxer.index_came_too_late()) {
+      throw Error(Fault::input, fmt::format("no frame could be read from {}: its index is at the end, so it "
+                                            "must be given as a file",
+                                            label_));
+    }
+    throw Error(Fault::input, fmt::format("no video frame could be read from {}", label_));
+  }
+
+  void gather_facts(const Frame& first) {
+    const Demuxer& demuxer = router_.demuxer();
+    const std::string_view container = demuxer.container().context().iformat->name;
+    facts_.format = first.format;
+    facts_.duration = claimed_duration(demuxer);
+    facts_.container = container == "yuv4mpegpipe" ? "y4m" : container.substr(0, container.find(','));
+    facts_.codec = avcodec_get_name(demuxer.video().codecpar->codec_id);
+    facts_.decoder = decoder_.uses_nvdec() ? "nvdec" : "software";
+    facts_.has_sound = std::ranges::any_of(demuxer.container().streams(), [](const AVStream* stream) {
+      return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+    });
+    facts_.seekable = demuxer.container().seekable();
+    facts_.assumptions = importer_.assumptions();
+    if (!router_.has_times()) {
+      facts_.assumptions.push_back(
+          fmt::format("frames carry no times: taken as {:g} a second", facts_.frame_rate.value()));
+    }
+    const double seconds =
+        std::min(facts_.duration.value_or(INFINITY) - options_.start, options_.duration.value_or(INFINITY));
+    if (options_.start <= 0 && !options_.duration && demuxer.video().nb_frames > 0) {
+      facts_.frames = demuxer.video().nb_frames;
+    } else if (std::isfinite(seconds)) {
+      facts_.frames = std::max<std::int64_t>(to_ticks(seconds, av_inv_q(to_av(facts_.frame_rate))), 1);
+    }
+  }
+
+  void publish_damage() {
+    const Damage in_container = router_.damage();
+    const Damage in_video = decoder_.damage();
+    const std::scoped_lock lock(damage_mutex_);
+    // A packet that is incomplete is usually unreadable too.
+    damage_ = {.bad_packets = std::max(in_container.bad_packets, in_video.bad_packets),
+               .damaged_frames = in_video.damaged_frames,
+               .ended_early = ran_out_ && in_container.ended_early};
+  }
+
+  const ReaderOptions options_;
+  const std::shared_ptr<Backend> backend_;
+  const Notify notify_;
+  const std::string label_;
+  FramePool own_pool_;
+  PacketRouter router_;
+  VideoDecoder decoder_;
+  FrameImporter importer_;
+  std::optional<FrameClock> clock_;  ///< From the first picture, which may tell the rate.
+  std::deque<Frame> ready_;
+  InputFacts facts_;
+  std::optional<double> seek_target_;
+  std::optional<double> last_skipped_;
+  bool told_of_hdr10_plus_ = false;
+  bool finished_ = false;
+  bool ran_out_ = false;  ///< The input ended before the part that was asked for did.
+
+  mutable std::mutex damage_mutex_;
+  Damage damage_;
+};
+
+MediaReader::MediaReader(const std::string& input, ReaderOptions options, std::shared_ptr<Backend> backend,
+                         Notify notify, const std::stop_token& stop)
+    : state_(
+          std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop)) {}
+
+MediaReader::~MediaReader() = default;
+
+const InputFacts& MediaReader::facts() const { return state_->facts(); }
+Damage MediaReader::damage() const { return state_->damage(); }
+std::shared_ptr<SideTracks> MediaReader::side_tracks() const { return state_->side_tracks(); }
+std::optional<Frame> MediaReader::read(const std::stop_token& stop) { return state_->read(stop); }
+void MediaReader::seek(double seconds) { state_->seek(seconds); }
+
+}  // namespace reelay

@@ -1,0 +1,165 @@
+#include "pipeline/media/write/writer.hpp"
+
+#include <atomic>
+#include <mutex>
+
+#include "pipeline/media/camera/video_device.hpp"
+#include "pipeline/media/camera/virtual_camera.hpp"
+#include "pipeline/media/libav/frame_notes.hpp"
+#include "pipeline/media/libav/libav_log.hpp"
+#include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/tracks/side_tracks.hpp"
+#include "pipeline/media/write/encoder_settings.hpp"
+#include "pipeline/media/write/frame_output.hpp"
+
+namespace reelay {
+namespace {
+
+Notify or_silence(Notify notify) {
+  return notify ? std::move(notify) : [](const std::string&) {};
+}
+
+ContainerKind checked_container(const std::string& output, const EncoderOptions& options) {
+  listen_to_libav();
+  ContainerKind container(output, options);
+  named_sound_encoder(container, options);
+  const auto try_depth = [&](int depth) {
+    const FrameFormat picture{.size = {1920, 1080}, .pixels = PixelFormat::yuv({2, 2}, depth)};
+    configure_encoder(choose_video_encoder(container, options, picture), options, AV_PIX_FMT_NONE);
+  };
+  if (container.is_y4m() &&
+      (options.crf || options.bitrate || !options.speed.empty() || !options.options.empty())) {
+    throw Error(Fault::usage,
+                "y4m is not compressed, so it takes no --crf, --bitrate, --speed or --encoder-option");
+  }
+  // The default encoder depends on the picture, so an option is wrong only if neither knows it.
+  try {
+    try_depth(8);
+  } catch (const Error& for_shallow) {
+    try {
+      try_depth(10);
+    } catch (const Error&) {
+      throw Error(for_shallow);
+    }
+  }
+  return container;
+}
+
+}  // namespace
+
+void check_encoder_options(const std::string& output, const EncoderOptions& options) {
+  if (!is_video_device(output)) checked_container(output, options);
+}
+
+OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
+                          const Notify& notify) {
+  if (is_video_device(output)) return virtual_camera_output(offer);
+  return plan_output(checked_container(output, options), options, offer, or_silence(notify)).facts;
+}
+
+class MediaWriter::State {
+ public:
+  State(const std::string& output, EncoderOptions options, Ratio frame_rate,
+        std::shared_ptr<SideTracks> side_tracks, Notify notify)
+      : options_(std::move(options)),
+        container_(checked_container(output, options_)),
+        side_tracks_(std::move(side_tracks)),
+        notify_(or_silence(std::move(notify))),
+        file_(output, options_.overwrite),
+        frame_rate_(frame_rate) {
+    if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();
+  }
+
+  bool is_still() const { return container_.is_still(); }
+  std::int64_t frames_written() const { return frames_; }
+  bool is_finished() const { return finished_; }
+  void interrupt() { file_.interrupt(); }
+
+  std::optional<OutputFacts> facts() const {
+    const std::scoped_lock lock(plan_mutex_);
+    return plan_ ? std::optional(plan_->facts) : std::nullopt;
+  }
+
+  /// The first offer decides.
+  OutputPlan plan_for(const Offer& offer) {
+    const std::scoped_lock lock(plan_mutex_);
+    if (plan_) return *plan_;
+    plan_ = plan_output(container_, options_, offer, notify_);
+    frames_per_input_ = offer.frames_per_input;
+    frame_rate_ = reduced(std::int64_t{frame_rate_.num} * frames_per_input_, frame_rate_.den);
+    return *plan_;
+  }
+
+  void write(const Frame& frame) {
+    if (is_still() && frames_ > 0) return;
+    if (!output_) open(frame);
+    if (frame.format.size != format_.size || frame.format.pixels != format_.pixels ||
+        frame.memory == Memory::device) {
+      throw Error(Fault::runtime, "a frame for the output is not in its format, or not in host memory");
+    }
+    double seconds = frame.time.seconds() + shift_;
+    if (frames_ > 0 && seconds <= last_start_) {
+      shift_ += last_end_ - seconds;
+      seconds = last_end_;
+    }
+    output_->write(frame, seconds);
+    last_start_ = seconds;
+    last_end_ = seconds + (frame.time.duration > 0 ? to_seconds(frame.time.duration, to_av(frame.time.tick))
+                                                   : 1 / frame_rate_.value());
+    ++frames_;
+  }
+
+  void finish() {
+    if (frames_ == 0) throw Error(Fault::input, "there was no frame to write");
+    output_->finish(last_end_);
+    file_.commit();
+    finished_ = true;
+  }
+
+ private:
+  void open(const Frame& first) {
+    const OutputPlan plan = plan_for({.format = first.format, .layout_requested = true});
+    const OutputJob job{file_,   container_,       options_, frame_rate_, side_tracks_.get(),
+                        notify_, frames_per_input_};
+    format_ = plan.facts.format;
+    output_ = container_.is_y4m() ? open_y4m_output(job, first) : open_encoded_output(job, plan, first);
+    shift_ = -output_->origin();
+  }
+
+  const EncoderOptions options_;
+  const ContainerKind container_;
+  const std::shared_ptr<SideTracks> side_tracks_;
+  const Notify notify_;
+  OutputFile file_;
+
+  mutable std::mutex plan_mutex_;
+  std::optional<OutputPlan> plan_;
+  Ratio frame_rate_;  ///< This and the next change only as the plan is made.
+  int frames_per_input_ = 1;
+
+  FrameFormat format_;
+  std::unique_ptr<FrameOutput> output_;
+  std::atomic<std::int64_t> frames_ = 0;
+  std::atomic<bool> finished_ = false;
+  double shift_ = 0;  ///< From the frames' clock to the output's, in seconds.
+  double last_start_ = 0;
+  double last_end_ = 0;
+};
+
+MediaWriter::MediaWriter(const std::string& output, EncoderOptions options, Ratio frame_rate,
+                         std::shared_ptr<SideTracks> side_tracks, Notify notify)
+    : state_(std::make_unique<State>(output, std::move(options), frame_rate, std::move(side_tracks),
+                                     std::move(notify))) {}
+
+MediaWriter::~MediaWriter() = default;
+
+bool MediaWriter::is_still() const { return state_->is_still(); }
+std::optional<OutputFacts> MediaWriter::facts() const { return state_->facts(); }
+std::int64_t MediaWriter::frames_written() const { return state_->frames_written(); }
+bool MediaWriter::is_finished() const { return state_->is_finished(); }
+FrameFormat MediaWriter::choose_format(const Offer& offer) { return state_->plan_for(offer).facts.format; }
+void MediaWriter::write(const Frame& frame) { state_->write(with_true_notes(frame)); }
+void MediaWriter::finish() { state_->finish(); }
+void MediaWriter::interrupt() noexcept { state_->interrupt(); }
+
+}  // namespace reelay

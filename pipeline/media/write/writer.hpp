@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "pipeline/endpoints.hpp"
+
+namespace reelay {
+
+class SideTracks;
+
+/// Whatever is left empty follows from the output's name, the picture and the encoder's own defaults.
+struct EncoderOptions {
+  std::string codec;  ///< One of FFmpeg's encoder names, or a codec's such as "hevc".
+  std::optional<double> crf;
+  std::optional<std::int64_t> bitrate;  ///< Bits a second.
+  std::string speed;                    ///< The encoder's preset; x264's names work for most.
+  std::vector<std::pair<std::string, std::string>> options;  ///< The encoder's own, as key and value.
+  std::string audio_codec;  ///< An encoder, "copy" or "none". Empty copies what fits and converts the rest.
+  std::string container;    ///< An extension or one of FFmpeg's muxer names.
+  bool overwrite = false;
+  int threads = 0;  ///< The most that the encoder may use; 0 is its own choice.
+};
+
+/// What an output is written as.
+struct OutputFacts {
+  FrameFormat format;
+  std::string container;
+  std::string codec;  ///< The encoder's name.
+};
+
+/// A GPU takes no further encoder for now. The same job may work once another has ended.
+class EncoderBusy : public Error {
+ public:
+  explicit EncoderBusy(const std::string& message) : Error(Fault::runtime, message) {}
+};
+
+/// Throws the usage error that a writer would throw for these options. Touches no file.
+void check_encoder_options(const std::string& output, const EncoderOptions& options);
+
+/// What a writer would make of an offer, with the same notices. Touches no file.
+OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
+                          const Notify& notify);
+
+/// A sink that tells a job how far it has come. These may be called from any thread.
+class JobOutput : public Sink {
+ public:
+  /// Nothing until a format has been chosen.
+  virtual std::optional<OutputFacts> facts() const = 0;
+  virtual std::int64_t frames_written() const = 0;
+  /// True once `finish` has succeeded.
+  virtual bool is_finished() const = 0;
+};
+
+/// Encodes frames into a file, a device, a named pipe or `-` (standard output).
+///
+/// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
+/// leaves nothing. The first frame's format holds to the end. Without side tracks the output begins at the
+/// first frame, whatever its time, and a clock that goes back is carried on from where it was.
+class MediaWriter : public JobOutput {
+ public:
+  /// Checks the options and creates the temporary file, so that mistakes show before any work.
+  /// `frame_rate` is the input's nominal one. `side_tracks` may be null.
+  MediaWriter(const std::string& output, EncoderOptions options, Ratio frame_rate,
+              std::shared_ptr<SideTracks> side_tracks, Notify notify);
+  ~MediaWriter() override;
+  MediaWriter(const MediaWriter&) = delete;
+  MediaWriter& operator=(const MediaWriter&) = delete;
+
+  /// True for a picture file such as PNG or JPEG, which takes the first frame and ignores the rest.
+  bool is_still() const;
+  std::optional<OutputFacts> facts() const override;
+  std::int64_t frames_written() const override;
+  bool is_finished() const override;
+
+  FrameFormat choose_format(const Offer& offer) override;
+  /// The frame is in host memory and has the chosen format.
+  void write(const Frame& frame) override;
+  /// Throws if no frame was written.
+  void finish() override;
+  void interrupt() noexcept override;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace reelay

@@ -1,0 +1,41 @@
+#include "pipeline/plan/plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace reelay {
+
+Point Job::halo() const {
+  Point total;
+  for (const Convolution& convolution : convolutions) {
+    total.x += convolution.radius().x;
+    total.y += convolution.radius().y;
+  }
+  return total;
+}
+
+std::string_view body_of(const Job& job) {
+  const auto* custom = std::get_if<Custom>(&job.head);
+  return custom != nullptr ? custom->body : std::string_view();
+}
+
+std::vector<PlaneId> outputs_of(const Job& job) {
+  std::vector<PlaneId> outputs(count_outputs(job.head));
+  std::iota(outputs.begin(), outputs.end(), job.output);
+  return outputs;
+}
+
+std::string label_of(std::span<const Job> jobs) {
+  std::string text;
+  std::vector<std::string_view> seen;
+  for (const Job& job : jobs) {
+    for (const std::string_view label : job.labels) {
+      if (std::ranges::find(seen, label) != seen.end()) continue;
+      seen.push_back(label);
+      text.append(text.empty() ? "" : " + ").append(label);
+    }
+  }
+  return text;
+}
+
+}  // namespace reelay

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/overloaded.hpp"
+#include "pipeline/plan/plan.hpp"
+#include "pipeline/plan/planner.hpp"
+
+namespace reelay {
+namespace {
+
+std::string component_name(const PixelFormat& pixels, const ComponentPlace& place) {
+  constexpr std::array yuv{"Y", "Cb", "Cr"};
+  constexpr std::array rgb{"R", "G", "B"};
+  for (int c = 0; c < pixels.color_components(); ++c) {
+    const ComponentPlace candidate = component_place(pixels, c);
+    if (candidate.plane == place.plane && candidate.first == place.first) {
+      return pixels.model == Model::rgb ? rgb.at(c) : yuv.at(c);
+    }
+  }
+  return "A";
+}
+
+std::string plane_name(const Plan& plan, PlaneId id) {
+  const Home& home = plan.homes[id];
+  if (home.kind == Home::Kind::input) {
+    const std::string when =
+        home.frame == 0 ? "" : fmt::format("[{:+g}]", plan.input_fields[home.frame] / 2.0);
+    return fmt::format("in{}.{}", when, component_name(plan.input.pixels, home.place));
+  }
+  if (home.kind == Home::Kind::scratch) return fmt::format("t{}", id);
+  const std::string number = plan.outputs.size() > 1 ? std::to_string(home.frame + 1) : "";
+  return fmt::format("out{}.{}", number, component_name(plan.outputs[home.frame].pixels, home.place));
+}
+
+std::string output_names(const Plan& plan, const Job& job) {
+  std::string names;
+  for (const PlaneId output : outputs_of(job)) names += (names.empty() ? "" : " ") + plane_name(plan, output);
+  return names;
+}
+
+/// The plane after which the drawing names the box that makes `id`.
+PlaneId box_of(const Plan& plan, PlaneId id) {
+  for (const Stage& stage : plan.stages) {
+    for (const Job& job : stage) {
+      if (id >= job.output && id < job.output + count_outputs(job.head)) return job.output;
+    }
+  }
+  return id;
+}
+
+/// What the job does to each tile.
+std::string job_steps(const Job& job) {
+  std::string text = std::visit(
+      Overloaded{[](const Resample& resample) {
+                   return fmt::format("resample (windows of {}x{})", resample.x.span, resample.y.span);
+                 },
+                 [](const Mix& mix) -> std::string {
+                   return mix.step == Point{1, 1} ? "mix" : "mix with bilinear chroma";
+                 },
+                 [](const Copy& copy) -> std::string {
+                   return copy.background ? "paste" : copy.input ? "load" : "fill";
+                 },
+                 [](const auto&) -> std::string { return "its own kernel"; }},
+      job.head);
+  for (const Convolution& convolution : job.convolutions) {
+    text += fmt::format(", {} {}x{}", convolution.unsharp ? "unsharp" : "convolve",
+                        2 * convolution.radius().x + 1, 2 * convolution.radius().y + 1);
+  }
+  return job.rescale ? text + ", rescale" : text;
+}
+
+}  // namespace
+
+std::string describe(const Plan& plan) {
+  std::string text = fmt::format("input    {}\n", to_string(plan.input));
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    text += fmt::format("stage {}\n", stage + 1);
+    for (const Job& job : plan.stages[stage]) {
+      std::string inputs;
+      for (const PlaneRef& input : inputs_of(job.head)) inputs += plane_name(plan, input.id) + " ";
+      text += fmt::format("  {}-> {} {}  {}: {}\n", inputs, output_names(plan, job),
+                          to_string(plan.planes[job.output].size), label_of({&job, 1}), job_steps(job));
+    }
+  }
+  for (const FrameFormat& output : plan.outputs) text += fmt::format("output   {}\n", to_string(output));
+  text += fmt::format("scratch  {:.1f} MB for each frame in flight\n",
+                      static_cast<double>(plan.scratch_bytes) / 1e6);
+  for (const std::string& note : plan.notes) text += fmt::format("note     {}\n", note);
+  return text;
+}
+
+std::string to_dot(const Plan& plan) {
+  std::string text = "digraph plan {\n  node [shape=box];\n";
+  for (std::size_t id = 0; id < plan.homes.size(); ++id) {
+    if (plan.homes[id].kind != Home::Kind::input) continue;
+    text += fmt::format("  plane{} [shape=ellipse, label=\"{}\\n{}\"];\n", id,
+                        plane_name(plan, static_cast<PlaneId>(id)), to_string(plan.planes[id].size));
+  }
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    text += fmt::format("  subgraph cluster_stage{0} {{\n    label=\"stage {0}\";\n", stage + 1);
+    std::string edges;
+    for (const Job& job : plan.stages[stage]) {
+      text += fmt::format("    plane{} [label=\"{}\\n{}\\n{} {}\"];\n", job.output, label_of({&job, 1}),
+                          job_steps(job), output_names(plan, job), to_string(plan.planes[job.output].size));
+      for (const PlaneRef& input : inputs_of(job.head)) {
+        edges += fmt::format("  plane{} -> plane{};\n", box_of(plan, input.id), job.output);
+      }
+    }
+    text += "  }\n" + edges;
+  }
+  return text + "}\n";
+}
+
+}  // namespace reelay
