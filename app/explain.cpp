@@ -7,7 +7,7 @@
 #include "app/media_options.hpp"
 #include "app/reports.hpp"
 #include "base/text.hpp"
-#include "pipeline/bench/rig.hpp"
+#include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/media/job/ladder.hpp"
 #include "pipeline/plan/planner.hpp"
 
@@ -30,7 +30,7 @@ Explanation explain_job(const ConvertJob& job) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
     if (job.output.empty()) continue;
-    requests[i].choose_format = [&](const Offer& offer) {
+    requests[i].choose_format = [&](const ChainOutput& offer) {
       return told.outputs.emplace_back(choose_output(job.output, job.encoder, offer, note)).format;
     };
   }
@@ -60,7 +60,7 @@ Json explanation_json(const ConvertJob& job, const Explanation& told) {
   const Json outputs = outputs_json(job, told.outputs);
   return {{"chain", to_string(job.settings.chain)},
           {"input", input_json(job.input, told.input)},
-          {"filtered", format_json(offer_of(job.settings.chain, told.input.format).format)},
+          {"filtered", format_json(output_of(job.settings.chain, told.input.format).format)},
           {"output", outputs.empty() ? Json() : outputs[0]},
           {"outputs", outputs},
           {"notices", told.notices},
@@ -71,9 +71,9 @@ Json explanation_json(const ConvertJob& job, const Explanation& told) {
 std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Explanation& told) {
   const Frame blank = gpu->host_pool().take_frame(told.input.format);
   std::ranges::fill(blank.block, std::byte{0});
-  Rig rig(gpu, told.plan, {&blank, 1}, {.lanes = 1});
-  rig.run(Mode::graph, 1);
-  const GraphOutline nodes = rig.graph();
+  BenchRunner runner(gpu, told.plan, {&blank, 1}, {.lanes = 1});
+  runner.run(Mode::graph, 1);
+  const GraphOutline nodes = runner.graph();
   std::string text = "  subgraph cluster_captured {\n    label=\"Captured CUDA graph\";\n";
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const std::string label = fmt::format("{}\n{}", to_string(nodes[i].kind), nodes[i].label);

@@ -53,7 +53,7 @@ FrameFormat format_of(Shape shape) {
           .color = {.matrix = channels == 1 ? default_matrix(size) : Matrix::rgb, .range = Range::full}};
 }
 
-FrameFormat mat_format(const Offer& offer) {
+FrameFormat mat_format(const ChainOutput& offer) {
   const PixelFormat& offered = offer.format.pixels;
   FrameFormat format =
       offer.as(mat_pixels(offered.alpha ? 4 : offered.components(), offered.depth > 8 ? 16 : 8));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/core/picture/offer.hpp"
+#include "filters/core/picture/chain_output.hpp"
 #include "pipeline/frame.hpp"
 #include "reelay/reelay.hpp"
 
@@ -10,7 +10,7 @@ namespace reelay {
 /// Throws a usage error for a size or type that Reelay does not take.
 FrameFormat format_of(Shape shape);
 /// The nearest format that a `cv::Mat` can hold.
-FrameFormat mat_format(const Offer& offer);
+FrameFormat mat_format(const ChainOutput& offer);
 Shape shape_of(const FrameFormat& format);
 
 // These share the pixels, and own nothing. Those that make a frame throw as `format_of` does.

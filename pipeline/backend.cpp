@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/cpu/cpu_backend.hpp"
-#include "pipeline/cuda/cuda_backend.hpp"
-
 namespace reelay {
 
 std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify) {

@@ -48,6 +48,13 @@ struct BackendOptions {
   int threads = 0;  ///< For the CPU's filters; 0 is one per core.
 };
 
+/// `threads` of 0 is one per core.
+std::shared_ptr<Backend> make_cpu_backend(int threads);
+
+/// Proves that the GPU can run Reelay's kernels, or throws a runtime error that says why it cannot.
+/// A `device` beyond those that exist is a usage error.
+std::shared_ptr<Backend> make_cuda_backend(int device);
+
 /// `automatic` takes the GPU where one works and tells `notify` what it took and why.
 /// `cuda` never falls back: it throws.
 std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify);

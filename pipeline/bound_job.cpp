@@ -4,26 +4,26 @@ namespace reelay {
 namespace {
 
 PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& ref) {
-  const Home& home = plan.homes[ref.id];
-  const std::ptrdiff_t bytes = sample_bytes(home.sample);
-  const std::ptrdiff_t step = home.place.step * bytes;
-  std::ptrdiff_t pitch = home.pitch;
+  const Storage& stored = plan.storage[ref.id];
+  const std::ptrdiff_t bytes = sample_bytes(stored.sample);
+  const std::ptrdiff_t step = stored.place.step * bytes;
+  std::ptrdiff_t pitch = stored.pitch;
   std::byte* corner = nullptr;
-  if (home.kind == Home::Kind::scratch) {
-    corner = memory.scratch + home.offset;
+  if (stored.kind == Storage::Kind::scratch) {
+    corner = memory.scratch + stored.offset;
   } else {
     const FrameView& frame =
-        home.kind == Home::Kind::input ? memory.inputs[home.frame].view : memory.outputs[home.frame];
-    corner = frame.data[home.place.plane] + home.place.first * bytes;
-    pitch = frame.pitch[home.place.plane];
+        stored.kind == Storage::Kind::input ? memory.inputs[stored.frame].view : memory.outputs[stored.frame];
+    corner = frame.data[stored.place.plane] + stored.place.first * bytes;
+    pitch = frame.pitch[stored.place.plane];
   }
   const auto distance = [&](Point move) { return move.x * step + move.y * pitch; };
   return {corner + distance(ref.origin),
           static_cast<int>(distance(ref.across)),
           static_cast<int>(distance(ref.down)),
           ref.size,
-          home.sample,
-          home.place.shift};
+          stored.sample,
+          stored.place.shift};
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ PlaneView view_of(const Plan& plan, const PlanMemory& memory, const PlaneRef& re
 BoundJob bind_job(const Plan& plan, const PlanMemory& memory, const Job& job) {
   const Plane& result = plan.planes[job.output];
   const PlanInput& frame = memory.inputs[job.frame];
-  BoundJob bound{.job = &job, .output_max_code = result.max_code, .moment = frame.moment};
+  BoundJob bound{.job = &job, .output_max_code = result.max_code, .position = frame.position};
   for (int i = 0; i < count_outputs(job.head); ++i)
     bound.outputs.at(i) = view_of(plan, memory, {.id = job.output + i, .size = result.size});
   std::size_t count = 0;

@@ -10,7 +10,7 @@ namespace reelay {
 
 struct PlanInput {
   FrameView view;
-  Moment moment;
+  FramePosition position;
   double seconds = 0;
 };
 
@@ -28,7 +28,7 @@ struct BoundJob {
   std::array<PlaneView, max_body_inputs> inputs;
   std::array<PlaneView, max_body_outputs> outputs;
   int output_max_code = 0;
-  Moment moment;
+  FramePosition position;
 
   const PlaneView& output() const { return outputs[0]; }
 };

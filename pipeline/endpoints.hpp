@@ -5,7 +5,7 @@
 
 #include "base/channel.hpp"
 #include "filters/core/chain/chain.hpp"
-#include "filters/core/picture/offer.hpp"
+#include "filters/core/picture/chain_output.hpp"
 #include "pipeline/frame.hpp"
 
 namespace reelay {
@@ -41,7 +41,7 @@ class Sink {
   /// Runs on the engine thread before the first `write`, and again for each new plan, perhaps during a
   /// `write`. A sink that needs steady frames keeps giving its first answer. See `OutputRequest` for what it
   /// may ask.
-  virtual FrameFormat choose_format(const Offer& offer) { return offer.format; }
+  virtual FrameFormat choose_format(const ChainOutput& offer) { return offer.format; }
   virtual void write(const Frame& frame) = 0;
   /// After the last frame, on the sink's thread. Not called after a failure or a cancel.
   virtual void finish() {}

@@ -79,7 +79,7 @@ Neighbour FrameWindow::at_field(int field, const Plan& plan, Backend& backend) {
 
 Work FrameWindow::take(const Plan& plan, Backend& backend) {
   Neighbour own = at_field(field_, plan, backend);
-  Work work{.input = std::move(own.frame), .moment = own.moment};
+  Work work{.input = std::move(own.frame), .position = own.position};
   for (const int field : std::span(plan.input_fields).subspan(1))
     work.neighbours.push_back(at_field(field_ + field, plan, backend));
 

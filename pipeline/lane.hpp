@@ -17,21 +17,21 @@ namespace reelay {
 /// A frame around the one being made, in the back end's `device_pool` or, without a GPU, anywhere.
 struct Neighbour {
   Frame frame;
-  Moment moment;
+  FramePosition position;
 };
 
 /// One frame, and the frames that a plan makes of it.
 struct Work {
   Frame input;
   std::vector<Frame> outputs;
-  Moment moment;
+  FramePosition position;
   std::vector<Neighbour> neighbours;  ///< One for each of the plan's `input_fields` after the first.
 
   /// Replaces the contents of `inputs`, so that its memory is reused.
   void list_inputs(std::vector<PlanInput>& inputs) const {
-    inputs.assign(1, {input.view, moment, input.time.seconds()});
-    for (const auto& [frame, its_moment] : neighbours)
-      inputs.push_back({frame.view, its_moment, frame.time.seconds()});
+    inputs.assign(1, {input.view, position, input.time.seconds()});
+    for (const auto& [frame, its_position] : neighbours)
+      inputs.push_back({frame.view, its_position, frame.time.seconds()});
   }
 };
 

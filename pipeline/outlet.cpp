@@ -19,7 +19,7 @@ bool Outlet::has_ended() const {
 }
 
 OutputRequest Outlet::request() {
-  return {traits_.filtered, traits_.extra, [this](const Offer& offer) {
+  return {traits_.filtered, traits_.extra, [this](const ChainOutput& offer) {
             try {
               return sink_->choose_format(offer);
             } catch (...) {

@@ -41,7 +41,7 @@ class Pipeline {
   /// Once, after attaching the first sinks.
   void start();
   /// Holds from the next frame that is submitted; none is dropped.
-  /// A chain that cannot apply ends the pipeline, so an editor tries it with `offer_of` first.
+  /// A chain that cannot apply ends the pipeline, so an editor tries it with `output_of` first.
   void apply(Settings settings);
 
   /// Ends the input here: what was read is still filtered, and the sinks finish.

@@ -56,12 +56,12 @@ struct Body {
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
-    const int field = run.moment.field & settings.field_mask;
+    const int field = run.position.field & settings.field_mask;
     if ((run.y & 1) == (settings.first_parity ^ field)) return run.copy(current);
     // At either end of the stream, the one neighbour stands in for the other.
-    const int earlier = run.moment.before > 0 ? previous : next;
-    const int later = run.moment.after > 0 ? next : previous;
-    if (run.moment.before == 0 && run.moment.after == 0) {
+    const int earlier = run.position.before > 0 ? previous : next;
+    const int later = run.position.after > 0 ? next : previous;
+    if (run.position.before == 0 && run.position.after == 0) {
       for (const auto& site : run) site.write_clamped(0, cubic(site), settings.max_code);
     } else {
       for (const auto& site : run)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "pipeline/bench/rig.hpp"
+#include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/demo_picture.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
@@ -68,7 +68,7 @@ std::vector<Frame> sample_frames(const SweepOptions& options, Size size, Backend
 
 /// One of the things that take turns.
 struct Contender {
-  Rig& rig;
+  BenchRunner& runner;
   Mode mode;
   std::optional<Timing>& timing;
   int frames = 1;
@@ -79,14 +79,14 @@ struct Contender {
 void take_turns(std::deque<Contender>& contenders, int repeats) {
   for (Contender& contender : contenders) {
     for (int pilot = 0; pilot < 2; ++pilot) {
-      const double frame_us = contender.rig.run(contender.mode, contender.frames).frame_us;
+      const double frame_us = contender.runner.run(contender.mode, contender.frames).frame_us;
       contender.frames = static_cast<int>(std::clamp(block_us / frame_us, 1.0, 20'000.0));
     }
   }
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
       Contender& contender = contenders[(i + repeat) % contenders.size()];
-      const Trial trial = contender.rig.run(contender.mode, contender.frames);
+      const Trial trial = contender.runner.run(contender.mode, contender.frames);
       contender.frame_us.push_back(trial.frame_us);
       contender.submit_us.push_back(trial.submit_us);
     }
@@ -106,41 +106,41 @@ class Workload {
 
   ModeRace race(const std::shared_ptr<Backend>& gpu, ModeRace race) const {
     const auto plan = plan_with(race.fused);
-    Rig rig(gpu, plan, samples_, {race.lanes, race.on_device});
+    BenchRunner runner(gpu, plan, samples_, {race.lanes, race.on_device});
     std::deque<Contender> contenders;
     for (const Mode mode : options_.modes)
-      contenders.push_back({rig, mode, mode == Mode::graph ? race.graph : race.stream});
-    std::optional<Rig> copier;
+      contenders.push_back({runner, mode, mode == Mode::graph ? race.graph : race.stream});
+    std::optional<BenchRunner> copier;
     if (!race.on_device) {
       const auto no_kernels = std::make_shared<const Plan>(Plan{plan->input, plan->outputs});
       contenders.push_back(
-          {copier.emplace(gpu, no_kernels, samples_, RigOptions{race.lanes}), Mode::stream, race.copies});
+          {copier.emplace(gpu, no_kernels, samples_, RunnerOptions{race.lanes}), Mode::stream, race.copies});
     }
     take_turns(contenders, options_.repeats);
     for (std::size_t i = 0; i < options_.modes.size(); ++i)
-      contenders[i].timing->digest = rig.digest(contenders[i].mode);
-    rig.run(Mode::graph, 1);
+      contenders[i].timing->digest = runner.digest(contenders[i].mode);
+    runner.run(Mode::graph, 1);
     race.kernels =
-        static_cast<int>(std::ranges::count(rig.graph(), GraphNode::Kind::kernel, &GraphNode::kind));
+        static_cast<int>(std::ranges::count(runner.graph(), GraphNode::Kind::kernel, &GraphNode::kind));
     return race;
   }
 
   GraphCost graph_cost(const std::shared_ptr<Backend>& gpu, bool fused) const {
-    Rig rig(gpu, plan_with(fused), samples_, {});
-    rig.run(Mode::stream, 1);  // Allocates, which is no part of a capture.
-    rig.run(Mode::graph, 1);
-    for (int edit = 0; edit < options_.repeats; ++edit) rig.simulate_edit();
-    const SubmitStats costs = rig.submits();
+    BenchRunner runner(gpu, plan_with(fused), samples_, {});
+    runner.run(Mode::stream, 1);  // Allocates, which is no part of a capture.
+    runner.run(Mode::graph, 1);
+    for (int edit = 0; edit < options_.repeats; ++edit) runner.simulate_edit();
+    const SubmitStats costs = runner.submits();
     return {fused, costs.captures.mean_us(), costs.instantiations.mean_us(), costs.graph_updates.mean_us(),
-            rig.measure_graph_bytes()};
+            runner.measure_graph_bytes()};
   }
 
   CpuRun on_cpu(const std::shared_ptr<Backend>& cpu, bool fused) const {
-    Rig rig(cpu, plan_with(fused), samples_, {});
+    BenchRunner runner(cpu, plan_with(fused), samples_, {});
     std::optional<Timing> timing;
-    std::deque<Contender> alone{{rig, Mode::stream, timing}};
+    std::deque<Contender> alone{{runner, Mode::stream, timing}};
     take_turns(alone, options_.repeats);
-    timing->digest = rig.digest(Mode::stream);
+    timing->digest = runner.digest(Mode::stream);
     return {fused, *timing};
   }
 

@@ -45,7 +45,7 @@ struct Runner {
     run = {
         .first = {.results = results, .table = custom.table ? custom.table->data() : nullptr, .left = left},
         .count = count,
-        .moment = bound.moment};
+        .position = bound.position};
   }
 
   /// Gives the row that the body wants copied instead, if any.

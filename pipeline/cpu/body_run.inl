@@ -79,6 +79,6 @@ struct Run {
   Site<Rows> first;
   int count;
   int y;
-  Moment moment;
+  FramePosition position;
   const typename Rows::Stored** copied;  ///< Where `copy` leaves the row that it was asked for.
 };

@@ -1,6 +1,6 @@
 // Takes the place of this folder in a build without the CUDA Toolkit.
 
-#include "pipeline/cuda/cuda_backend.hpp"
+#include "pipeline/backend.hpp"
 
 namespace reelay {
 

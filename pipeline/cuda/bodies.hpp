@@ -16,7 +16,7 @@ inline constexpr Size body_tile{64, 32};
 struct BodyViews {
   PlaneView inputs[max_body_inputs];
   PlaneView outputs[max_body_outputs];
-  Moment moment;
+  FramePosition position;
   bool operator==(const BodyViews&) const = default;
 };
 

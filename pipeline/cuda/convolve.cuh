@@ -45,11 +45,11 @@ __device__ __forceinline__ Run convolve_run(const float* centre, const HalfKerne
 template <class Finish>
 __device__ __forceinline__ void convolve_rows(const SharedTile& from, const Box& box, const HalfKernel kernel,
                                               const SharedTile& to, Finish finish) {
-  const Share share(box.height());
-  const int y = box.top + share.column;
+  const ThreadRows mine(box.height());
+  const int y = box.top + mine.column;
   const float* row = from.at(0, y);
   const Quad nearest = to_quad(__ldg(kernel.sides));
-  share.for_each_row(box.left, box.right, run_length, [&](int x) {
+  mine.for_each_row(box.left, box.right, run_length, [&](int x) {
     const Run results = convolve_run(row + x, kernel, nearest);
     for (int i = 0; i < run_length; ++i) {
       float& place = to.patch_at(y, x)[i * to.patch_pitch() + (i & -patch_side)];
@@ -89,11 +89,11 @@ __device__ __forceinline__ void mirror_edges(const SharedTile& tile, const Box& 
   const Box inside = box.within(plane);
   const auto fill = [&](const Box& part) {
     if (part.width() == 0 || part.height() == 0) return;
-    const Share share(part.width());
-    const int x = part.left + share.column;
+    const ThreadRows mine(part.width());
+    const int x = part.left + mine.column;
     const int source = mirror(x, plane.width);
-    share.for_each_row(part.top, part.bottom, 1,
-                       [&](int y) { *tile.at(x, y) = *tile.at(source, mirror(y, plane.height)); });
+    mine.for_each_row(part.top, part.bottom, 1,
+                      [&](int y) { *tile.at(x, y) = *tile.at(source, mirror(y, plane.height)); });
   };
   fill({box.left, box.top, box.right, inside.top});
   fill({box.left, inside.bottom, box.right, box.bottom});

@@ -1,4 +1,4 @@
-#include "pipeline/cuda/cuda_backend.hpp"
+#include "pipeline/backend.hpp"
 
 #include <fmt/core.h>
 

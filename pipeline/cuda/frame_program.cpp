@@ -31,7 +31,7 @@ void set_views(Command& command, std::size_t index, const BoundJob& bound) {
     assign(std::get<BodyLaunch>(argument).calls[index].views,
            {{first, second, third, fourth},
             {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
-            bound.moment},
+            bound.position},
            command);
   }
 }

@@ -7,10 +7,10 @@ namespace {
 
 __device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile& tile, const Box& box,
                                            const PlaneView& output) {
-  const Share share(patches_in(box.width()));
-  const int x = box.left + share.column * patch_side;
+  const ThreadRows mine(patches_in(box.width()));
+  const int x = box.left + mine.column * patch_side;
   if (job.rescales) {
-    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+    mine.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
       Patch patch = tile.patch(x, y);
       for_each_sample(patch, [&](float& value, int, int) {
         value = clamp_code(affine(value, job.gain, job.offset), job.output_max_code);
@@ -19,7 +19,7 @@ __device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile&
     });
   }
   with_writer(output, x, [&](auto write) {
-    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+    mine.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
       const Patch patch = tile.patch(x, y);
       std::byte* first = output.at(x, y);
       for (int row = 0; row < patch_side; ++row, first += output.pitch) {

@@ -47,13 +47,13 @@ constexpr RawScale raw_scale(Sample sample) {
 }
 
 /// Where a group of outputs finds its inputs and its weights.
-struct alignas(8) Window {
+struct alignas(8) TapRange {
   int first = 0;
   int weights = 0;  ///< Groups with equal weights share them, so at the usual ratios they all stay in cache.
 };
 
 struct AxisTable {
-  const Window* windows = nullptr;
+  const TapRange* windows = nullptr;
   const float4* weights = nullptr;
   int span = 0;
 };

@@ -42,7 +42,7 @@ class TableBlock {
 };
 
 void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, TableBlock& tables) {
-  std::vector<Window> windows;
+  std::vector<TapRange> windows;
   std::vector<float> weights;
   std::unordered_map<std::string_view, int> places;
   const std::size_t length = std::size_t{AxisWeights::group} * axis.span;
@@ -56,7 +56,7 @@ void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, Table
     windows.push_back({first, place->second});
   }
   table.span = axis.span;
-  tables.add(table.windows, std::span<const Window>(windows));
+  tables.add(table.windows, std::span<const TapRange>(windows));
   tables.add(table.weights, std::span<const float>(weights));
 }
 
@@ -72,7 +72,7 @@ void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBl
     to.copy = {copy->at, copy->background.has_value(), copy->fill.has_value(), copy->fill.value_or(0)};
   } else if (const auto* resample = std::get_if<Resample>(&head)) {
     to.head = Head::resample;
-    const RawScale scale = raw_scale(plan.homes[resample->input.id].sample);
+    const RawScale scale = raw_scale(plan.storage[resample->input.id].sample);
     describe_axis(resample->y, scale.first, to.resample.y, tables);
     describe_axis(resample->x, scale.second, to.resample.x, tables);
   } else {

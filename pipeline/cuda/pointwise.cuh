@@ -13,14 +13,14 @@ enum class Blend { replace, add, keep_outside };
 template <Blend How>
 __device__ __forceinline__ void load_box(const PlaneView& input, Point at, float gain, const Box& box,
                                          const SharedTile& tile) {
-  const Share share(patches_in(box.width()));
-  const int x = box.left + share.column * patch_side;
+  const ThreadRows mine(patches_in(box.width()));
+  const int x = box.left + mine.column * patch_side;
   const RawScale scale = raw_scale(input.sample);
   const int last_row = input.size.height - 1;
   const std::ptrdiff_t pitch = input.pitch;
   gain *= scale.second;
   with_raw_reader(input, x - at.x, [&](const std::byte* top, auto read) {
-    share.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
+    mine.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
       Patch patch;
       const std::byte* from = top + min(max(y - at.y, 0), last_row) * pitch;
       for (int row = 0; row < patch_side; ++row) {

@@ -30,7 +30,7 @@ __device__ __forceinline__ void for_each_tap(const float4* weights, int count, A
   if (count % 2 != 0) add(weights);
 }
 
-__device__ __forceinline__ Window window_of(const AxisTable& axis, int group) {
+__device__ __forceinline__ TapRange window_of(const AxisTable& axis, int group) {
   const int2 window = __ldg(reinterpret_cast<const int2*>(axis.windows + group));
   return {window.x, window.y};
 }
@@ -38,12 +38,12 @@ __device__ __forceinline__ Window window_of(const AxisTable& axis, int group) {
 /// `box` is in input columns and output rows. The result is transposed.
 __device__ __forceinline__ void resample_down(const AxisTable axis, const PlaneView& input, const Box& box,
                                               const SharedTile& columns) {
-  const Share share(patches_in(box.width()));
-  const int x = box.left + share.column * patch_side;
+  const ThreadRows mine(patches_in(box.width()));
+  const int x = box.left + mine.column * patch_side;
   const std::ptrdiff_t pitch = input.pitch;
   with_raw_reader(input, x, [&](const std::byte* top, auto read) {
-    share.for_each_row(box.top >> 2, patches_in(box.bottom), 1, [&](int group) {
-      const Window window = window_of(axis, group);
+    mine.for_each_row(box.top >> 2, patches_in(box.bottom), 1, [&](int group) {
+      const TapRange window = window_of(axis, group);
       const std::byte* row = top + window.first * pitch;
       Patch sums{};
       for_each_tap(axis.weights + window.weights, axis.span, [&](const float4* weights) {
@@ -58,14 +58,14 @@ __device__ __forceinline__ void resample_down(const AxisTable axis, const PlaneV
 /// Adds the taps that lie on the first `count` of the input columns in `columns`.
 __device__ __forceinline__ void resample_across(const AxisTable axis, const SharedTile& columns, int count,
                                                 const Box& box, const SharedTile& tile, float max_code) {
-  const Share share(patches_in(box.height()));
-  const int y = box.top + share.column * patch_side;
+  const ThreadRows mine(patches_in(box.height()));
+  const int y = box.top + mine.column * patch_side;
   // As `columns.at`, but in bytes, which saves an instruction for each tap.
   const auto* bytes = reinterpret_cast<const std::byte*>(columns.values);
   const int pitch = columns.pitch * static_cast<int>(sizeof(float));
-  const int start = share.column * static_cast<int>(sizeof(float4));
-  share.for_each_row(box.left >> 2, patches_in(box.right), 1, [&](int group) {
-    const Window window = window_of(axis, group);
+  const int start = mine.column * static_cast<int>(sizeof(float4));
+  mine.for_each_row(box.left >> 2, patches_in(box.right), 1, [&](int group) {
+    const TapRange window = window_of(axis, group);
     const int first = window.first - columns.corner.y;
     const int begin = max(-first, 0);
     const int end = min(count - first, axis.span);

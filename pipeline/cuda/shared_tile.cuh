@@ -44,8 +44,8 @@ struct SharedTile {
 
 /// A thread's share of a grid that has at most `block_threads` columns: every `stride`th row of one column.
 /// Keeping to a column takes most address arithmetic out of the loops.
-struct Share {
-  __device__ explicit Share(int columns) {
+struct ThreadRows {
+  __device__ explicit ThreadRows(int columns) {
     // Exact for such small numbers, and far cheaper than an integer division.
     const float per_column = __fdividef(1, static_cast<float>(columns));
     stride = static_cast<int>((block_threads + 0.5F) * per_column);
@@ -72,9 +72,9 @@ __device__ __forceinline__ int patches_in(int length) { return (length + patch_s
 /// Gives `visit` the corner of every patch that touches the box, whose own corner is one.
 template <class Visit>
 __device__ __forceinline__ void for_each_patch(const Box& box, Visit visit) {
-  const Share share(patches_in(box.width()));
-  share.for_each_row(box.top, box.bottom, patch_side,
-                     [&](int y) { visit(box.left + share.column * patch_side, y); });
+  const ThreadRows mine(patches_in(box.width()));
+  mine.for_each_row(box.top, box.bottom, patch_side,
+                    [&](int y) { visit(box.left + mine.column * patch_side, y); });
 }
 
 template <class Visit>

@@ -44,7 +44,7 @@ std::vector<PlaneId> outputs_of(const Job& job);
 using Stage = std::vector<Job>;
 
 /// Where a plane's samples are kept.
-struct Home {
+struct Storage {
   enum class Kind : std::uint8_t { nowhere, input, scratch, output };
   Kind kind = Kind::nowhere;
   Sample sample = Sample::u8;
@@ -59,7 +59,7 @@ struct Plan {
   FrameFormat input;
   std::vector<FrameFormat> outputs;
   std::vector<Plane> planes;
-  std::vector<Home> homes;  ///< One for each plane.
+  std::vector<Storage> storage;  ///< One for each plane.
   std::vector<Stage> stages;
   std::size_t scratch_bytes = 0;
   std::vector<std::string> notes;

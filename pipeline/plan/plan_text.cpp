@@ -22,15 +22,15 @@ std::string component_name(const PixelFormat& pixels, const ComponentPlace& plac
 }
 
 std::string plane_name(const Plan& plan, PlaneId id) {
-  const Home& home = plan.homes[id];
-  if (home.kind == Home::Kind::input) {
+  const Storage& stored = plan.storage[id];
+  if (stored.kind == Storage::Kind::input) {
     const std::string when =
-        home.frame == 0 ? "" : fmt::format("[{:+g}]", plan.input_fields[home.frame] / 2.0);
-    return fmt::format("in{}.{}", when, component_name(plan.input.pixels, home.place));
+        stored.frame == 0 ? "" : fmt::format("[{:+g}]", plan.input_fields[stored.frame] / 2.0);
+    return fmt::format("in{}.{}", when, component_name(plan.input.pixels, stored.place));
   }
-  if (home.kind == Home::Kind::scratch) return fmt::format("t{}", id);
-  const std::string number = plan.outputs.size() > 1 ? std::to_string(home.frame + 1) : "";
-  return fmt::format("out{}.{}", number, component_name(plan.outputs[home.frame].pixels, home.place));
+  if (stored.kind == Storage::Kind::scratch) return fmt::format("t{}", id);
+  const std::string number = plan.outputs.size() > 1 ? std::to_string(stored.frame + 1) : "";
+  return fmt::format("out{}.{}", number, component_name(plan.outputs[stored.frame].pixels, stored.place));
 }
 
 std::string output_names(const Plan& plan, const Job& job) {
@@ -92,8 +92,8 @@ std::string describe(const Plan& plan) {
 
 std::string to_dot(const Plan& plan) {
   std::string text = "digraph plan {\n  node [shape=box];\n";
-  for (std::size_t id = 0; id < plan.homes.size(); ++id) {
-    if (plan.homes[id].kind != Home::Kind::input) continue;
+  for (std::size_t id = 0; id < plan.storage.size(); ++id) {
+    if (plan.storage[id].kind != Storage::Kind::input) continue;
     text += fmt::format("  plane{} [shape=ellipse, label=\"{}\\n{}\"];\n", id,
                         plane_name(plan, static_cast<PlaneId>(id)), to_string(plan.planes[id].size));
   }

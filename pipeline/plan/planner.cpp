@@ -83,8 +83,8 @@ class Planner : private PassList {
   Plan finish(bool fuse) && {
     plan_.planes = planes();
     plan_.notes = notes();
-    plan_.homes.resize(plan_.planes.size());
-    for (const auto& [id, home] : homes_) plan_.homes[id] = home;
+    plan_.storage.resize(plan_.planes.size());
+    for (const auto& [id, place] : storage_) plan_.storage[id] = place;
     arrange_stages(plan_, make_jobs(*this, results_, fuse));
     return std::move(plan_);
   }
@@ -93,7 +93,7 @@ class Planner : private PassList {
   /// By the number of steps that have been applied, and the time in fields.
   using Pictures = std::map<std::pair<std::size_t, int>, Picture>;
 
-  static Home frame_home(Home::Kind kind, int frame, const PixelFormat& pixels, int component) {
+  static Storage frame_storage(Storage::Kind kind, int frame, const PixelFormat& pixels, int component) {
     return {kind, pixels.depth > 8 ? Sample::u16 : Sample::u8, frame, component_place(pixels, component)};
   }
 
@@ -138,7 +138,7 @@ class Planner : private PassList {
     stored.format.orientation = {};
     for (int c = 0; c < input.pixels.components(); ++c) {
       stored.planes[c] = add_plane({input.component_size(c), input.pixels.max_code()});
-      homes_[stored.planes[c].id] = frame_home(Home::Kind::input, frame_, input.pixels, c);
+      storage_[stored.planes[c].id] = frame_storage(Storage::Kind::input, frame_, input.pixels, c);
     }
     return turned(*this, stored, input.orientation);
   }
@@ -156,9 +156,9 @@ class Planner : private PassList {
     const int frame = static_cast<int>(plan_.outputs.size());
     for (int c = 0; c < written.pixels.components(); ++c) {
       PlaneRef plane = picture.planes[c];
-      if (homes_.contains(plane.id) || !is_whole(plane))
+      if (storage_.contains(plane.id) || !is_whole(plane))
         plane = add("copy", Copy{plane}, {plane.size, format.pixels.max_code()});
-      homes_[plane.id] = frame_home(Home::Kind::output, frame, format.pixels, c);
+      storage_[plane.id] = frame_storage(Storage::Kind::output, frame, format.pixels, c);
       results_.push_back(plane.id);
     }
     plan_.outputs.push_back(format);
@@ -191,7 +191,7 @@ class Planner : private PassList {
   Chain steps_;
   Pictures pictures_;
   Pictures::key_type running_;  ///< Of the running filter's input.
-  std::map<PlaneId, Home> homes_;
+  std::map<PlaneId, Storage> storage_;
   std::vector<PlaneId> results_;
   Plan plan_;
 };
@@ -206,9 +206,9 @@ std::shared_ptr<const Plan> make_plan(const Chain& chain, const FrameFormat& inp
   return std::make_shared<const Plan>(std::move(planner).finish(fuse));
 }
 
-Offer offer_of(const Chain& chain, const FrameFormat& input) {
+ChainOutput output_of(const Chain& chain, const FrameFormat& input) {
   const Picture picture = Planner(chain, input).filtered();
-  return static_cast<const Offer&>(picture);
+  return static_cast<const ChainOutput&>(picture);
 }
 
 }  // namespace reelay

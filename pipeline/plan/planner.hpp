@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "filters/core/chain/chain.hpp"
-#include "filters/core/picture/offer.hpp"
+#include "filters/core/picture/chain_output.hpp"
 
 namespace reelay {
 
@@ -22,7 +22,7 @@ struct OutputRequest {
   /// Any size, pixel format, matrix, range and siting; unset takes the offer. A size within one pixel is met
   /// by cutting or repeating the last row and column (from 512 pixels a side; smaller ones are resized),
   /// another shape by black bars, lost alpha by black behind.
-  std::function<FrameFormat(const Offer&)> choose_format;
+  std::function<FrameFormat(const ChainOutput&)> choose_format;
 };
 
 /// Pure. Throws a usage error when the chain cannot apply to this input.
@@ -30,7 +30,7 @@ std::shared_ptr<const Plan> make_plan(const Chain& chain, const FrameFormat& inp
                                       const std::vector<OutputRequest>& outputs = {{}}, bool fuse = true);
 
 /// What the chain makes of this input. Throws as `make_plan` does.
-Offer offer_of(const Chain& chain, const FrameFormat& input);
+ChainOutput output_of(const Chain& chain, const FrameFormat& input);
 
 /// Formats, stages and notes, as lines for people.
 std::string describe(const Plan& plan);

@@ -28,11 +28,11 @@ class ScratchSpace {
   std::size_t size_ = 0;
 };
 
-Home scratch_home(const Plane& plane, ScratchSpace& space) {
+Storage scratch_storage(const Plane& plane, ScratchSpace& space) {
   const Sample rounded = plane.max_code > 255 ? Sample::u16 : Sample::u8;
   const Sample sample = plane.exact ? Sample::f32 : rounded;
   const int pitch = round_up(plane.size.width * sample_bytes(sample), 64);
-  return {.kind = Home::Kind::scratch,
+  return {.kind = Storage::Kind::scratch,
           .sample = sample,
           .offset = space.take(static_cast<std::size_t>(pitch) * plane.size.height),
           .pitch = pitch};
@@ -61,13 +61,13 @@ void arrange_stages(Plan& plan, std::vector<Job> jobs) {
     std::ranges::stable_sort(plan.stages[stage], {}, body_of);  // Jobs that one kernel can take lie together.
     for (const Job& job : plan.stages[stage]) {
       for (const PlaneId output : outputs_of(job)) {
-        if (plan.homes[output].kind == Home::Kind::nowhere)
-          plan.homes[output] = scratch_home(plan.planes[output], space);
+        if (plan.storage[output].kind == Storage::Kind::nowhere)
+          plan.storage[output] = scratch_storage(plan.planes[output], space);
       }
     }
-    for (std::size_t id = 0; id < plan.homes.size(); ++id) {
-      if (plan.homes[id].kind == Home::Kind::scratch && last_read_in[id] == stage)
-        space.release(plan.homes[id].offset);
+    for (std::size_t id = 0; id < plan.storage.size(); ++id) {
+      if (plan.storage[id].kind == Storage::Kind::scratch && last_read_in[id] == stage)
+        space.release(plan.storage[id].offset);
     }
   }
   plan.scratch_bytes = space.size();

@@ -14,7 +14,7 @@ class Shortcuts : public OnProcessor {
   void expect_the_same_packed(const std::string& chain, const std::vector<Image>& planar) {
     std::vector<Image> packed = planar;
     for (Image& frame : packed) frame.format.pixels.packing = Packing::rgb;
-    const OutputRequest request{.choose_format = [](const Offer& offer) {
+    const OutputRequest request{.choose_format = [](const ChainOutput& offer) {
       FrameFormat format = offer.format;
       format.pixels.packing = Packing::rgb;
       return format;

@@ -170,7 +170,7 @@ Image model_of(const Chain& chain, Image image) {
   for (const Step& step : chain) {
     const std::string_view name = step.filter->name;
     Image next = image;
-    next.format = offer_of({step}, image.format).format;
+    next.format = output_of({step}, image.format).format;
     if (name == "color") next = model_of_conversion(image, next.format);
     if (name == "sharpen") sharpen(next, step);
     for (int c = 0; c < image.format.pixels.components(); ++c) {

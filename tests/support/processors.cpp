@@ -117,7 +117,7 @@ std::vector<Image> run_guarded(Backend& backend, const std::shared_ptr<const Pla
     return result;
   };
   const Neighbour own = at_field(options.field);
-  Work work{.input = own.frame, .moment = own.moment};
+  Work work{.input = own.frame, .position = own.position};
   for (const int field : std::span(plan->input_fields).subspan(1))
     work.neighbours.push_back(at_field(options.field + field));
   std::vector<GuardedFrame> outputs;
@@ -160,7 +160,7 @@ Image OnProcessor::filtered(std::string_view chain, const Image& input, RunOptio
 }
 
 Image OnProcessor::delivered(const Image& input, const FrameFormat& target, RunOptions options) {
-  const OutputRequest request{.choose_format = [&](const Offer&) { return target; }};
+  const OutputRequest request{.choose_format = [&](const ChainOutput&) { return target; }};
   return run_guarded(*backend_, make_plan({}, input.format, {request}, options.fuse), input, options).at(0);
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "pipeline/bench/rig.hpp"
+#include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/pipeline.hpp"
 #include "ui/model/ab_statistics.hpp"
 
@@ -23,9 +23,9 @@ class AbTrial {
 
  private:
   std::shared_ptr<const Plan> plan_;
-  Rig plain_;
-  Rig timed_;  ///< Apart, because timing on the GPU slows submission.
-  Rig on_device_;
+  BenchRunner plain_;
+  BenchRunner timed_;  ///< Apart, because timing on the GPU slows submission.
+  BenchRunner on_device_;
   AbReport report_;
   bool graph_first_ = true;
 };

@@ -16,7 +16,7 @@ Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOption
 
 void Player::load(const Input& input, bool paused, const std::stop_token& stop) {
   std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop);
-  if (const std::optional<FrameFormat> format = feed->facts().format) offer_of(settings_.chain, *format);
+  if (const std::optional<FrameFormat> format = feed->facts().format) output_of(settings_.chain, *format);
   input_ = input;
   transport_ = std::make_shared<Transport>(std::move(feed), paused, messages_);
   build_pipeline();
@@ -106,7 +106,7 @@ void Player::apply(const Settings& settings) {
   // After a failure every edit is taken, since mending the chain may need several.
   if (const auto format = transport_->status().format;
       format && !failure_ && settings.chain != settings_.chain)
-    offer_of(settings.chain, *format);
+    output_of(settings.chain, *format);
   settings_ = settings;
   if (failure_) {
     retire_pipeline();

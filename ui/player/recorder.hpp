@@ -17,7 +17,7 @@ class Recorder final : public Sink {
            std::unique_ptr<Microphone> microphone, Notify notify);
 
   SinkTraits traits() const override { return {.queue_frames = 32, .essential = false}; }
-  FrameFormat choose_format(const Offer& offer) override { return writer_.choose_format(offer); }
+  FrameFormat choose_format(const ChainOutput& offer) override { return writer_.choose_format(offer); }
   void write(const Frame& frame) override;
   void finish() override;
   void interrupt() noexcept override { writer_.interrupt(); }

@@ -16,7 +16,7 @@ class Screen::Inlet final : public Sink {
             .overflow = Overflow::drop_oldest};
   }
 
-  FrameFormat choose_format(const Offer& offer) override {
+  FrameFormat choose_format(const ChainOutput& offer) override {
     const ScreenOptions& options = screen_->options_;
     FrameFormat format = offer.as(PixelFormat::rgb(8, options.packing));
     Size& size = format.size;

@@ -109,7 +109,7 @@ struct Pass {
   std::string_view label;  ///< A literal.
   Operation operation;
   PlaneId output = 0;
-  int frame = 0;  ///< Which of the plan's input frames gives it its time and `Moment`.
+  int frame = 0;  ///< Which of the plan's input frames gives it its time and `FramePosition`.
 };
 
 /// 1, unless it is custom.

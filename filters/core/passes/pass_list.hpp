@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "filters/core/passes/pass.hpp"
+#include "filters/core/picture/chain_output.hpp"
 #include "filters/core/picture/frame_view.hpp"
-#include "filters/core/picture/offer.hpp"
 
 namespace reelay {
 
 /// A picture somewhere in a chain: its format, and a plane for each component.
-struct Picture : Offer {
+struct Picture : ChainOutput {
   std::array<PlaneRef, max_planes> planes;
 };
 

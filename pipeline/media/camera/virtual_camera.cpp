@@ -42,7 +42,7 @@ OutputFacts webcam_output(Size size, const PixelFormat& pixels) {
 
 }  // namespace
 
-OutputFacts virtual_camera_output(const Offer& offer) {
+OutputFacts virtual_camera_output(const ChainOutput& offer) {
   const FrameFormat& format = offer.format;
   return webcam_output(
       {even_side(format.size.width * format.pixel_aspect.value()), even_side(format.size.height)},
@@ -67,7 +67,7 @@ std::optional<OutputFacts> VirtualCamera::facts() const {
   return format_ ? std::optional(webcam_output(format_->size, format_->pixels)) : std::nullopt;
 }
 
-FrameFormat VirtualCamera::choose_format(const Offer& offer) {
+FrameFormat VirtualCamera::choose_format(const ChainOutput& offer) {
   const std::scoped_lock lock(mutex_);
   if (!format_) {
     format_ = negotiate(offer);
@@ -78,7 +78,7 @@ FrameFormat VirtualCamera::choose_format(const Offer& offer) {
   return *format_;
 }
 
-FrameFormat VirtualCamera::negotiate(const Offer& offer) {
+FrameFormat VirtualCamera::negotiate(const ChainOutput& offer) {
   v4l2_format request{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT};
   v4l2_pix_format& pix = request.fmt.pix;
   const Size size = virtual_camera_output(offer).format.size;

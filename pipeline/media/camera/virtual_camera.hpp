@@ -21,7 +21,7 @@ struct VirtualCameraOptions {
 
 /// What a virtual camera asks its device for: what a webcam gives, YUYV in BT.601 with square pixels, since
 /// viewers assume that whatever the tags say.
-OutputFacts virtual_camera_output(const Offer& offer);
+OutputFacts virtual_camera_output(const ChainOutput& offer);
 
 /// Sends frames to a v4l2loopback device, for other programs to use as a camera.
 ///
@@ -40,13 +40,13 @@ class VirtualCamera final : public JobOutput {
   bool failed() const { return failed_; }
 
   SinkTraits traits() const override;
-  FrameFormat choose_format(const Offer& offer) override;
+  FrameFormat choose_format(const ChainOutput& offer) override;
   void write(const Frame& frame) override;
   void finish() override { finished_ = frames_ > 0; }
   void interrupt() noexcept override;
 
  private:
-  FrameFormat negotiate(const Offer& offer);
+  FrameFormat negotiate(const ChainOutput& offer);
   void wait_until_due(std::unique_lock<std::mutex>& lock, const FrameTime& time);
   /// Sets errno if it fails.
   bool send();

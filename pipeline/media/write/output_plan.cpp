@@ -29,7 +29,7 @@ bool is_lossless(const AVCodec& encoder, const EncoderOptions& options) {
 }
 
 /// What players expect of a codec that is made for them, unless the user wants something else.
-PixelFormat wanted_pixels(const AVCodec& encoder, const EncoderOptions& options, const Offer& offer) {
+PixelFormat wanted_pixels(const AVCodec& encoder, const EncoderOptions& options, const ChainOutput& offer) {
   PixelFormat pixels = offer.format.pixels;
   const bool for_delivery = (avcodec_descriptor_get(encoder.id)->props & AV_CODEC_PROP_INTRA_ONLY) == 0 &&
                             !is_lossless(encoder, options);
@@ -111,7 +111,7 @@ PixelFormat y4m_pixels(const PixelFormat& offered) {
 
 /// Converts to what the codec's players assume, where neither it nor the container could say otherwise.
 void fit_color(FrameFormat& format, const AVCodec& encoder, const ContainerKind& container,
-               const Offer& offer, const Notify& notify) {
+               const ChainOutput& offer, const Notify& notify) {
   ColorTags& color = format.color;
   if (format.pixels.model == Model::gray && encoder.id != AV_CODEC_ID_FFV1 && is_lossless(encoder, {}))
     color.range = Range::full;
@@ -157,7 +157,7 @@ void fit_size(FrameFormat& format, const AVCodec& encoder, const Notify& notify)
   }
 }
 
-void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, const Offer& offer,
+void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, const ChainOutput& offer,
                     const Notify& notify) {
   const PixelFormat& before = offer.format.pixels;
   const FrameFormat& format = plan.facts.format;
@@ -195,8 +195,8 @@ bool codes_fields(const AVCodec& encoder, const FrameFormat& format) {
                              AV_CODEC_ID_RAWVIDEO, AV_CODEC_ID_DVVIDEO, AV_CODEC_ID_V210});
 }
 
-OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& options, const Offer& offer,
-                       const Notify& notify) {
+OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& options,
+                       const ChainOutput& offer, const Notify& notify) {
   OutputPlan plan{.facts = {.container = container.name(), .codec = "rawvideo"}};
   if (container.is_y4m()) {
     plan.facts.format = offer.as(y4m_pixels(offer.format.pixels));

@@ -12,8 +12,8 @@ struct OutputPlan {
 };
 
 /// Keeps as much of the offer as the encoder and the container can, and tells `notify` of the rest.
-OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& options, const Offer& offer,
-                       const Notify& notify);
+OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& options,
+                       const ChainOutput& offer, const Notify& notify);
 
 /// Whether the encoder codes the two fields of such a picture apart.
 bool codes_fields(const AVCodec& encoder, const FrameFormat& format);

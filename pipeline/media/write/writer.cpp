@@ -51,7 +51,7 @@ void check_encoder_options(const std::string& output, const EncoderOptions& opti
   if (!is_video_device(output)) checked_container(output, options);
 }
 
-OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
+OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const ChainOutput& offer,
                           const Notify& notify) {
   if (is_video_device(output)) return virtual_camera_output(offer);
   return plan_output(checked_container(output, options), options, offer, or_silence(notify)).facts;
@@ -81,7 +81,7 @@ class MediaWriter::State {
   }
 
   /// The first offer decides.
-  OutputPlan plan_for(const Offer& offer) {
+  OutputPlan plan_for(const ChainOutput& offer) {
     const std::scoped_lock lock(plan_mutex_);
     if (plan_) return *plan_;
     plan_ = plan_output(container_, options_, offer, notify_);
@@ -157,7 +157,9 @@ bool MediaWriter::is_still() const { return state_->is_still(); }
 std::optional<OutputFacts> MediaWriter::facts() const { return state_->facts(); }
 std::int64_t MediaWriter::frames_written() const { return state_->frames_written(); }
 bool MediaWriter::is_finished() const { return state_->is_finished(); }
-FrameFormat MediaWriter::choose_format(const Offer& offer) { return state_->plan_for(offer).facts.format; }
+FrameFormat MediaWriter::choose_format(const ChainOutput& offer) {
+  return state_->plan_for(offer).facts.format;
+}
 void MediaWriter::write(const Frame& frame) { state_->write(with_true_notes(frame)); }
 void MediaWriter::finish() { state_->finish(); }
 void MediaWriter::interrupt() noexcept { state_->interrupt(); }

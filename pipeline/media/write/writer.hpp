@@ -44,7 +44,7 @@ class EncoderBusy : public Error {
 void check_encoder_options(const std::string& output, const EncoderOptions& options);
 
 /// What a writer would make of an offer, with the same notices. Touches no file.
-OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const Offer& offer,
+OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const ChainOutput& offer,
                           const Notify& notify);
 
 /// A sink that tells a job how far it has come. These may be called from any thread.
@@ -78,7 +78,7 @@ class MediaWriter : public JobOutput {
   std::int64_t frames_written() const override;
   bool is_finished() const override;
 
-  FrameFormat choose_format(const Offer& offer) override;
+  FrameFormat choose_format(const ChainOutput& offer) override;
   /// The frame is in host memory and has the chosen format.
   void write(const Frame& frame) override;
   /// Throws if no frame was written.

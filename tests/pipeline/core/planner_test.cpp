@@ -27,7 +27,7 @@ std::vector<std::string> stages_of(std::string_view chain, bool fuse = true) {
 }
 
 FrameFormat result_of(std::string_view chain, const FrameFormat& input = full_hd) {
-  return offer_of(parse_chain(chain), input).format;
+  return output_of(parse_chain(chain), input).format;
 }
 
 TEST(Planner, ShowsTheReferenceChainAsTwoStages) {
@@ -102,7 +102,8 @@ TEST(Planner, ADerivedSideBeyondTheLimitIsWrongUsage) {
 TEST(Planner, TagsFollowThePixels) {
   EXPECT_EQ(result_of("color=bt2020:full").color, (ColorTags{Matrix::bt2020, Range::full}));
   EXPECT_EQ(result_of("color=format=rgb").color, (ColorTags{Matrix::rgb, Range::full}));
-  const Offer from_rgb = offer_of(parse_chain("color=bt601"), format_of({1920, 1080}, PixelFormat::rgb()));
+  const ChainOutput from_rgb =
+      output_of(parse_chain("color=bt601"), format_of({1920, 1080}, PixelFormat::rgb()));
   EXPECT_EQ(from_rgb.as(PixelFormat{}).color.matrix, Matrix::bt601);
 }
 

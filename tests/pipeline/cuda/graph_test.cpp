@@ -3,7 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 
-#include "pipeline/bench/rig.hpp"
+#include "pipeline/bench/bench_runner.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/processors.hpp"
 #include "tests/support/soak.hpp"
@@ -22,7 +22,7 @@ class Graphs : public testing::Test {
       samples_.push_back(to_frame(scene(format_of({322, 182}), seed)));
   }
 
-  Rig rig(RigOptions options, const std::vector<OutputRequest>& outputs = {{}}) const {
+  BenchRunner runner(RunnerOptions options, const std::vector<OutputRequest>& outputs = {{}}) const {
     return {gpu(), make_plan(chain_, samples_[0].format, outputs), samples_, options};
   }
 
@@ -35,7 +35,7 @@ TEST_F(Graphs, GiveTheBitsOfStreamModeWithAnyLanesAndMemory) {
   for (const Frame& sample : samples_) expected = expected * 31 + digest_alone(*gpu(), chain_, sample);
   for (const int lanes : {1, 4}) {
     for (const bool on_device : {false, true}) {
-      Rig runs = rig({lanes, on_device});
+      BenchRunner runs = runner({lanes, on_device});
       for (const Mode mode : {Mode::graph, Mode::stream, Mode::graph}) EXPECT_EQ(runs.digest(mode), expected);
       EXPECT_EQ(runs.submits().captures.count, lanes);
     }
@@ -43,7 +43,7 @@ TEST_F(Graphs, GiveTheBitsOfStreamModeWithAnyLanesAndMemory) {
 }
 
 TEST_F(Graphs, HoldTheCopiesAndAKernelForEachStage) {
-  Rig runs = rig({});
+  BenchRunner runs = runner({});
   runs.run(Mode::stream, 1);
   EXPECT_THAT(runs.graph(), testing::IsEmpty());
   runs.run(Mode::graph, 1);
@@ -54,7 +54,7 @@ TEST_F(Graphs, HoldTheCopiesAndAKernelForEachStage) {
 }
 
 TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
-  Rig runs = rig({});
+  BenchRunner runs = runner({});
   const std::uint64_t before = runs.digest(Mode::graph);
   runs.simulate_edit();
   EXPECT_EQ(runs.digest(Mode::graph), before);
@@ -66,7 +66,8 @@ TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
 
 TEST_F(Graphs, BranchForALadderOfSizes) {
   chain_.clear();
-  Rig runs = rig({}, {{.extra = parse_chain("resize=x120")}, {.extra = parse_chain("resize=x60")}});
+  BenchRunner runs =
+      runner({}, {{.extra = parse_chain("resize=x120")}, {.extra = parse_chain("resize=x60")}});
   EXPECT_EQ(runs.digest(Mode::graph), runs.digest(Mode::stream));
   const GraphOutline graph = runs.graph();
   ASSERT_EQ(graph.size(), 5);

@@ -1,4 +1,4 @@
-#include "pipeline/bench/rig.hpp"
+#include "pipeline/bench/bench_runner.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -11,16 +11,18 @@
 
 namespace reelay {
 
-struct Rig::State {
+struct BenchRunner::State {
   /// The samples count as an endless loop of neighbouring frames.
   Work next_work() {
     const int fields = static_cast<int>(next_frame++ % (samples.size() * plan->frames_per_input)) * 2 /
                        plan->frames_per_input;
-    const auto moment_at = [](int field) { return Moment{field & 1, max_frames_away, max_frames_away}; };
-    Work work{.input = samples[fields / 2], .moment = moment_at(fields)};
+    const auto position_at = [](int field) {
+      return FramePosition{field & 1, max_frames_away, max_frames_away};
+    };
+    Work work{.input = samples[fields / 2], .position = position_at(fields)};
     for (const int offset : std::span(plan->input_fields).subspan(1)) {
       const std::size_t index = ((fields + offset) >> 1) + max_frames_away * samples.size();
-      work.neighbours.push_back({resident_samples[index % samples.size()], moment_at(fields + offset)});
+      work.neighbours.push_back({resident_samples[index % samples.size()], position_at(fields + offset)});
     }
     return work;
   }
@@ -49,8 +51,8 @@ struct Rig::State {
   std::size_t next_frame = 0;
 };
 
-Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
-         RigOptions options) {
+BenchRunner::BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan,
+                         std::span<const Frame> samples, RunnerOptions options) {
   Backend& processor = *backend;
   FramePool& pool = options.on_device ? processor.device_pool() : processor.host_pool();
   state_ = std::make_unique<State>(
@@ -64,9 +66,9 @@ Rig::Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std
   }
 }
 
-Rig::~Rig() = default;
+BenchRunner::~BenchRunner() = default;
 
-Trial Rig::run(Mode mode, int frames) {
+Trial BenchRunner::run(Mode mode, int frames) {
   state_->push_through(mode, state_->scheduler.lanes(), [](const std::vector<Frame>&) {});
 
   std::vector<FrameTrace> traces;
@@ -88,7 +90,7 @@ Trial Rig::run(Mode mode, int frames) {
   return trial;
 }
 
-std::uint64_t Rig::digest(Mode mode) {
+std::uint64_t BenchRunner::digest(Mode mode) {
   Backend& backend = *state_->backend;
   std::uint64_t hash = 0;
   state_->next_frame = 0;
@@ -104,19 +106,19 @@ std::uint64_t Rig::digest(Mode mode) {
   return hash;
 }
 
-SubmitStats Rig::submits() const { return state_->scheduler.stats(); }
+SubmitStats BenchRunner::submits() const { return state_->scheduler.stats(); }
 
-GraphOutline Rig::graph() const {
+GraphOutline BenchRunner::graph() const {
   const LaneGraph* graph = state_->scheduler.graph();
   return graph != nullptr ? graph->outline() : GraphOutline{};
 }
 
-std::size_t Rig::measure_graph_bytes() {
+std::size_t BenchRunner::measure_graph_bytes() {
   LaneGraph* graph = state_->scheduler.graph();
   return graph != nullptr ? graph->measure_bytes() : 0;
 }
 
-void Rig::simulate_edit() {
+void BenchRunner::simulate_edit() {
   state_->plan = std::make_shared<const Plan>(*state_->plan);
   state_->push_through(Mode::graph, state_->scheduler.lanes(), [](const std::vector<Frame>&) {});
 }

@@ -1,8 +1,8 @@
-#include "filters/core/picture/offer.hpp"
+#include "filters/core/picture/chain_output.hpp"
 
 namespace reelay {
 
-FrameFormat Offer::as(const PixelFormat& pixels) const {
+FrameFormat ChainOutput::as(const PixelFormat& pixels) const {
   FrameFormat result = format;
   result.pixels = pixels;
   ColorTags& color = result.color;

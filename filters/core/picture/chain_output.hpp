@@ -7,7 +7,7 @@
 namespace reelay {
 
 /// What a chain makes of its input, offered to an output that may need another format.
-struct Offer {
+struct ChainOutput {
   FrameFormat format;             ///< Planar and upright.
   bool layout_requested = false;  ///< The chain named the pixel format, so an encoder should keep it.
   std::optional<Matrix> matrix;   ///< What the chain asked for, in case RGB has to become YUV.

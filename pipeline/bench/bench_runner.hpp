@@ -14,7 +14,7 @@ namespace reelay {
 
 struct Plan;
 
-struct RigOptions {
+struct RunnerOptions {
   int lanes = 4;
   bool on_device = false;  ///< Frames start and end on the GPU, with no upload or download.
   bool timed = false;      ///< Fills `Trial::device_us`, which slows submission a little.
@@ -30,14 +30,14 @@ struct Trial {
 
 /// Runs one plan uncapped on frames held in memory, with the scheduler and lanes that a pipeline uses.
 /// Both modes share the same frames, kernels and lanes. For one thread at a time.
-class Rig {
+class BenchRunner {
  public:
   /// `samples` have the plan's input format. They are copied unless they are where the options want them.
-  Rig(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan, std::span<const Frame> samples,
-      RigOptions options);
-  ~Rig();
-  Rig(const Rig&) = delete;
-  Rig& operator=(const Rig&) = delete;
+  BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan,
+              std::span<const Frame> samples, RunnerOptions options);
+  ~BenchRunner();
+  BenchRunner(const BenchRunner&) = delete;
+  BenchRunner& operator=(const BenchRunner&) = delete;
 
   /// Goes round the samples for `frames` frames. Warms up first, so captures stay out of the figures.
   Trial run(Mode mode, int frames);
