@@ -25,6 +25,7 @@ include(third_party/dependencies.cmake)
 # What every target of ours is compiled with.
 add_library(reelay_options INTERFACE)
 target_include_directories(reelay_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(reelay_options INTERFACE REELAY_ASSERTIONS=$<BOOL:${REELAY_TESTS}>)
 # Only explicit multiply-adds are fused, so that the CPU and the GPU give the same bits.
 target_compile_options(reelay_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off>
