@@ -65,19 +65,7 @@ int parse_integer(std::string_view text, int least, int most) {
 }
 
 double parse_seconds(std::string_view text) {
-  constexpr double longest = 1e9;  // Still fits 64 bits in nanoseconds.
-  double seconds = 0;
-  std::string_view rest = trimmed(text);
-  for (int field = 0; field < 3; ++field) {
-    const std::size_t colon = rest.find(':');
-    const std::optional<double> number = read_number(rest.substr(0, colon));
-    if (!number || rest.starts_with('-') || (field > 0 && *number >= 60)) break;
-    seconds = 60 * seconds + *number;
-    if (seconds > longest) break;
-    if (colon == std::string_view::npos) return seconds;
-    if (*number != std::floor(*number)) break;
-    rest.remove_prefix(colon + 1);
-  }
+  if (const std::optional<double> seconds = read_seconds(text)) return *seconds;
   throw Error(Fault::usage,
               excerpt(text) + " is not a time; write seconds as 90 or 1.5, or a clock as 1:02:03.5");
 }

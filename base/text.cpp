@@ -82,6 +82,23 @@ std::optional<double> read_number(std::string_view text) {
   return number == 0 ? 0 : number;  // Never minus zero.
 }
 
+std::optional<double> read_seconds(std::string_view text) {
+  constexpr double longest = 1e9;  // Still fits 64 bits in nanoseconds.
+  double seconds = 0;
+  std::string_view rest = trimmed(text);
+  for (int field = 0; field < 3; ++field) {
+    const std::size_t colon = rest.find(':');
+    const std::optional<double> number = read_number(rest.substr(0, colon));
+    if (!number || rest.starts_with('-') || (field > 0 && *number >= 60)) break;
+    seconds = 60 * seconds + *number;
+    if (seconds > longest) break;
+    if (colon == std::string_view::npos) return seconds;
+    if (*number != std::floor(*number)) break;
+    rest.remove_prefix(colon + 1);
+  }
+  return std::nullopt;
+}
+
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <stop_token>
 
 #include "base/channel.hpp"
 #include "filters/core/chain/chain.hpp"
 #include "filters/core/picture/chain_output.hpp"
+#include "filters/core/picture/time_span.hpp"
 #include "pipeline/frame.hpp"
 
 namespace reelay {
@@ -20,6 +22,13 @@ class Source {
   virtual std::optional<Frame> read(const std::stop_token& stop) = 0;
   /// A live source drops its oldest waiting frame instead of falling behind.
   virtual Overflow overflow() const { return Overflow::block; }
+
+  /// From its first frame's start to its last one's end, which is infinite if it is not known.
+  virtual TimeSpan span() const { return {0, INFINITY}; }
+
+  /// The next `read` gives the frame that is on screen at that time: the last one, if the time is past the
+  /// end. Not every source can.
+  virtual void seek(double /*seconds*/) {}
 };
 
 struct SinkTraits {

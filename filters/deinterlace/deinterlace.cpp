@@ -12,7 +12,7 @@ Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input
                            : given == "tff" ? FieldOrder::top_first
                                             : FieldOrder::bottom_first;
   if (order == FieldOrder::progressive) return input;
-  const bool doubles = step.choice("rate") == "field" && input.frames_per_input == 1;
+  const bool doubles = step.choice("rate") == "field" && input.rate.factor == Ratio{};
   const int max_code = input.format.pixels.max_code();
   const auto settings = PackedSettings::of(DeinterlaceSettings{
       order == FieldOrder::top_first ? 0 : 1, doubles ? 1 : 0, static_cast<float>(max_code)});
@@ -21,7 +21,7 @@ Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input
 
   Picture output = input;
   output.format.fields = FieldOrder::progressive;
-  if (doubles) output.frames_per_input = 2;
+  if (doubles) output.rate.factor = {2, 1};
   for (int c = 0; c < input.format.pixels.components(); ++c) {
     output.planes[c] = passes.add(
         "deinterlace", Custom{"deinterlace", settings, {input.planes[c], previous.planes[c], next.planes[c]}},

@@ -14,7 +14,7 @@ Picture add_denoise(PassList& passes, const Step& step, const Picture& input) {
   const auto variance =
       static_cast<float>(std::pow(std::ldexp(step.number("strength"), pixels.depth - 8), 2));
   const auto settings = PackedSettings::of(
-      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code()), input.frames_per_input});
+      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code()), input.rate.factor.num});
   std::vector<Picture> frames{input};
   for (int back = 1; back <= DenoiseSettings::earlier_frames; ++back)
     frames.push_back(passes.neighbour(-back));

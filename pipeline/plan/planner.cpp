@@ -55,7 +55,7 @@ class Planner : private PassList {
 
   Picture filtered() {
     const Picture picture = picture_after(shared_steps_, 0);
-    plan_.frames_per_input = picture.frames_per_input;
+    plan_.frames_per_input = picture.rate.factor.num;
     return picture;
   }
 
@@ -71,8 +71,8 @@ class Planner : private PassList {
 
     Picture picture = picture_after(steps_.size(), 0);
     if (request.filtered) give_advice(picture.format);
-    picture.frames_per_input = plan_.frames_per_input =
-        std::max(plan_.frames_per_input, picture.frames_per_input);
+    picture.rate.factor.num = plan_.frames_per_input =
+        std::max(plan_.frames_per_input, picture.rate.factor.num);
     store(picture, request.choose_format ? request.choose_format(picture) : picture.format);
 
     std::erase_if(pictures_, is_own);
@@ -99,7 +99,7 @@ class Planner : private PassList {
 
   Picture neighbour(int frames) override {
     const auto [steps, field] = running_;
-    const int wanted = field + frames * 2 / picture_after(steps, field).frames_per_input;
+    const int wanted = field + frames * 2 / picture_after(steps, field).rate.factor.num;
     if (std::abs(wanted) > 2 * max_frames_away) {
       throw Error(Fault::usage,
                   fmt::format("the filters together may read at most {} frames before or after each",

@@ -24,6 +24,7 @@ class DemoFeed final : public Feed {
   }
 
   std::optional<Frame> read(const std::stop_token& stop) override { return demo_.read(stop); }
+  TimeSpan span() const override { return demo_.span(); }
 
  private:
   std::shared_ptr<Backend> backend_;
@@ -54,6 +55,8 @@ class FileFeed final : public Feed {
       notify_(title_ + " is damaged: " + to_string(reader_.damage()));
     return frame;
   }
+
+  TimeSpan span() const override { return reader_.span(); }
 
   void seek(double seconds) override {
     sound_->clear();
@@ -95,6 +98,7 @@ class CameraFeed final : public Feed {
 
   std::optional<Frame> read(const std::stop_token& stop) override { return camera_.read(stop); }
   Overflow overflow() const override { return camera_.overflow(); }
+  TimeSpan span() const override { return camera_.span(); }
 
  private:
   CameraSource camera_;

@@ -31,8 +31,6 @@ class Feed : public Source {
  public:
   /// From any thread.
   virtual FeedFacts facts() const = 0;
-  /// As `MediaReader::seek`.
-  virtual void seek(double /*seconds*/) {}
   /// Fills as frames are read. Null without sound.
   virtual std::shared_ptr<SoundQueue> sound() const { return nullptr; }
 };

@@ -20,6 +20,7 @@ Transport::Transport(std::unique_ptr<Feed> feed, bool paused, Messages& messages
     : messages_(messages),
       feed_(std::move(feed)),
       opened_(feed_->facts()),
+      span_(feed_->span()),
       live_(feed_->overflow() == Overflow::drop_oldest),
       paused_(paused) {
   try {

@@ -34,6 +34,7 @@ class Transport final : public Source {
 
   std::optional<Frame> read(const std::stop_token& stop) override;
   Overflow overflow() const override { return live_ ? Overflow::drop_oldest : Overflow::block; }
+  TimeSpan span() const override { return span_; }
 
   /// Until this is called a file waits on its first frame, so that a slow start costs no frames.
   void start_clock();
@@ -41,7 +42,7 @@ class Transport final : public Source {
   void set_paused(bool paused);
   void set_loop(bool loop);
   void set_gain(float gain);
-  void seek(double seconds);
+  void seek(double seconds) override;
   // Both pause.
   void step_on();
   void step_back();
@@ -82,6 +83,7 @@ class Transport final : public Source {
   Messages& messages_;
   std::unique_ptr<Feed> feed_;
   const FeedFacts opened_;
+  const TimeSpan span_;
   const bool live_;
 
   mutable std::mutex mutex_;

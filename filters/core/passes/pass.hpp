@@ -11,6 +11,7 @@
 #include "filters/core/passes/body.hpp"
 #include "filters/core/passes/mix_rule.hpp"
 #include "filters/core/picture/geometry.hpp"
+#include "filters/core/picture/time_span.hpp"
 
 namespace reelay {
 
@@ -35,12 +36,6 @@ struct PlaneRef {
   PlaneRef cropped(Point corner, Size part) const;
   PlaneRef oriented(Orientation turn) const;
   bool operator==(const PlaneRef&) const = default;
-};
-
-/// Seconds on the source's clock, from `from` up to `to`.
-struct TimeSpan {
-  double from = 0;
-  double to = 0;
 };
 
 /// Puts the input's top left sample at `at`. Around it comes `fill` or `background`, or without either the

@@ -2,6 +2,12 @@
 
 namespace reelay {
 
+Ratio RateChange::applied_to(Ratio input) const {
+  if (fixed && factor == Ratio{}) return *fixed;
+  const Ratio base = fixed.value_or(input);
+  return reduced(std::int64_t{base.num} * factor.num, std::int64_t{base.den} * factor.den);
+}
+
 FrameFormat ChainOutput::as(const PixelFormat& pixels) const {
   FrameFormat result = format;
   result.pixels = pixels;

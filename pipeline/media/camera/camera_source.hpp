@@ -43,6 +43,7 @@ class CameraSource : public Source {
 
   std::optional<Frame> read(const std::stop_token& stop) override;
   Overflow overflow() const override { return Overflow::drop_oldest; }
+  TimeSpan span() const override { return {0, options_.duration.value_or(INFINITY)}; }
 
  private:
   void connect();

@@ -91,8 +91,8 @@ FrameFormat VirtualCamera::negotiate(const ChainOutput& offer) {
   pix.colorspace = V4L2_COLORSPACE_SRGB;
   if (!node_.ask(VIDIOC_S_FMT, &request)) fail(device_trouble(device_, errno));
   v4l2_streamparm rate{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT};
-  rate.parm.output.timeperframe = {static_cast<__u32>(options_.frame_rate.den),
-                                   static_cast<__u32>(options_.frame_rate.num) * offer.frames_per_input};
+  const Ratio sent = offer.rate.applied_to(options_.frame_rate);
+  rate.parm.output.timeperframe = {static_cast<__u32>(sent.den), static_cast<__u32>(sent.num)};
   node_.ask(VIDIOC_S_PARM, &rate);  // Only a hint to viewers.
 
   // A device that already has a viewer answers with the format that it is bound to.

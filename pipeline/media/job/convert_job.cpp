@@ -30,6 +30,8 @@ class FirstFrameOnly : public Source {
     return std::exchange(given_, true) ? std::nullopt : source_->read(stop);
   }
 
+  TimeSpan span() const override { return source_->span(); }
+
  private:
   std::shared_ptr<Source> source_;
   bool given_ = false;

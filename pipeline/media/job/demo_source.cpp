@@ -17,7 +17,8 @@ std::int64_t first_demo_frame_from(double seconds) {
 DemoSource::DemoSource(const ReaderOptions& options, double usual_seconds, FramePool& pool)
     : pool_(pool),
       first_(first_demo_frame_from(options.start)),
-      end_(first_demo_frame_from(options.start + options.duration.value_or(usual_seconds))) {}
+      end_(first_demo_frame_from(options.start + options.duration.value_or(usual_seconds))),
+      endless_(std::isinf(options.duration.value_or(usual_seconds))) {}
 
 InputFacts DemoSource::facts() const {
   return {.format = picture_.format(),
@@ -27,6 +28,16 @@ InputFacts DemoSource::facts() const {
           .container = demo_name,
           .codec = demo_name,
           .decoder = "software"};
+}
+
+TimeSpan DemoSource::span() const {
+  constexpr AVRational period{1, DemoPicture::frames_per_second};
+  return {to_seconds(first_, period), endless_ ? INFINITY : to_seconds(end_, period)};
+}
+
+void DemoSource::seek(double seconds) {
+  const std::int64_t shown = to_ticks(std::floor(seconds * DemoPicture::frames_per_second), {1, 1});
+  next_ = std::max(first_, std::min(shown, end_ - 1));
 }
 
 std::optional<Frame> DemoSource::read(const std::stop_token& /*stop*/) {

@@ -18,12 +18,15 @@ class DemoSource final : public Source {
   /// From any thread.
   InputFacts facts() const;
   std::optional<Frame> read(const std::stop_token& stop) override;
+  TimeSpan span() const override;
+  void seek(double seconds) override;
 
  private:
   const DemoPicture picture_;
   FramePool& pool_;
   const std::int64_t first_;
   const std::int64_t end_;
+  const bool endless_;
   std::int64_t next_ = first_;
 };
 

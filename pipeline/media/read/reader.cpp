@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/text.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
 #include "pipeline/media/read/frame_clock.hpp"
 #include "pipeline/media/read/frame_importer.hpp"
@@ -42,6 +43,22 @@ std::optional<double> claimed_duration(const Demuxer& demuxer) {
   return std::nullopt;
 }
 
+/// On the frames' clock. Sound often goes on after it.
+std::optional<double> claimed_video_end(const Demuxer& demuxer) {
+  const AVFormatContext& container = demuxer.container().context();
+  const AVStream& video = demuxer.video();
+  const std::optional<double> whole = claimed_duration(demuxer);
+  if (!whole) return std::nullopt;
+  const double origin =
+      container.start_time == AV_NOPTS_VALUE ? 0 : to_seconds(container.start_time, {1, AV_TIME_BASE});
+  if (video.duration > 0 && video.start_time != AV_NOPTS_VALUE)
+    return std::min(*whole, to_seconds(video.start_time + video.duration, video.time_base) - origin);
+  // Matroska has a track's end only as a tag.
+  const AVDictionaryEntry* tag = av_dict_get(video.metadata, "DURATION", nullptr, 0);
+  const std::optional<double> end = tag != nullptr ? read_seconds(tag->value) : std::nullopt;
+  return end && *end > origin ? std::min(*whole, *end - origin) : whole;
+}
+
 }  // namespace
 
 class MediaReader::State {
@@ -63,6 +80,7 @@ class MediaReader::State {
   }
 
   const InputFacts& facts() const { return facts_; }
+  TimeSpan span() const { return span_; }
   std::shared_ptr<SideTracks> side_tracks() const { return router_.side_tracks(); }
   void seek(double seconds) { seek_target_ = std::max(seconds, 0.0); }
 
@@ -234,6 +252,8 @@ class MediaReader::State {
     const std::string_view container = demuxer.container().context().iformat->name;
     facts_.format = first.format;
     facts_.duration = claimed_duration(demuxer);
+    span_ = {first.time.seconds(), std::min(claimed_video_end(demuxer).value_or(INFINITY),
+                                            options_.start + options_.duration.value_or(INFINITY))};
     facts_.container = container == "yuv4mpegpipe" ? "y4m" : container.substr(0, container.find(','));
     facts_.codec = avcodec_get_name(demuxer.video().codecpar->codec_id);
     facts_.decoder = decoder_.uses_nvdec() ? "nvdec" : "software";
@@ -276,6 +296,7 @@ class MediaReader::State {
   std::optional<FrameClock> clock_;  ///< From the first picture, which may tell the rate.
   std::deque<Frame> ready_;
   InputFacts facts_;
+  TimeSpan span_;
   std::optional<double> seek_target_;
   std::optional<double> last_skipped_;
   bool told_of_hdr10_plus_ = false;
@@ -294,6 +315,8 @@ MediaReader::MediaReader(const std::string& input, ReaderOptions options, std::s
 MediaReader::~MediaReader() = default;
 
 const InputFacts& MediaReader::facts() const { return state_->facts(); }
+TimeSpan MediaReader::span() const { return state_->span(); }
+
 Damage MediaReader::damage() const { return state_->damage(); }
 std::shared_ptr<SideTracks> MediaReader::side_tracks() const { return state_->side_tracks(); }
 std::optional<Frame> MediaReader::read(const std::stop_token& stop) { return state_->read(stop); }

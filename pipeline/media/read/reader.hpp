@@ -89,9 +89,10 @@ class MediaReader : public Source {
   std::shared_ptr<SideTracks> side_tracks() const;
 
   std::optional<Frame> read(const std::stop_token& stop) override;
-  /// The next `read` does the work, and gives the frame that is on screen at that time: the last one, if the
-  /// time is past the end. Sound goes on from there. Works after the end too. Needs `facts().seekable`.
-  void seek(double seconds);
+  TimeSpan span() const override;
+
+  /// Sound goes on from there. Works after the end too. Needs `facts().seekable`.
+  void seek(double seconds) override;
 
  private:
   class State;

@@ -37,10 +37,27 @@ OutputSpan choose_span(const SideContent& content, double first_frame, bool has_
   return {origin, begin + content.duration.value_or(INFINITY), is_cut};
 }
 
+/// The moment that `text` names in the input's frames, counted in the output's.
+std::optional<AVTimecode> timecode_at_rate(const std::string& text, AVRational input_rate, AVRational rate) {
+  AVTimecode given{};
+  if (av_timecode_init_from_string(&given, input_rate, text.c_str(), nullptr) < 0) return std::nullopt;
+  AVTimecode result{};
+  if (av_timecode_init(&result, rate, 0, 0, nullptr) < 0) return std::nullopt;
+  // Only the multiples of 30000/1001 can drop numbers.
+  const bool drops = (given.flags & AV_TIMECODE_FLAG_DROPFRAME) != 0;
+  if (drops && result.fps % 30 == 0 && rate.den != 1) result.flags = given.flags;
+  // Dropped numbers follow the clock, and others count whole frames a second.
+  const auto per_second = [](const AVTimecode& code) {
+    return (code.flags & AV_TIMECODE_FLAG_DROPFRAME) != 0 ? code.fps / 1.001 : code.fps;
+  };
+  result.start = static_cast<int>(std::lround(given.start * per_second(result) / per_second(given)));
+  return result;
+}
+
 }  // namespace
 
 SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double first_frame,
-                       int frames_per_input, const EncoderOptions& options, const Notify& notify)
+                       Ratio input_rate, const EncoderOptions& options, const Notify& notify)
     : tracks_(tracks), muxer_(muxer) {
   const SideContent& content = tracks.content();
   const bool has_sound = options.audio_codec != "none" &&
@@ -62,7 +79,7 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
   }
   for (const std::string& name : content.left_out) notify("dropped " + name);
   add_chapters(notify);
-  add_timecode(video.avg_frame_rate, frames_per_input, first_frame, notify);
+  add_timecode(video.avg_frame_rate, input_rate, first_frame, notify);
 }
 
 std::unique_ptr<TrackWriter> SideWriter::sound_writer(const TrackJob& job, const EncoderOptions& options,
@@ -126,29 +143,24 @@ void SideWriter::add_chapters(const Notify& notify) {
   }
 }
 
-void SideWriter::add_timecode(AVRational rate, int frames_per_input, double first_frame,
-                              const Notify& notify) {
+void SideWriter::add_timecode(AVRational rate, Ratio input_rate, double first_frame, const Notify& notify) {
   const SideContent& content = tracks_.content();
   const ContainerKind& container = muxer_.kind();
   if (content.timecode.empty()) return;
   if (!container.is_quicktime() && !container.is_matroska() && container.name() != "mxf") {
     return tell_dropped(notify, "the timecode", container);
   }
-  AVTimecode timecode{};
-  // The text counts the input's frames.
-  if (av_timecode_init_from_string(&timecode, av_div_q(rate, {frames_per_input, 1}), content.timecode.c_str(),
-                                   nullptr) < 0 ||
-      av_timecode_init(&timecode, rate, static_cast<int>(timecode.flags), timecode.start * frames_per_input,
-                       nullptr) < 0) {
+  std::optional<AVTimecode> start = timecode_at_rate(content.timecode, to_av(input_rate), rate);
+  if (!start) {
     return notify(
         fmt::format("dropped the timecode {}: it does not fit the frame rate", excerpt(content.timecode)));
   }
-  timecode.flags |= AV_TIMECODE_FLAG_24HOURSMAX;
+  start->flags |= AV_TIMECODE_FLAG_24HOURSMAX;
   const std::int64_t frames =
       std::clamp<std::int64_t>(to_ticks(first_frame - content.video_start, av_inv_q(rate)), 0, INT32_MAX / 4);
   std::array<char, AV_TIMECODE_STR_SIZE> text{};
   add_tags(&muxer_.context().metadata,
-           {{"timecode", av_timecode_make_string(&timecode, text.data(), static_cast<int>(frames))}});
+           {{"timecode", av_timecode_make_string(&*start, text.data(), static_cast<int>(frames))}});
 }
 
 void SideWriter::write_until(double seconds) {

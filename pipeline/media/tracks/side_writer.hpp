@@ -13,7 +13,7 @@ class SideWriter {
  public:
   /// Adds streams, tags and chapters, so it comes after the video's stream and before the header.
   /// `first_frame` is that frame's time on the reader's clock.
-  SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double first_frame, int frames_per_input,
+  SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double first_frame, Ratio input_rate,
              const EncoderOptions& options, const Notify& notify);
   SideWriter(const SideWriter&) = delete;
   SideWriter& operator=(const SideWriter&) = delete;
@@ -30,7 +30,7 @@ class SideWriter {
                                             const Notify& notify) const;
   std::unique_ptr<TrackWriter> other_writer(const TrackJob& job, const Notify& notify) const;
   void add_chapters(const Notify& notify);
-  void add_timecode(AVRational rate, int frames_per_input, double first_frame, const Notify& notify);
+  void add_timecode(AVRational rate, Ratio input_rate, double first_frame, const Notify& notify);
 
   SideTracks& tracks_;
   Muxer& muxer_;

@@ -20,10 +20,9 @@ class EncodedOutput : public FrameOutput {
         origin_(first.time.seconds()) {
     encoder_.describe(video_, first);
     if (side_tracks_ != nullptr) {
-      origin_ =
-          side_writer_
-              .emplace(*side_tracks_, muxer_, video_, origin_, job.frames_per_input, job.options, job.notify)
-              .origin();
+      origin_ = side_writer_
+                    .emplace(*side_tracks_, muxer_, video_, origin_, job.input_rate, job.options, job.notify)
+                    .origin();
     }
     muxer_.begin();
     if (side_tracks_ == nullptr) return;

@@ -27,7 +27,7 @@ struct OutputJob {
   Ratio frame_rate;
   SideTracks* side_tracks;  ///< May be null.
   const Notify& notify;
-  int frames_per_input = 1;  ///< Already part of `frame_rate`.
+  Ratio input_rate;  ///< Before the filters, which may change it.
 };
 
 /// Writes the frames' planes as they lie, with no copy.

@@ -66,6 +66,7 @@ class MediaWriter::State {
         side_tracks_(std::move(side_tracks)),
         notify_(or_silence(std::move(notify))),
         file_(output, options_.overwrite),
+        input_rate_(frame_rate),
         frame_rate_(frame_rate) {
     if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();
   }
@@ -85,8 +86,7 @@ class MediaWriter::State {
     const std::scoped_lock lock(plan_mutex_);
     if (plan_) return *plan_;
     plan_ = plan_output(container_, options_, offer, notify_);
-    frames_per_input_ = offer.frames_per_input;
-    frame_rate_ = reduced(std::int64_t{frame_rate_.num} * frames_per_input_, frame_rate_.den);
+    frame_rate_ = offer.rate.applied_to(input_rate_);
     return *plan_;
   }
 
@@ -119,8 +119,7 @@ class MediaWriter::State {
  private:
   void open(const Frame& first) {
     const OutputPlan plan = plan_for({.format = first.format, .layout_requested = true});
-    const OutputJob job{file_,   container_,       options_, frame_rate_, side_tracks_.get(),
-                        notify_, frames_per_input_};
+    const OutputJob job{file_, container_, options_, frame_rate_, side_tracks_.get(), notify_, input_rate_};
     format_ = plan.facts.format;
     output_ = container_.is_y4m() ? open_y4m_output(job, first) : open_encoded_output(job, plan, first);
     shift_ = -output_->origin();
@@ -131,11 +130,11 @@ class MediaWriter::State {
   const std::shared_ptr<SideTracks> side_tracks_;
   const Notify notify_;
   OutputFile file_;
+  const Ratio input_rate_;
 
   mutable std::mutex plan_mutex_;
   std::optional<OutputPlan> plan_;
-  Ratio frame_rate_;  ///< This and the next change only as the plan is made.
-  int frames_per_input_ = 1;
+  Ratio frame_rate_;  ///< Changes only as the plan is made.
 
   FrameFormat format_;
   std::unique_ptr<FrameOutput> output_;

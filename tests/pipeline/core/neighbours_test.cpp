@@ -48,7 +48,7 @@ class Neighbours : public OnProcessor {
   Digests expected(std::string_view chain, std::span<const Image> clip) {
     Digests digests;
     for (std::size_t i = 0; i < clip.size(); ++i) {
-      for (int field = 0; field < output_of(parse_chain(chain), clip[i].format).frames_per_input; ++field) {
+      for (int field = 0; field < output_of(parse_chain(chain), clip[i].format).rate.factor.num; ++field) {
         const RunOptions options{.before = clip.first(i),
                                  .after = clip.subspan(i + 1),
                                  .field = field,
