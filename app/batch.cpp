@@ -127,7 +127,7 @@ class BatchCommand final : public Command {
 
   ConvertJob checked_job() const {
     if (named_.empty() && !has_list_) throw Error(Fault::usage, "name some files or folders, or give --list");
-    if (sources_.output_folder == "-")
+    if (OutputName(sources_.output_folder).is(OutputName::Kind::standard_output))
       throw Error(Fault::usage, "a batch writes to a folder, and not to a pipe");
     if (slurm_.shards == 0 && (detach_ || !slurm_.sbatch_options.empty())) {
       throw Error(Fault::usage, "--detach, --partition, --gpus and --sbatch-option need --slurm N");
@@ -136,7 +136,7 @@ class BatchCommand final : public Command {
       throw Error(Fault::usage, "give either --slurm or --shard, not both");
     }
     ConvertJob job = job_options_.job("", "NAME" + extension_for_container(job_options_.encoder.container));
-    check_encoder_options(job.output, job.encoder);
+    check_output(job);
     return job;
   }
 

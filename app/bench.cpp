@@ -9,25 +9,25 @@
 #include "pipeline/bench/page.hpp"
 #include "pipeline/bench/sweep.hpp"
 #include "pipeline/bench/tables.hpp"
-#include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/output_file.hpp"
-#include "pipeline/media/read/reader.hpp"
 
 namespace reelay {
 namespace {
 
 /// The first frames of a video, as far as they keep one format.
-std::vector<Frame> read_footage(const std::string& input, const std::stop_token& stop) {
+std::vector<Frame> read_footage(const InputName& input, const std::stop_token& stop) {
   constexpr std::size_t enough_frames = 32;
-  MediaReader reader(input, {.decoder = DecoderChoice::software}, nullptr, print_message, stop);
+  const OpenedSource opened =
+      open_source(input, {.decoder = DecoderChoice::software}, nullptr, print_message, stop);
   FramePool pool;
   std::vector<Frame> frames;
   while (frames.size() < enough_frames && pool.allocated_bytes() < sweep_working_set_bytes) {
-    const std::optional<Frame> frame = reader.read(stop);
-    if (!frame || frame->format != reader.facts().format) break;
+    const std::optional<Frame> frame = opened.source->read(stop);
+    if (!frame || frame->format != opened.facts.format) break;
     frames.push_back(pool.take_copy(*frame));
   }
-  if (frames.empty()) throw Error(Fault::input, "no frame could be read from " + input);
+  if (frames.empty()) throw Error(Fault::input, "no frame could be read from " + input.label());
   return frames;
 }
 
@@ -107,11 +107,13 @@ class BenchCommand final : public Command {
 
   int run() override {
     const std::stop_token stop = stop_on_signal();
-    if (is_same_file(input_, report_)) throw Error(Fault::usage, "the report would replace the input");
+    const InputName input(input_);
+    const OutputName report(report_);
+    if (is_same_file(input, report)) throw Error(Fault::usage, "the report would replace the input");
     std::optional<OutputFile> page;
-    if (!report_.empty()) page.emplace(report_, overwrite_);
-    keep_results_out_of(report_);
-    narrow_sweep(stop);
+    if (!report.empty()) page.emplace(report, overwrite_);
+    keep_results_out_of(report);
+    narrow_sweep(input, stop);
 
     const std::shared_ptr<Backend> chosen = open_backend(backend_, print_message);
     const bool on_gpu = chosen->cuda_device().has_value();
@@ -135,10 +137,10 @@ class BenchCommand final : public Command {
   }
 
  private:
-  void narrow_sweep(const std::stop_token& stop) {
+  void narrow_sweep(const InputName& input, const std::stop_token& stop) {
     if (!chain_.empty()) sweep_.chain = chain_;
-    if (!input_.empty() && input_ != demo_name) {
-      sweep_.footage = read_footage(input_, stop);
+    if (!input.empty() && !input.is(InputName::Kind::demo)) {
+      sweep_.footage = read_footage(input, stop);
       sweep_.sizes = {sweep_.footage[0].format.size};
     }
     if (size_) sweep_.sizes = {*size_};

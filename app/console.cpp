@@ -74,12 +74,12 @@ void print_result(std::string_view text) {
   }
 }
 
-void keep_results_out_of(const std::string& output) {
+void keep_results_out_of(const OutputName& output) {
   struct stat named{};
   struct stat standard{};
-  const bool same_file = stat(output.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+  const bool same_file = stat(output.text().c_str(), &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
                          named.st_dev == standard.st_dev && named.st_ino == standard.st_ino;
-  if (output != "-" && (!same_file || S_ISCHR(named.st_mode))) return;
+  if (!output.is(OutputName::Kind::standard_output) && (!same_file || S_ISCHR(named.st_mode))) return;
   Console& console = the_console();
   const std::scoped_lock lock(console.mutex);
   console.results = stderr;

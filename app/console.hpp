@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "pipeline/media/request/names.hpp"
+
 // All that the program prints goes through these, from any thread, so no control character reaches a
 // terminal.
 namespace reelay {
@@ -16,7 +18,7 @@ void print_message(const std::string& line);
 /// Lines on standard output, ended if need be. Throws a runtime error if they cannot be written.
 void print_result(std::string_view text);
 /// If `output` names standard output, which then carries video, results go to standard error from now on.
-void keep_results_out_of(const std::string& output);
+void keep_results_out_of(const OutputName& output);
 
 /// Columns for a status line; 0 unless standard error is a terminal and this is its foreground job.
 int status_width();

@@ -8,7 +8,6 @@
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
-#include "pipeline/media/camera/video_device.hpp"
 #include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
@@ -45,11 +44,11 @@ std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
 }
 
 void print_summary(const ConvertJob& job, const ConvertReport& report) {
-  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  const std::vector<OutputName> names = ladder_outputs(job.output, job.ladder);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const OutputFacts& output = report.outputs[i];
-    print_message(fmt::format("wrote {}: {} {}, {}, {}", names[i] == "-" ? "standard output" : names[i],
-                              to_string(output.format.size), to_string(output.format.pixels), output.codec,
+    print_message(fmt::format("wrote {}: {} {}, {}, {}", names[i].label(), to_string(output.format.size),
+                              to_string(output.format.pixels), output.codec,
                               frames_and_rate(report.frames, report.elapsed)));
   }
   if (report.stats.dropped > 0) {
@@ -80,12 +79,13 @@ class ConvertCommand final : public Command {
   }
 
   int run() override {
-    keep_results_out_of(output_);
     const ConvertJob job = options_.job(input_, output_);
-    check_encoder_options(job.output, job.encoder);
+    keep_results_out_of(job.output);
+    check_output(job);
 
     // What is live has no end of its own to wait for, and cannot be made again: a signal is its end.
-    const bool live = is_video_device(input_) || is_video_device(output_);
+    const bool live =
+        job.input.is(InputName::Kind::camera) || job.output.is(OutputName::Kind::virtual_camera);
     const ConvertHooks hooks{.notify = [this](const std::string& line) { notices_.add(line); },
                              .progress = [this](const ConvertProgress& progress) { show(progress); },
                              .cancel = live ? std::stop_token() : stop_on_signal(),

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/job/open_source.hpp"
 #include "pipeline/plan/planner.hpp"
 
 namespace reelay {
@@ -24,14 +25,14 @@ struct Explanation {
 Explanation explain_job(const ConvertJob& job) {
   Explanation told;
   const Notify note = [&told](const std::string& line) { told.notices.push_back(line); };
-  if (!job.output.empty()) check_encoder_options(job.output, job.encoder);
+  if (!job.output.empty()) check_output(job);
   told.input = inspect_input(job.input, job.reader, note);
   std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
     if (job.output.empty()) continue;
     requests[i].choose_format = [&](const ChainOutput& offer) {
-      return told.outputs.emplace_back(choose_output(job.output, job.encoder, offer, note)).format;
+      return told.outputs.emplace_back(inspect_output(job, offer, note)).format;
     };
   }
   told.plan = make_plan(job.settings.chain, told.input.format, requests, job.settings.fuse);
@@ -44,10 +45,10 @@ Explanation explain_job(const ConvertJob& job) {
 std::string explanation_text(const ConvertJob& job, const Explanation& told) {
   const InputFacts& input = told.input;
   std::string text =
-      fmt::format("{}: {} in {}, {:.5g} fps{}\n", printable(job.input), input.codec, input.container,
+      fmt::format("{}: {} in {}, {:.5g} fps{}\n", printable(job.input.text()), input.codec, input.container,
                   input.frame_rate.value(), input.duration ? ", " + clock_text(*input.duration) : "");
   for (const std::string& line : input.assumptions) text += fmt::format("  {}\n", printable(line));
-  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  const std::vector<std::string> names = ladder_outputs(job.output.text(), job.ladder);
   for (std::size_t i = 0; i < told.outputs.size(); ++i) {
     text +=
         fmt::format("{}: {} in {}\n", printable(names[i]), told.outputs[i].codec, told.outputs[i].container);

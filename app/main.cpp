@@ -9,7 +9,6 @@
 #include "app/signals.hpp"
 #include "base/text.hpp"
 #include "pipeline/media/job/convert_job.hpp"
-#include "pipeline/media/job/demo_source.hpp"
 
 namespace reelay {
 namespace {
@@ -80,7 +79,7 @@ std::string program_version() {
 /// Arguments that start with no command are `play`'s, unless they look like a slip.
 void refuse_mistyped_command(const Arguments& arguments) {
   const std::string& first = arguments.front();
-  if (first == demo_name || first == "-" || names_a_file(first)) return;
+  if (!InputName(first).is(InputName::Kind::file) || names_a_file(first)) return;
   std::vector<std::string_view> names{"--help", "--version"};
   if (first.starts_with('-')) {
     const auto late = std::ranges::find_if(arguments, command_called);

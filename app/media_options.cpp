@@ -123,7 +123,8 @@ void JobOptions::declare_all_but_chain(OptionList& options) {
 }
 
 ConvertJob JobOptions::job(std::string input, std::string output) const {
-  ConvertJob made{std::move(input), std::move(output), settings, reader, encoder, ladder};
+  ConvertJob made{
+      InputName(std::move(input)), OutputName(std::move(output)), settings, reader, encoder, ladder};
   made.reader.threads = backend.threads;
   made.encoder.threads = backend.threads;
   return made;

@@ -61,8 +61,8 @@ class PlayCommand final : public Command {
   }
 
   int run() override {
-    keep_results_out_of(output_);
     desktop_.job = options_.job(input_, output_);
+    keep_results_out_of(desktop_.job.output);
     if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
     desktop_.backend = options_.backend;
     desktop_.notify = print_message;

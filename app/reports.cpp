@@ -15,8 +15,8 @@ Json format_json(const FrameFormat& format) {
           {"hdr", format.color.is_hdr()}};
 }
 
-Json input_json(const std::string& name, const InputFacts& input) {
-  Json json{{"name", name}, {"container", input.container}, {"codec", input.codec}};
+Json input_json(const InputName& name, const InputFacts& input) {
+  Json json{{"name", name.text()}, {"container", input.container}, {"codec", input.codec}};
   json.update(format_json(input.format));
   json["frame_rate"] = fmt::format("{}/{}", input.frame_rate.num, input.frame_rate.den);
   json["duration"] = input.duration ? Json(*input.duration) : Json();
@@ -25,7 +25,7 @@ Json input_json(const std::string& name, const InputFacts& input) {
 }
 
 Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs) {
-  const std::vector<std::string> names = ladder_outputs(job.output, job.ladder);
+  const std::vector<std::string> names = ladder_outputs(job.output.text(), job.ladder);
   Json list = Json::array();
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     list.push_back({{"name", names[i]}, {"container", outputs[i].container}, {"codec", outputs[i].codec}});

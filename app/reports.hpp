@@ -7,7 +7,7 @@
 namespace reelay {
 
 Json format_json(const FrameFormat& format);
-Json input_json(const std::string& name, const InputFacts& input);
+Json input_json(const InputName& name, const InputFacts& input);
 Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs);
 Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report, int status);
 

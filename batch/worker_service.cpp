@@ -48,9 +48,8 @@ Outcome convert_for_batch(const ConvertJob& job, const std::shared_ptr<Backend>&
 }
 
 Outcome do_task(const Task& task, ConvertJob job, const std::shared_ptr<Backend>& backend) {
-  // `demo` and `-` are only names here.
-  job.input = task.input.find_first_of("./") == std::string::npos ? "./" + task.input : task.input;
-  job.output = task.output;
+  job.input = InputName::of_file(task.input);
+  job.output = OutputName(task.output);
   if (job.reader.decoder == DecoderChoice::automatic)
     job.reader.decoder = task.try_nvdec ? DecoderChoice::spare_cpu : DecoderChoice::software;
   return convert_for_batch(job, backend);

@@ -5,7 +5,7 @@ namespace reelay {
 
 FileResult v1::convert_file(const std::string& input, const std::string& output, std::string_view chain,
                             const FileOptions& options) {
-  ConvertJob job{input, output};
+  ConvertJob job{InputName(input), OutputName(output)};
   job.settings = {.chain = parse_chain(chain), .lanes = options.lanes};
   job.reader.threads = options.threads;
   job.encoder = {.codec = options.codec,

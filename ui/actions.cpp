@@ -16,25 +16,25 @@ namespace fs = std::filesystem;
 
 bool plays_a_file(const Workspace& space) {
   std::error_code error;
-  return space.status.feed.kind == FeedFacts::Kind::file &&
-         fs::is_regular_file(space.player.input().name, error);
+  return fs::is_regular_file(space.player.input().name.path(), error);
 }
 
 fs::path input_folder(const Workspace& space) {
   if (!plays_a_file(space)) return media_folder("Videos");
-  return fs::absolute(space.player.input().name).parent_path();
+  return fs::absolute(space.player.input().name.path()).parent_path();
 }
 
 std::string output_name(const Workspace& space) {
-  return (plays_a_file(space) ? fs::path(space.player.input().name).stem().string() : "reelay") +
+  return (plays_a_file(space) ? fs::path(space.player.input().name.path()).stem().string() : "reelay") +
          "-filtered.mp4";
 }
 
 ConvertJob current_job(const Workspace& space, const std::string& output) {
   const Input& input = space.player.input();
-  ConvertJob job{input.name, output, space.player.settings(), input.options, space.options.job.encoder};
+  ConvertJob job{input.name, OutputName(output), space.player.settings(), input.options,
+                 space.options.job.encoder};
   // The command line's camera options outlast the camera, and a job on anything else refuses a microphone.
-  if (space.status.feed.kind != FeedFacts::Kind::camera) job.reader.camera = {};
+  if (!input.name.is(InputName::Kind::camera)) job.reader.camera = {};
   return job;
 }
 
@@ -62,13 +62,13 @@ void travel(Workspace& space, void (EditHistory::*move)()) {
 }  // namespace
 
 void open_input(Workspace& space, const std::string& name) {
-  space.player.open({name, options_for_another_input(space)});
+  space.player.open({InputName(name), options_for_another_input(space)});
 }
 
 void open_camera(Workspace& space, const std::string& path, const CameraRequest& mode) {
   ReaderOptions options = options_for_another_input(space);
   options.camera.mode = mode;
-  space.player.open({path, options});
+  space.player.open({InputName(path), options});
 }
 
 void open_file(Workspace& space, const std::string& path) {
@@ -164,7 +164,7 @@ void save_as_preset(Workspace& space) {
 
 void copy_convert_line(Workspace& space) {
   ConvertJob job = current_job(space, output_name(space));
-  if (plays_a_file(space)) job.input = fs::absolute(job.input);
+  if (plays_a_file(space)) job.input = InputName::of_file(fs::absolute(job.input.path()));
   const std::string line = convert_line(job);
   space.window.set_clipboard(line);
   space.messages.confirm("copied: " + line);

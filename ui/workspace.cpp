@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "pipeline/media/job/demo_source.hpp"
 #include "ui/actions.hpp"
 
 namespace reelay::ui {
@@ -31,11 +30,12 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
       ab_runner_(backend_, messages),
       scope_worker_(backend_, messages, Window::wake) {
   const ConvertJob& job = options.job;
-  player.load({job.input.empty() ? demo_name : job.input, job.reader}, options.paused, options.stop);
-  if (is_video_device(job.output)) {
-    outputs.start_virtual_camera(job.output);
+  player.load({job.input.empty() ? InputName(demo_name) : job.input, job.reader}, options.paused,
+              options.stop);
+  if (job.output.is(OutputName::Kind::virtual_camera)) {
+    outputs.start_virtual_camera(job.output.text());
   } else if (!job.output.empty()) {
-    outputs.start_recording(job.output, job.encoder);
+    outputs.start_recording(job.output.text(), job.encoder);
   }
   input_changed();
   player.start();
@@ -46,8 +46,7 @@ void Workspace::input_changed() {
   view.viewpoint = {};
   actions::end_marking(*this);
   std::error_code error;
-  if (const std::string& name = player.input().name;
-      name != demo_name && std::filesystem::is_regular_file(name, error))
+  if (const std::string& name = player.input().name.path(); std::filesystem::is_regular_file(name, error))
     preferences.remember(std::filesystem::absolute(name, error).lexically_normal());
 }
 

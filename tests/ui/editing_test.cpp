@@ -49,7 +49,7 @@ TEST(SliderScale, ReachesBothEndsWithShortNumbers) {
 }
 
 TEST(ConvertLine, KeepsNamesFromTheShell) {
-  ConvertJob job{.input = "-it's $(here).mp4", .output = "out.mp4"};
+  ConvertJob job{.input = InputName("-it's $(here).mp4"), .output = OutputName("out.mp4")};
   job.settings = {.chain = parse_chain("blur=3,sharpen=0.5"), .fuse = false};
   job.reader.color = {Matrix::bt601, Range::full};
   EXPECT_EQ(

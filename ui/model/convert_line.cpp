@@ -33,7 +33,8 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string convert_line(const ConvertJob& job) {
-  std::string line = fmt::format("reelay convert {} -o {}", file_word(job.input), file_word(job.output));
+  std::string line =
+      fmt::format("reelay convert {} -o {}", file_word(job.input.text()), file_word(job.output.text()));
   const auto add = [&](std::string_view option, const std::string& value) {
     if (!value.empty()) line += fmt::format(" {} {}", option, shell_word(value));
   };

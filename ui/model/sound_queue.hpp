@@ -5,7 +5,7 @@
 #include <mutex>
 #include <span>
 
-#include "pipeline/media/read/reader.hpp"
+#include "pipeline/media/request/reader_options.hpp"
 
 namespace reelay::ui {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/request/names.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -42,7 +42,7 @@ void flow_mode_menu(Workspace& space, Box& row) {
     for (const CameraMode& mode : space.status.feed.camera_modes) {
       if (!menu.item({.label = to_string(mode), .icon = mode == *current ? icons::check : Icon{}})) continue;
       space.later([mode](Workspace& then) {
-        actions::open_camera(then, then.player.input().name, request_for(mode));
+        actions::open_camera(then, then.player.input().name.text(), request_for(mode));
       });
     }
   }

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "pipeline/media/camera/camera_source.hpp"
-#include "pipeline/media/camera/video_device.hpp"
 #include "pipeline/media/job/demo_source.hpp"
 
 namespace reelay::ui {
@@ -35,7 +34,9 @@ class FileFeed final : public Feed {
  public:
   FileFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
            const std::stop_token& stop)
-      : title_(input.name == "-" ? "Standard input" : std::filesystem::path(input.name).filename().string()),
+      : title_(input.name.is(InputName::Kind::standard_input)
+                   ? "Standard input"
+                   : std::filesystem::path(input.name.text()).filename().string()),
         notify_(notify),
         reader_(input.name, with_sound(input.options), backend, notify, stop) {}
 
@@ -82,7 +83,7 @@ class FileFeed final : public Feed {
 class CameraFeed final : public Feed {
  public:
   CameraFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify)
-      : camera_(input.name, input.options, backend, notify),
+      : camera_(input.name.path(), input.options, backend, notify),
         asked_rate_(reduced(std::llround(input.options.camera.mode.rate.value_or(30) * 100), 100)) {}
 
   FeedFacts facts() const override {
@@ -109,8 +110,8 @@ class CameraFeed final : public Feed {
 
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
                                 const Notify& notify, const std::stop_token& stop) {
-  if (input.name == demo_name) return std::make_unique<DemoFeed>(input.options, backend);
-  if (is_video_device(input.name)) return std::make_unique<CameraFeed>(input, backend, notify);
+  if (input.name.is(InputName::Kind::demo)) return std::make_unique<DemoFeed>(input.options, backend);
+  if (input.name.is(InputName::Kind::camera)) return std::make_unique<CameraFeed>(input, backend, notify);
   return std::make_unique<FileFeed>(input, backend, notify, stop);
 }
 

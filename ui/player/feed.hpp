@@ -37,7 +37,7 @@ class Feed : public Source {
 
 /// An input, named as on the command line.
 struct Input {
-  std::string name;
+  InputName name;
   ReaderOptions options;
 };
 

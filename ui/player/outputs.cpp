@@ -1,6 +1,5 @@
 #include "ui/player/outputs.hpp"
 
-#include "pipeline/media/mux/output_file.hpp"
 #include "ui/player/recorder.hpp"
 
 namespace reelay::ui {
@@ -17,7 +16,7 @@ std::shared_ptr<Recorder> Outputs::start_file(const std::string& path, const Enc
 void Outputs::save_still(const std::string& path) { start_file(path, {}, nullptr); }
 
 void Outputs::start_recording(const std::string& path, EncoderOptions encoder) {
-  if (is_same_file(player_.input().name, path))
+  if (is_same_file(player_.input().name, OutputName(path)))
     throw Error(Fault::usage, "the output is the same file as the input, " + path);
   // An encoder's own default is seldom fast enough for live video.
   if (encoder.codec.empty() && encoder.speed.empty() && (path.ends_with(".mp4") || path.ends_with(".mkv")))
@@ -61,8 +60,8 @@ void Outputs::poll_virtual_camera() {
 std::string Outputs::virtual_camera() const { return camera_ ? camera_->device() : ""; }
 
 void Outputs::start_export(const ConvertJob& job) {
-  check_encoder_options(job.output, job.encoder);
-  export_path_ = job.output;
+  check_output(job);
+  export_path_ = job.output.text();
   export_share_ = 0;
   export_.emplace([this, job, backend = player_.backend()](const std::stop_token& stop) {
     const auto progress = [this](const ConvertProgress& so_far) {

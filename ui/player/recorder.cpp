@@ -7,7 +7,7 @@ namespace reelay::ui {
 Recorder::Recorder(const std::string& path, const EncoderOptions& encoder, Ratio frame_rate,
                    std::unique_ptr<Microphone> microphone, Notify notify)
     : microphone_(std::move(microphone)),
-      writer_(path, encoder, frame_rate, microphone_ ? microphone_->side_tracks() : nullptr,
+      writer_(OutputName(path), encoder, frame_rate, microphone_ ? microphone_->side_tracks() : nullptr,
               std::move(notify)),
       clock_(/*closes_gaps=*/microphone_ == nullptr) {}
 

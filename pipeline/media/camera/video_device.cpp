@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <tuple>
 
 #include "pipeline/media/camera/v4l2_node.hpp"
@@ -96,14 +95,6 @@ Matrix matrix_of(__u32 encoding) {
 }
 
 }  // namespace
-
-bool is_video_device(const std::string& name) {
-  std::error_code error;
-  const std::string target = std::filesystem::weakly_canonical(name, error);
-  if (target.starts_with("/dev/v4l/")) return true;  // Its link is gone while it is unplugged.
-  return target.starts_with(device_prefix) && target.size() > device_prefix.size() &&
-         target.find_first_not_of("0123456789", device_prefix.size()) == std::string::npos;
-}
 
 VideoDevice inspect_video_device(const std::string& path) {
   const V4l2Node node(path, Fault::input);

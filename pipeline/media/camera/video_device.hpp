@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "filters/core/picture/frame_format.hpp"
-#include "pipeline/media/camera/camera_mode.hpp"
+#include "pipeline/media/request/camera_mode.hpp"
 
 namespace reelay {
 
@@ -24,8 +24,6 @@ struct VideoDevice {
   std::string trouble;  ///< Why it could not be asked.
 };
 
-/// True for `/dev/videoN` and for links to it, whether or not the device is plugged in.
-bool is_video_device(const std::string& name);
 /// Throws an input error that names the cause.
 VideoDevice inspect_video_device(const std::string& path);
 std::vector<VideoDevice> list_video_devices();

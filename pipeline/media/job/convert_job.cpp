@@ -6,20 +6,14 @@
 #include <cmath>
 #include <filesystem>
 
-#include "pipeline/media/camera/camera_source.hpp"
-#include "pipeline/media/camera/video_device.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
-#include "pipeline/media/job/demo_source.hpp"
 #include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
-#include "pipeline/media/mux/output_file.hpp"
-#include "pipeline/media/read/input_file.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
 namespace {
-
-constexpr double demo_seconds = 5;
 
 /// For a still picture, so that the rest of the input is not read.
 class FirstFrameOnly : public Source {
@@ -37,34 +31,17 @@ class FirstFrameOnly : public Source {
   bool given_ = false;
 };
 
-struct JobInput {
-  std::shared_ptr<Source> source;
-  InputFacts facts;
-  std::shared_ptr<SideTracks> side_tracks;
-  std::function<Damage()> damage = [] { return Damage{}; };
-};
-
-JobInput open_job_input(const ConvertJob& job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
-                        const ConvertHooks& hooks) {
-  if (job.input == demo_name) {
-    const auto demo = std::make_shared<DemoSource>(job.reader, demo_seconds, backend->host_pool());
-    return {demo, demo->facts()};
-  }
+OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
+                            const std::shared_ptr<Backend>& backend, const ConvertHooks& hooks) {
   std::stop_source either;
   const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
   const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
   ReaderOptions options = job.reader;
   options.keep_side_tracks = with_side_tracks;
-  if (is_video_device(job.input)) {
-    const auto camera = std::make_shared<CameraSource>(job.input, options, backend, hooks.notify);
-    const InputFacts facts = camera->open(either.get_token());
-    if (with_side_tracks && !facts.has_sound && hooks.notify)
-      hooks.notify("the recording is silent; --mic default adds sound");
-    return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; }};
-  }
-  const auto reader =
-      std::make_shared<MediaReader>(job.input, options, backend, hooks.notify, either.get_token());
-  return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
+  OpenedSource input = open_source(job.input, options, backend, hooks.notify, either.get_token());
+  if (job.input.is(InputName::Kind::camera) && with_side_tracks && !input.facts.has_sound && hooks.notify)
+    hooks.notify("the recording is silent; --mic default adds sound");
+  return input;
 }
 
 /// Writes one height of a ladder.
@@ -78,15 +55,15 @@ class RungWriter final : public MediaWriter {
 
 using Writers = std::vector<std::shared_ptr<JobOutput>>;
 
-Writers open_writers(const ConvertJob& job, const JobInput& input, const Notify& notify) {
-  if (is_video_device(job.output)) {
+Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Notify& notify) {
+  if (job.output.is(OutputName::Kind::virtual_camera)) {
     const VirtualCameraOptions options{.frame_rate = input.facts.frame_rate,
                                        .paced = input.source->overflow() == Overflow::block};
-    return {std::make_shared<VirtualCamera>(job.output, options, notify)};
+    return {std::make_shared<VirtualCamera>(job.output.text(), options, notify)};
   }
   const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
   Writers writers;
-  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
+  for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
     const auto writer =
         std::make_shared<RungWriter>(output, job.encoder, input.facts.frame_rate,
                                      tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
@@ -97,14 +74,13 @@ Writers open_writers(const ConvertJob& job, const JobInput& input, const Notify&
 }
 
 void refuse_unfit_outputs(const ConvertJob& job) {
-  if (!job.ladder.empty() &&
-      (job.output == "-" || std::filesystem::path(job.output).parent_path() == "/dev")) {
+  if (!job.ladder.empty() && (!job.output.is(OutputName::Kind::file) ||
+                              std::filesystem::path(job.output.text()).parent_path() == "/dev")) {
     throw Error(Fault::usage, "a ladder is written to files, whose names follow from the output's");
   }
-  for (const std::string& output : ladder_outputs(job.output, job.ladder)) {
-    if (job.input == demo_name || !is_same_file(local_name(job.input), output)) continue;
-    throw Error(Fault::usage,
-                fmt::format("the output is the same file as the input, {}", input_label(job.input)));
+  for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
+    if (!is_same_file(job.input, output)) continue;
+    throw Error(Fault::usage, fmt::format("the output is the same file as the input, {}", job.input.label()));
   }
 }
 
@@ -131,14 +107,14 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
                       const ConvertHooks& hooks) {
   const Clock::time_point began = Clock::now();
   refuse_unfit_outputs(job);
-  check_encoder_options(job.output, job.encoder);
-  if (!job.reader.camera.microphone.empty() && !is_video_device(job.input))
+  check_output(job);
+  if (!job.reader.camera.microphone.empty() && !job.input.is(InputName::Kind::camera))
     throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
-  const bool to_file = !is_video_device(job.output);
+  const bool to_file = !job.output.is(OutputName::Kind::virtual_camera);
   const bool still = to_file && ContainerKind(job.output, job.encoder).is_still();
 
   ConvertReport report;
-  JobInput input;
+  OpenedSource input;
   Writers writers;
   try {
     input = open_job_input(job, to_file && !still, backend, hooks);
@@ -170,14 +146,13 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   return report;
 }
 
-InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify) {
-  FramePool pool;
-  if (input == demo_name) return DemoSource(options, demo_seconds, pool).facts();
-  if (is_video_device(input)) return CameraSource(input, options, nullptr, notify).open({});
-  ReaderOptions in_software = options;
-  in_software.decoder = DecoderChoice::software;
-  in_software.threads = 1;
-  return MediaReader(input, in_software, nullptr, notify).facts();
+void check_output(const ConvertJob& job) {
+  if (!job.output.is(OutputName::Kind::virtual_camera)) check_encoder_options(job.output, job.encoder);
+}
+
+OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify) {
+  if (job.output.is(OutputName::Kind::virtual_camera)) return virtual_camera_output(offer);
+  return choose_output(job.output, job.encoder, offer, notify);
 }
 
 std::string ffmpeg_version() { return av_version_info(); }

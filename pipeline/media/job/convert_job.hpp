@@ -14,8 +14,8 @@
 namespace reelay {
 
 struct ConvertJob {
-  std::string input;  ///< A file, `-`, a URL, or `demo`, which lasts 5 seconds unless a duration is given.
-  std::string output;
+  InputName input;
+  OutputName output;
   Settings settings;
   ReaderOptions reader;
   EncoderOptions encoder;
@@ -54,8 +54,11 @@ struct ConvertReport {
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks = {});
 
-/// The facts of anything that a job takes as input. Decodes one frame, in software.
-InputFacts inspect_input(const std::string& input, const ReaderOptions& options, const Notify& notify);
+/// Throws the usage error that `convert` would throw for the job's encoder options. Touches no file.
+void check_output(const ConvertJob& job);
+
+/// What `convert` would make of an offer, with the same notices. Touches no file.
+OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify);
 
 /// "5.1.9", of the libraries in use.
 std::string ffmpeg_version();

@@ -27,7 +27,8 @@ InputFacts DemoSource::facts() const {
           .frames = end_ - first_,
           .container = demo_name,
           .codec = demo_name,
-          .decoder = "software"};
+          .decoder = "software",
+          .seekable = true};
 }
 
 TimeSpan DemoSource::span() const {

@@ -5,9 +5,6 @@
 
 namespace reelay {
 
-/// As an input.
-inline constexpr const char* demo_name = "demo";
-
 /// The stretch of the demo picture that the options ask for.
 class DemoSource final : public Source {
  public:

@@ -15,6 +15,12 @@ std::vector<std::string> ladder_outputs(const std::string& output, std::span<con
   return names;
 }
 
+std::vector<OutputName> ladder_outputs(const OutputName& output, std::span<const int> heights) {
+  if (heights.empty()) return {output};
+  const std::vector<std::string> names = ladder_outputs(output.text(), heights);
+  return {names.begin(), names.end()};
+}
+
 Chain rung_filters(int height) { return parse_chain(fmt::format("resize=x{}", height)); }
 
 }  // namespace reelay

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "filters/core/chain/chain.hpp"
+#include "pipeline/media/request/names.hpp"
 
 // A ladder is several sizes of one video, each known by its height.
 namespace reelay {
@@ -14,6 +15,7 @@ inline constexpr std::size_t max_rungs = 8;
 
 /// "clip-720p.mp4" for each height, or `output` itself if there are none.
 std::vector<std::string> ladder_outputs(const std::string& output, std::span<const int> heights);
+std::vector<OutputName> ladder_outputs(const OutputName& output, std::span<const int> heights);
 
 /// What takes the chain's result to this height.
 Chain rung_filters(int height);

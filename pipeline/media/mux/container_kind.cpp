@@ -43,25 +43,26 @@ bool is_among(Item item, std::initializer_list<Item> items) {
   return std::ranges::find(items, item) != items.end();
 }
 
-std::string asked_container(const std::string& output, const EncoderOptions& options) {
+std::string asked_container(const OutputName& output, const EncoderOptions& options) {
   if (!options.container.empty())
     return lower_case(options.container.substr(options.container.starts_with('.') ? 1 : 0));
-  const std::string extension = std::filesystem::path(output).extension();
+  const std::string extension = std::filesystem::path(output.text()).extension();
   if (extension.size() > 1) return lower_case(extension.substr(1));
   std::error_code ignored;
-  if (output == "-" || output == "/dev/stdout" || std::filesystem::is_other(output, ignored)) return "y4m";
-  if (std::filesystem::is_directory(output, ignored)) {
-    throw Error(Fault::usage, fmt::format("{} is a folder; name a file in it", printable(output)));
+  if (output.is(OutputName::Kind::standard_output) || std::filesystem::is_other(output.text(), ignored))
+    return "y4m";
+  if (std::filesystem::is_directory(output.text(), ignored)) {
+    throw Error(Fault::usage, fmt::format("{} is a folder; name a file in it", output.label()));
   }
   throw Error(
       Fault::usage,
       fmt::format("{} has no extension to pick the container; add one such as .mp4, or use --container",
-                  printable(output)));
+                  output.label()));
 }
 
 }  // namespace
 
-ContainerKind::ContainerKind(const std::string& output, const EncoderOptions& options)
+ContainerKind::ContainerKind(const OutputName& output, const EncoderOptions& options)
     : name_(asked_container(output, options)) {
   const auto* named = std::ranges::find(named_muxers, name_, &NamedMuxer::name);
   if (named != named_muxers.end()) still_codec_ = named->still_codec;

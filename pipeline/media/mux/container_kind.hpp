@@ -3,7 +3,8 @@
 #include <string>
 
 #include "pipeline/media/libav/libav.hpp"
-#include "pipeline/media/write/writer.hpp"
+#include "pipeline/media/request/encoder_options.hpp"
+#include "pipeline/media/request/names.hpp"
 
 namespace reelay {
 
@@ -11,7 +12,7 @@ namespace reelay {
 class ContainerKind {
  public:
   /// From `--container` or else the output's name. Throws a usage error if neither names one.
-  ContainerKind(const std::string& output, const EncoderOptions& options);
+  ContainerKind(const OutputName& output, const EncoderOptions& options);
 
   const AVOutputFormat& muxer() const { return *muxer_; }
   /// As people say it: "mp4", "mkv", "png".

@@ -74,9 +74,9 @@ Descriptor open_standard_output() {
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& name, bool overwrite)
-    : name_(name == "-" ? "standard output" : name), target_(name), overwrite_(overwrite) {
-  if (name == "-" || name == "/dev/stdout") {
+OutputFile::OutputFile(const OutputName& output, bool overwrite)
+    : name_(output.label()), target_(output.text()), overwrite_(overwrite) {
+  if (output.is(OutputName::Kind::standard_output)) {
     if (::isatty(STDOUT_FILENO) != 0) {
       throw Error(Fault::usage, "standard output is a terminal; redirect it, or name a file");
     }
@@ -84,6 +84,7 @@ OutputFile::OutputFile(const std::string& name, bool overwrite)
     if (!file_) fail(errno);
     return;
   }
+  const std::string& name = output.text();
   struct stat existing{};
   const bool exists = ::stat(name.c_str(), &existing) == 0;
   if (!exists && errno != ENOENT) {
@@ -208,17 +209,6 @@ void OutputFile::fail(int error) const {
 void sync_folder(const std::filesystem::path& folder) {
   const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_CLOEXEC));
   if (opened) ::fsync(opened.get());
-}
-
-bool is_same_file(const std::string& input, const std::string& output) {
-  const auto is_regular = [](const std::string& name, int standard_stream, struct stat& status) {
-    const int result = name == "-" ? ::fstat(standard_stream, &status) : ::stat(name.c_str(), &status);
-    return result == 0 && S_ISREG(status.st_mode);
-  };
-  struct stat in{};
-  struct stat out{};
-  return is_regular(input, STDIN_FILENO, in) && is_regular(output, STDOUT_FILENO, out) &&
-         in.st_dev == out.st_dev && in.st_ino == out.st_ino;
 }
 
 }  // namespace reelay

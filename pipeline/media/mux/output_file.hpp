@@ -9,17 +9,18 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
+#include "pipeline/media/request/names.hpp"
 
 namespace reelay {
 
 /// Bytes on their way to a name that never shows a partial file.
 ///
 /// A file is written as `.NAME.RANDOM.reelay-part` in the same folder, locked with `flock` while its writer
-/// lives, and gets its name in `commit`. Devices, named pipes and `-` (standard output) are written in place.
+/// lives, and gets its name in `commit`. Devices, named pipes and standard output are written in place.
 class OutputFile {
  public:
   /// Throws a usage error if the name is taken and may not be replaced.
-  OutputFile(const std::string& name, bool overwrite);
+  OutputFile(const OutputName& output, bool overwrite);
   /// Removes the temporary file, unless it was committed.
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
@@ -47,7 +48,7 @@ class OutputFile {
   void throw_if_interrupted() const;
   [[noreturn]] void fail(int error) const;
 
-  std::string name_;    ///< As the user gave it.
+  std::string name_;    ///< For messages.
   std::string target_;  ///< Behind any symbolic links.
   std::string temporary_;
   bool overwrite_;
@@ -57,8 +58,5 @@ class OutputFile {
 
 /// Makes the folder's new names survive a power cut, where the file system can.
 void sync_folder(const std::filesystem::path& folder);
-
-/// Whether both names lead to one regular file, through any link or spelling. `-` is the standard stream.
-bool is_same_file(const std::string& input, const std::string& output);
 
 }  // namespace reelay

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <filesystem>
 
 #include "base/text.hpp"
-#include "pipeline/media/read/reader.hpp"
+#include "filters/core/picture/frame_format.hpp"
 
 namespace reelay {
 namespace {
@@ -41,15 +39,6 @@ bool is_targa(const InputFile& file, const std::string& path) {
   return plausible && file.seekable() && av_match_ext(path.c_str(), "tga") != 0;
 }
 
-/// True for `scheme://...`, unless a file has that name.
-bool is_url(const std::string& input) {
-  const std::size_t end = input.find("://");
-  const auto in_scheme = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '+'; };
-  std::error_code ignored;
-  return end != std::string::npos && end > 0 && std::ranges::all_of(input.substr(0, end), in_scheme) &&
-         !std::filesystem::exists(input, ignored);
-}
-
 int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const char* /*url*/, int /*flags*/,
                    AVDictionary** /*options*/) {
   return AVERROR(EPERM);
@@ -57,14 +46,14 @@ int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const cha
 
 }  // namespace
 
-ContainerInput::ContainerInput(const std::string& input, std::chrono::milliseconds network_timeout,
+ContainerInput::ContainerInput(const InputName& input, std::chrono::milliseconds network_timeout,
                                std::stop_token stop, LogTap& tap)
-    : label_(input_label(input)), timeout_(network_timeout) {
+    : label_(input.label()), timeout_(network_timeout) {
   begin_waiting(std::move(stop));
-  if (is_url(local_name(input))) {
-    open_url(input, tap);
+  if (input.is(InputName::Kind::url)) {
+    open_url(input.text(), tap);
   } else {
-    open_file(local_name(input), tap);
+    open_file(input, tap);
   }
 }
 
@@ -88,15 +77,15 @@ int ContainerInput::open(const std::string& url, const AVInputFormat* format, co
   return result;
 }
 
-void ContainerInput::open_file(const std::string& path, LogTap& tap) {
-  file_.emplace(path, [this] { return stopped(); });
+void ContainerInput::open_file(const InputName& input, LogTap& tap) {
+  file_.emplace(input, [this] { return stopped(); });
   // By content alone: an extension would make a film of any text.
   const AVInputFormat* format = nullptr;
   int result = av_probe_input_buffer2(file_->io(), &format, "", nullptr, 0, 0);
   throw_if_cut_off(result);
   if (file_->size() == 0) throw Error(Fault::input, fmt::format("{} is empty", label_));
   if (is_tiny_transport_stream(*file_)) format = av_find_input_format("mpegts");
-  const bool targa = is_targa(*file_, path);
+  const bool targa = is_targa(*file_, input.path());
   if (targa) format = av_find_input_format("image2pipe");
   if (format == nullptr)
     throw Error(Fault::input, fmt::format("{} is not a video in any known format", label_));

@@ -16,7 +16,7 @@ namespace reelay {
 class ContainerInput {
  public:
   /// Reads the header, and throws an error that names the cause if there is none.
-  ContainerInput(const std::string& input, std::chrono::milliseconds network_timeout, std::stop_token stop,
+  ContainerInput(const InputName& input, std::chrono::milliseconds network_timeout, std::stop_token stop,
                  LogTap& tap);
   ContainerInput(const ContainerInput&) = delete;
   ContainerInput& operator=(const ContainerInput&) = delete;
@@ -44,7 +44,7 @@ class ContainerInput {
   /// `video_codec` is for a format that cannot tell its own.
   int open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap,
            AVCodecID video_codec = AV_CODEC_ID_NONE);
-  void open_file(const std::string& path, LogTap& tap);
+  void open_file(const InputName& input, LogTap& tap);
   void open_url(const std::string& url, LogTap& tap);
   [[noreturn]] void refuse_header(std::string_view demuxer, int result) const;
   bool should_give_up();

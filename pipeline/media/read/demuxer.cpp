@@ -22,14 +22,14 @@ bool is_picture_format(const ContainerInput& container) {
 }
 
 /// Cameras append previews, depth maps and films to a photograph. Under other names it is a stream of them.
-bool is_photograph(const ContainerInput& container, const std::string& input) {
+bool is_photograph(const ContainerInput& container, const InputName& input) {
   return (is_picture_format(container) || container.is("mjpeg")) &&
-         av_match_ext(input.c_str(), "jpg,jpeg,jfif,mpo,png,tga") != 0;
+         av_match_ext(input.text().c_str(), "jpg,jpeg,jfif,mpo,png,tga") != 0;
 }
 
 }  // namespace
 
-Demuxer::Demuxer(const std::string& input, std::chrono::milliseconds network_timeout, FramePool& pool,
+Demuxer::Demuxer(const InputName& input, std::chrono::milliseconds network_timeout, FramePool& pool,
                  const std::stop_token& stop)
     : tap_([this](int level, std::string_view pattern) {
         // Matroska tells of a cut, and of what it skips to find its place again, only in the log.

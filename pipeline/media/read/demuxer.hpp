@@ -15,7 +15,7 @@ namespace reelay {
 class Demuxer {
  public:
   /// Raw pictures are read into buffers from `pool`. Throws an input error if there is no video.
-  Demuxer(const std::string& input, std::chrono::milliseconds network_timeout, FramePool& pool,
+  Demuxer(const InputName& input, std::chrono::milliseconds network_timeout, FramePool& pool,
           const std::stop_token& stop);
 
   const ContainerInput& container() const { return container_; }

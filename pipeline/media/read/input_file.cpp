@@ -9,25 +9,14 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/text.hpp"
-
 namespace reelay {
 
-std::string input_label(const std::string& input) {
-  return input == "-" ? "standard input" : printable(input);
-}
-
-std::string local_name(const std::string& input) {
-  constexpr std::string_view scheme = "file://";
-  if (!input.starts_with(scheme) || ::access(input.c_str(), F_OK) == 0) return input;
-  return percent_decoded(input.substr(scheme.size()));
-}
-
-InputFile::InputFile(const std::string& name, std::function<bool()> give_up)
-    : name_(input_label(name)),
+InputFile::InputFile(const InputName& name, std::function<bool()> give_up)
+    : name_(name.label()),
       give_up_(std::move(give_up)),
-      file_(name == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                        : ::open(name.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) {
+      file_(name.is(InputName::Kind::standard_input)
+                ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                : ::open(name.path().c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) {
   struct stat status{};
   if (!file_ || ::fstat(file_.get(), &status) != 0) {
     const int error = errno;

@@ -8,15 +8,16 @@
 
 #include "base/descriptor.hpp"
 #include "pipeline/media/libav/libav.hpp"
+#include "pipeline/media/request/names.hpp"
 
 namespace reelay {
 
-/// A file, a named pipe or `-` (standard input) for FFmpeg to read. FFmpeg never sees the name, so no name
+/// A file, a named pipe or standard input for FFmpeg to read. FFmpeg never sees the name, so no name
 /// can be taken for a protocol or a pattern.
 class InputFile {
  public:
   /// `give_up` is asked while a pipe stays empty. Throws an input error if the file cannot be opened.
-  InputFile(const std::string& name, std::function<bool()> give_up);
+  InputFile(const InputName& name, std::function<bool()> give_up);
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
 
@@ -45,10 +46,5 @@ class InputFile {
   int failure_ = 0;
   AvIo io_;
 };
-
-/// An input's name for messages.
-std::string input_label(const std::string& input);
-/// The path in a `file://` URL; any other input as it is.
-std::string local_name(const std::string& input);
 
 }  // namespace reelay

@@ -32,7 +32,7 @@ double find_origin(const Demuxer& demuxer) {
 
 }  // namespace
 
-PacketRouter::PacketRouter(std::string input, ReaderOptions options, FramePool& pool, Notify notify,
+PacketRouter::PacketRouter(InputName input, ReaderOptions options, FramePool& pool, Notify notify,
                            const std::stop_token& stop)
     : input_(std::move(input)),
       options_(std::move(options)),

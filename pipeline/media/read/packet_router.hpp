@@ -16,7 +16,7 @@ namespace reelay {
 /// caller, the rest to the side tracks or a player. Times are in seconds.
 class PacketRouter {
  public:
-  PacketRouter(std::string input, ReaderOptions options, FramePool& pool, Notify notify,
+  PacketRouter(InputName input, ReaderOptions options, FramePool& pool, Notify notify,
                const std::stop_token& stop);
 
   /// Another one after `rewind`.
@@ -47,7 +47,7 @@ class PacketRouter {
   void open_sound_feed();
   void ignore_unused_streams();
 
-  const std::string input_;
+  const InputName input_;
   const ReaderOptions options_;
   FramePool& pool_;
   const Notify notify_;

@@ -63,12 +63,12 @@ std::optional<double> claimed_video_end(const Demuxer& demuxer) {
 
 class MediaReader::State {
  public:
-  State(const std::string& input, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify,
+  State(const InputName& input, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify,
         const std::stop_token& stop)
       : options_(std::move(options)),
         backend_(std::move(backend)),
         notify_(notify ? std::move(notify) : [](const std::string&) {}),
-        label_(input_label(input)),
+        label_(input.label()),
         router_(input, options_, backend_ ? backend_->host_pool() : own_pool_, notify_, stop),
         decoder_(label_, router_.demuxer().video(), options_.decoder, options_.threads, backend_, notify_),
         importer_(router_.demuxer().video(), router_.demuxer().declared_video(), options_.color, backend_) {
@@ -307,7 +307,7 @@ class MediaReader::State {
   Damage damage_;
 };
 
-MediaReader::MediaReader(const std::string& input, ReaderOptions options, std::shared_ptr<Backend> backend,
+MediaReader::MediaReader(const InputName& input, ReaderOptions options, std::shared_ptr<Backend> backend,
                          Notify notify, const std::stop_token& stop)
     : state_(
           std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop)) {}

@@ -2,6 +2,8 @@
 
 #include "pipeline/media/mux/container_kind.hpp"
 
+#include "pipeline/media/write/writer.hpp"
+
 namespace reelay {
 
 /// How an offer is to be encoded.

@@ -3,8 +3,6 @@
 #include <atomic>
 #include <mutex>
 
-#include "pipeline/media/camera/video_device.hpp"
-#include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
@@ -19,7 +17,7 @@ Notify or_silence(Notify notify) {
   return notify ? std::move(notify) : [](const std::string&) {};
 }
 
-ContainerKind checked_container(const std::string& output, const EncoderOptions& options) {
+ContainerKind checked_container(const OutputName& output, const EncoderOptions& options) {
   listen_to_libav();
   ContainerKind container(output, options);
   named_sound_encoder(container, options);
@@ -47,19 +45,18 @@ ContainerKind checked_container(const std::string& output, const EncoderOptions&
 
 }  // namespace
 
-void check_encoder_options(const std::string& output, const EncoderOptions& options) {
-  if (!is_video_device(output)) checked_container(output, options);
+void check_encoder_options(const OutputName& output, const EncoderOptions& options) {
+  checked_container(output, options);
 }
 
-OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const ChainOutput& offer,
+OutputFacts choose_output(const OutputName& output, const EncoderOptions& options, const ChainOutput& offer,
                           const Notify& notify) {
-  if (is_video_device(output)) return virtual_camera_output(offer);
   return plan_output(checked_container(output, options), options, offer, or_silence(notify)).facts;
 }
 
 class MediaWriter::State {
  public:
-  State(const std::string& output, EncoderOptions options, Ratio frame_rate,
+  State(const OutputName& output, EncoderOptions options, Ratio frame_rate,
         std::shared_ptr<SideTracks> side_tracks, Notify notify)
       : options_(std::move(options)),
         container_(checked_container(output, options_)),
@@ -145,7 +142,7 @@ class MediaWriter::State {
   double last_end_ = 0;
 };
 
-MediaWriter::MediaWriter(const std::string& output, EncoderOptions options, Ratio frame_rate,
+MediaWriter::MediaWriter(const OutputName& output, EncoderOptions options, Ratio frame_rate,
                          std::shared_ptr<SideTracks> side_tracks, Notify notify)
     : state_(std::make_unique<State>(output, std::move(options), frame_rate, std::move(side_tracks),
                                      std::move(notify))) {}

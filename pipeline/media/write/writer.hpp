@@ -4,28 +4,15 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "base/error.hpp"
 #include "pipeline/endpoints.hpp"
+#include "pipeline/media/request/encoder_options.hpp"
+#include "pipeline/media/request/names.hpp"
 
 namespace reelay {
 
 class SideTracks;
-
-/// Whatever is left empty follows from the output's name, the picture and the encoder's own defaults.
-struct EncoderOptions {
-  std::string codec;  ///< One of FFmpeg's encoder names, or a codec's such as "hevc".
-  std::optional<double> crf;
-  std::optional<std::int64_t> bitrate;  ///< Bits a second.
-  std::string speed;                    ///< The encoder's preset; x264's names work for most.
-  std::vector<std::pair<std::string, std::string>> options;  ///< The encoder's own, as key and value.
-  std::string audio_codec;  ///< An encoder, "copy" or "none". Empty copies what fits and converts the rest.
-  std::string container;    ///< An extension or one of FFmpeg's muxer names.
-  bool overwrite = false;
-  int threads = 0;  ///< The most that the encoder may use; 0 is its own choice.
-};
 
 /// What an output is written as.
 struct OutputFacts {
@@ -41,10 +28,10 @@ class EncoderBusy : public Error {
 };
 
 /// Throws the usage error that a writer would throw for these options. Touches no file.
-void check_encoder_options(const std::string& output, const EncoderOptions& options);
+void check_encoder_options(const OutputName& output, const EncoderOptions& options);
 
 /// What a writer would make of an offer, with the same notices. Touches no file.
-OutputFacts choose_output(const std::string& output, const EncoderOptions& options, const ChainOutput& offer,
+OutputFacts choose_output(const OutputName& output, const EncoderOptions& options, const ChainOutput& offer,
                           const Notify& notify);
 
 /// A sink that tells a job how far it has come. These may be called from any thread.
@@ -57,7 +44,7 @@ class JobOutput : public Sink {
   virtual bool is_finished() const = 0;
 };
 
-/// Encodes frames into a file, a device, a named pipe or `-` (standard output).
+/// Encodes frames into a file, a device, a named pipe or standard output.
 ///
 /// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
 /// leaves nothing. The first frame's format holds to the end. Without side tracks the output begins at the
@@ -66,7 +53,7 @@ class MediaWriter : public JobOutput {
  public:
   /// Checks the options and creates the temporary file, so that mistakes show before any work.
   /// `frame_rate` is the input's nominal one. `side_tracks` may be null.
-  MediaWriter(const std::string& output, EncoderOptions options, Ratio frame_rate,
+  MediaWriter(const OutputName& output, EncoderOptions options, Ratio frame_rate,
               std::shared_ptr<SideTracks> side_tracks, Notify notify);
   ~MediaWriter() override;
   MediaWriter(const MediaWriter&) = delete;

@@ -52,8 +52,10 @@ namespace {
 class Faults : public MediaTest {
  protected:
   ConvertJob job(const std::string& input, std::string_view output) const {
-    ConvertJob made{
-        .input = input, .output = path(output), .reader = {.threads = 2}, .encoder = {.threads = 1}};
+    ConvertJob made{.input = InputName(input),
+                    .output = OutputName(path(output)),
+                    .reader = {.threads = 2},
+                    .encoder = {.threads = 1}};
     made.settings.chain = parse_chain("blur=1");
     if (!output.ends_with("y4m")) made.encoder.speed = "ultrafast";
     return made;
@@ -69,7 +71,7 @@ class Faults : public MediaTest {
     const std::vector<std::string> files_before = files();
     const std::ptrdiff_t descriptors = open_descriptors();
     for (int step = 0;; ++step) {
-      SCOPED_TRACE(fmt::format("step {} of {} to {}", step, job.input, job.output));
+      SCOPED_TRACE(fmt::format("step {} of {} to {}", step, job.input.text(), job.output.text()));
       const auto backend = std::make_shared<PinnedBackend>();
       counter(*backend) = step;
       try {
@@ -77,7 +79,7 @@ class Faults : public MediaTest {
         EXPECT_GE(counter(*backend).exchange(-1), 0) << "a failure was taken for success";
         EXPECT_EQ(report.frames, frames);
         EXPECT_FALSE(report.damage.any());
-        EXPECT_TRUE(std::filesystem::remove(job.output));
+        EXPECT_TRUE(std::filesystem::remove(job.output.text()));
         return step;
       } catch (const Error& error) {
         EXPECT_EQ(error.fault(), Fault::runtime) << error.what();
@@ -117,7 +119,7 @@ TEST_F(Faults, AFileThatAppearsMeanwhileIsLeftAlone) {
   std::stop_source stop;
   const auto put_in_the_way = [&](const ConvertProgress& progress) {
     if (progress.frames == 0) return;
-    std::ofstream(demo.output) << "mine";
+    std::ofstream(demo.output.text()) << "mine";
     stop.request_stop();
   };
   EXPECT_THAT(
@@ -127,7 +129,7 @@ TEST_F(Faults, AFileThatAppearsMeanwhileIsLeftAlone) {
       },
       testing::ThrowsMessage<Error>(testing::HasSubstr("already exists")));
   EXPECT_THAT(files(), testing::ElementsAre("out.mp4"));
-  EXPECT_EQ(std::filesystem::file_size(demo.output), 4);
+  EXPECT_EQ(std::filesystem::file_size(demo.output.text()), 4);
 }
 
 TEST_F(Faults, ACancelLeavesNothing) {

@@ -28,8 +28,8 @@ TEST_F(Reader, DecodesIntoPinnedMemoryWhereTheDecoderCan) {
         Case{"rare.mkv", "-c:v ffv1 -pix_fmt yuv410p", Memory::pinned},
         Case{"raw.avi", "-c:v rawvideo -pix_fmt yuyv422", Memory::pageable}}) {
     SCOPED_TRACE(name);
-    MediaReader plain(clip(name, 12, options), {.threads = 1}, nullptr, {});
-    MediaReader pooled(path(name), {.threads = 4}, std::make_shared<PinnedBackend>(), {});
+    MediaReader plain(InputName(clip(name, 12, options)), {.threads = 1}, nullptr, {});
+    MediaReader pooled(InputName(path(name)), {.threads = 4}, std::make_shared<PinnedBackend>(), {});
     const std::vector<Frame> expected = read_all(plain);
     const std::vector<Frame> frames = read_all(pooled);
     ASSERT_EQ(frames.size(), 12);
@@ -51,7 +51,7 @@ TEST_F(Reader, DecodesIntoPinnedMemoryWhereTheDecoderCan) {
 
 TEST_F(Reader, ReusesItsBuffers) {
   const auto backend = std::make_shared<PinnedBackend>();
-  MediaReader reader(clip("in.y4m", 100), {}, backend, {});
+  MediaReader reader(InputName(clip("in.y4m", 100)), {}, backend, {});
   const std::size_t frame_bytes = block_bytes(reader.facts().format);
   while (reader.read({})) EXPECT_LT(backend->host_pool().allocated_bytes(), 3 * frame_bytes);
 }
@@ -65,7 +65,7 @@ TEST_F(Reader, SeeksToTheFrameThatIsOnScreen) {
                                       {"in.gif", ""},
                                       {"in.avi", "-g 20"}}) {
     SCOPED_TRACE(name);
-    MediaReader reader(clip(name, 150, options), {.threads = 2}, nullptr, {});
+    MediaReader reader(InputName(clip(name, 150, options)), {.threads = 2}, nullptr, {});
     const std::vector<Frame> all = read_all(reader);
     ASSERT_EQ(all.size(), 150);
     for (const auto& [seconds, index] :
@@ -91,7 +91,8 @@ TEST_F(Reader, GivesAPlayerItsSoundAheadOfTheFrames) {
     first = first.value_or(block.seconds);
     heard_until = block.seconds + static_cast<double>(block.samples.size()) / 2 / 48'000;
   };
-  MediaReader reader(clip("in.mp4", 100, "-f lavfi -i sine=d=4:r=44100"), {.on_sound = hear}, nullptr, {});
+  MediaReader reader(InputName(clip("in.mp4", 100, "-f lavfi -i sine=d=4:r=44100")), {.on_sound = hear},
+                     nullptr, {});
   for (const double from : {0.0, 2.0}) {
     if (from > 0) reader.seek(from);
     first.reset();
@@ -106,8 +107,9 @@ TEST_F(Reader, GivesAPlayerItsSoundAheadOfTheFrames) {
 TEST_F(Reader, GivesUpOnASilentPipeWhenStopped) {
   ASSERT_EQ(::mkfifo(path("pipe").c_str(), S_IRWXU), 0);
   std::stop_source stop;
-  auto opened = std::async(
-      std::launch::async, [&] { const MediaReader reader(path("pipe"), {}, nullptr, {}, stop.get_token()); });
+  auto opened = std::async(std::launch::async, [&] {
+    const MediaReader reader(InputName(path("pipe")), {}, nullptr, {}, stop.get_token());
+  });
   stop.request_stop();
   EXPECT_THAT([&] { opened.get(); }, ThrowsMessage<Error>(HasSubstr("stopped")));
 }
@@ -142,8 +144,8 @@ TEST_F(Reader, TimesOutOnAStalledNetwork) {
   const StallingServer silent("");
   EXPECT_THAT(
       [&] {
-        const MediaReader reader(silent.url(), {.network_timeout = std::chrono::milliseconds(100)}, nullptr,
-                                 {});
+        const MediaReader reader(InputName(silent.url()), {.network_timeout = std::chrono::milliseconds(100)},
+                                 nullptr, {});
       },
       ThrowsMessage<Error>(HasSubstr("timed out")));
 }
@@ -152,7 +154,7 @@ TEST_F(Reader, KeepsWhatCameBeforeTheNetworkStalled) {
   std::ifstream file(clip("in.ts", 25));
   const StallingServer stalls({std::istreambuf_iterator<char>(file), {}});
   std::string told;
-  MediaReader reader(stalls.url(), {.network_timeout = std::chrono::seconds(2)}, nullptr,
+  MediaReader reader(InputName(stalls.url()), {.network_timeout = std::chrono::seconds(2)}, nullptr,
                      [&](const std::string& line) { told += line; });
   EXPECT_GE(read_all(reader).size(), 23);
   EXPECT_TRUE(reader.damage().ended_early);

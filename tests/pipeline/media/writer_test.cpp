@@ -13,7 +13,7 @@ using Writer = MediaTest;
 TEST_F(Writer, BeginsAtItsFirstFrameAndCarriesOnAClockThatGoesBack) {
   const DemoPicture picture({64, 48});
   FramePool pool;
-  MediaWriter writer(path("out.mp4"), {.speed = "ultrafast"}, {25, 1}, nullptr, {});
+  MediaWriter writer(OutputName(path("out.mp4")), {.speed = "ultrafast"}, {25, 1}, nullptr, {});
   ASSERT_EQ(writer.choose_format({.format = picture.format()}), picture.format());
   for (const std::int64_t milliseconds : {9000, 9040, 9200, 0, 80}) {
     Frame frame = picture.draw(milliseconds, pool);
@@ -23,14 +23,14 @@ TEST_F(Writer, BeginsAtItsFirstFrameAndCarriesOnAClockThatGoesBack) {
   EXPECT_FALSE(std::filesystem::exists(path("out.mp4")));
   writer.finish();
 
-  MediaReader reader(path("out.mp4"), {}, nullptr, {});
+  MediaReader reader(InputName(path("out.mp4")), {}, nullptr, {});
   std::vector<double> times;
   for (const Frame& frame : read_all(reader)) times.push_back(frame.time.seconds());
   EXPECT_THAT(times, testing::Pointwise(testing::DoubleNear(1e-6), {0.0, 0.04, 0.2, 0.24, 0.32}));
 }
 
 TEST_F(Writer, LeavesNothingWithoutFrames) {
-  EXPECT_THROW(MediaWriter(path("out.mp4"), {}, {25, 1}, nullptr, {}).finish(), Error);
+  EXPECT_THROW(MediaWriter(OutputName(path("out.mp4")), {}, {25, 1}, nullptr, {}).finish(), Error);
   EXPECT_THAT(files(), testing::IsEmpty());
 }
 
@@ -38,7 +38,7 @@ TEST(OutputChoice, FollowsPictureAndCodec) {
   const auto chosen = [](const std::string& output, const EncoderOptions& options,
                          const PixelFormat& pixels) {
     const OutputFacts facts =
-        choose_output(output, options, {.format = {.size = {64, 48}, .pixels = pixels}}, {});
+        choose_output(OutputName(output), options, {.format = {.size = {64, 48}, .pixels = pixels}}, {});
     return facts.codec + " " + to_string(facts.format.pixels);
   };
   EXPECT_EQ(chosen("a.mp4", {}, PixelFormat::yuv({1, 1})), "libx264 yuv420p");
@@ -69,8 +69,8 @@ TEST(Nvenc, GetsQualityAndSpeedInItsOwnTerms) {
     EXPECT_EQ(number("preset"), constant("p5", "preset"));
     EXPECT_EQ(number("rc"), constant("vbr", "rc"));
     EXPECT_EQ(codec->bit_rate, 0) << "its default of 2 Mb/s would be a ceiling";
-    EXPECT_NO_THROW(check_encoder_options("a.mp4", {.codec = name, .speed = "p7"}));
-    EXPECT_THROW(check_encoder_options("a.mp4", {.codec = name, .speed = "p8"}), Error);
+    EXPECT_NO_THROW(check_encoder_options(OutputName("a.mp4"), {.codec = name, .speed = "p7"}));
+    EXPECT_THROW(check_encoder_options(OutputName("a.mp4"), {.codec = name, .speed = "p8"}), Error);
   }
 }
 
@@ -78,8 +78,8 @@ TEST(Nvenc, GetsYuvThatItCanTag) {
   if (avcodec_find_encoder_by_name("hevc_nvenc") == nullptr) GTEST_SKIP() << "this FFmpeg has no hevc_nvenc";
   const EncoderOptions options{.codec = "hevc_nvenc"};
   const auto format = [&](const PixelFormat& pixels) {
-    return plan_output({"a.mp4", options}, options, {.format = {.size = {64, 48}, .pixels = pixels}},
-                       [](const std::string&) {})
+    return plan_output({OutputName("a.mp4"), options}, options,
+                       {.format = {.size = {64, 48}, .pixels = pixels}}, [](const std::string&) {})
         .pixel_format;
   };
   EXPECT_EQ(format(PixelFormat::rgb()), AV_PIX_FMT_YUV420P);

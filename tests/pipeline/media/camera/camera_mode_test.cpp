@@ -1,4 +1,4 @@
-#include "pipeline/media/camera/camera_mode.hpp"
+#include "pipeline/media/request/camera_mode.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace reelay {
+
+/// Whatever is left empty follows from the output's name, the picture and the encoder's own defaults.
+struct EncoderOptions {
+  std::string codec;  ///< One of FFmpeg's encoder names, or a codec's such as "hevc".
+  std::optional<double> crf;
+  std::optional<std::int64_t> bitrate;  ///< Bits a second.
+  std::string speed;                    ///< The encoder's preset; x264's names work for most.
+  std::vector<std::pair<std::string, std::string>> options;  ///< The encoder's own, as key and value.
+  std::string audio_codec;  ///< An encoder, "copy" or "none". Empty copies what fits and converts the rest.
+  std::string container;    ///< An extension or one of FFmpeg's muxer names.
+  bool overwrite = false;
+  int threads = 0;  ///< The most that the encoder may use; 0 is its own choice.
+};
+
+}  // namespace reelay

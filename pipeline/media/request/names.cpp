@@ -1,0 +1,89 @@
+#include "pipeline/media/request/names.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace reelay {
+namespace {
+
+constexpr std::string_view standard_stream_name = "-";
+constexpr std::string_view file_scheme = "file://";
+
+/// True for `/dev/videoN` and for links to it, whether or not the device is plugged in.
+bool is_video_device(const std::string& name) {
+  constexpr std::string_view prefix = "/dev/video";
+  std::error_code error;
+  const std::string target = std::filesystem::weakly_canonical(name, error);
+  if (target.starts_with("/dev/v4l/")) return true;  // Its link is gone while it is unplugged.
+  return target.starts_with(prefix) && target.size() > prefix.size() &&
+         target.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
+}
+
+/// True for `scheme://...`, unless a file has that name.
+bool is_url(const std::string& name) {
+  const std::size_t end = name.find("://");
+  const auto in_scheme = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '+'; };
+  std::error_code ignored;
+  return end != std::string::npos && end > 0 && std::ranges::all_of(name.substr(0, end), in_scheme) &&
+         !std::filesystem::exists(name, ignored);
+}
+
+}  // namespace
+
+InputName::InputName(std::string text) : text_(std::move(text)) {
+  if (text_ == demo_name) {
+    kind_ = Kind::demo;
+  } else if (text_ == standard_stream_name) {
+    kind_ = Kind::standard_input;
+  } else if (!is_url(text_)) {
+    kind_ = is_video_device(text_) ? Kind::camera : Kind::file;
+    path_ = text_;
+  } else if (text_.starts_with(file_scheme)) {
+    path_ = percent_decoded(text_.substr(file_scheme.size()));
+  } else {
+    kind_ = Kind::url;
+  }
+}
+
+InputName InputName::of_file(std::string path) {
+  InputName name;
+  name.text_ = path;
+  name.path_ = std::move(path);
+  return name;
+}
+
+std::string InputName::label() const {
+  return is(Kind::standard_input) ? "standard input" : printable(path_.empty() ? text_ : path_);
+}
+
+OutputName::OutputName(std::string text) : text_(std::move(text)) {
+  if (text_ == standard_stream_name || text_ == "/dev/stdout") {
+    kind_ = Kind::standard_output;
+  } else if (is_video_device(text_)) {
+    kind_ = Kind::virtual_camera;
+  }
+}
+
+std::string OutputName::label() const {
+  return is(Kind::standard_output) ? "standard output" : printable(text_);
+}
+
+bool is_same_file(const InputName& input, const OutputName& output) {
+  struct stat in{};
+  struct stat out{};
+  const int in_result = input.is(InputName::Kind::standard_input) ? ::fstat(STDIN_FILENO, &in)
+                                                                  : ::stat(input.path().c_str(), &in);
+  const int out_result = output.is(OutputName::Kind::standard_output) ? ::fstat(STDOUT_FILENO, &out)
+                                                                      : ::stat(output.text().c_str(), &out);
+  return in_result == 0 && out_result == 0 && S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
+         in.st_ino == out.st_ino;
+}
+
+}  // namespace reelay

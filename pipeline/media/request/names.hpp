@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// What an INPUT or OUTPUT is gets decided here, once, where the user's text comes in.
+namespace reelay {
+
+/// As an input.
+inline constexpr const char* demo_name = "demo";
+
+class InputName {
+ public:
+  /// A `file` may also be a named pipe, or not exist.
+  enum class Kind : std::uint8_t { file, standard_input, url, camera, demo };
+
+  /// None yet.
+  InputName() = default;
+  /// As a user writes it. `demo` and `-` win over files, and a file wins over a URL.
+  explicit InputName(std::string text);
+  /// A file, whatever it is called.
+  static InputName of_file(std::string path);
+
+  Kind kind() const { return kind_; }
+  bool is(Kind kind) const { return kind_ == kind; }
+  bool empty() const { return text_.empty(); }
+  /// As it was typed.
+  const std::string& text() const { return text_; }
+  /// Of a file or a camera, also where the text is a `file://` URL. Empty for the other kinds.
+  const std::string& path() const { return path_; }
+  /// For messages.
+  std::string label() const;
+
+  bool operator==(const InputName&) const = default;
+
+ private:
+  Kind kind_ = Kind::file;
+  std::string text_;
+  std::string path_;
+};
+
+class OutputName {
+ public:
+  /// A `file` may also be a named pipe or a device, which shows only when it is opened.
+  enum class Kind : std::uint8_t { file, standard_output, virtual_camera };
+
+  /// None yet.
+  OutputName() = default;
+  /// As a user writes it.
+  explicit OutputName(std::string text);
+
+  Kind kind() const { return kind_; }
+  bool is(Kind kind) const { return kind_ == kind; }
+  bool empty() const { return text_.empty(); }
+  /// As it was typed, which is the path of a file or a virtual camera.
+  const std::string& text() const { return text_; }
+  /// For messages.
+  std::string label() const;
+
+ private:
+  Kind kind_ = Kind::file;
+  std::string text_;
+};
+
+/// Whether both lead to one regular file, through any link, spelling or redirection.
+bool is_same_file(const InputName& input, const OutputName& output);
+
+}  // namespace reelay

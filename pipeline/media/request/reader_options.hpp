@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "filters/core/picture/frame_format.hpp"
+#include "pipeline/media/request/camera_mode.hpp"
+
+namespace reelay {
+
+/// `spare_cpu` is `automatic` on a machine whose cores have other work. It leaves `nvdec_notice` to the
+/// caller.
+enum class DecoderChoice : std::uint8_t { automatic, software, nvdec, spare_cpu };
+
+/// For a user who did not ask for NVDEC.
+inline constexpr const char* nvdec_notice =
+    "decoding with NVDEC, which misses wrong bits inside a frame; --decoder software reports them";
+
+/// Replaces what a source says about its colours.
+struct ColorOverride {
+  std::optional<Matrix> matrix;
+  std::optional<Range> range;
+};
+
+/// Decoded sound for a player.
+struct SoundBlock {
+  double seconds = 0;              ///< Of the first sample, on the frames' clock.
+  std::span<const float> samples;  ///< Left and right in turn. Valid during the call only.
+};
+
+struct ReaderOptions {
+  double start = 0;                ///< Seconds. The first frame is the first that begins here or later.
+  std::optional<double> duration;  ///< Seconds from `start`.
+  DecoderChoice decoder = DecoderChoice::automatic;
+  int threads = 0;  ///< The most that the decoder may use; 0 is one per core.
+  ColorOverride color;
+  CameraOptions camera;
+  std::chrono::milliseconds network_timeout{15'000};
+
+  /// Queues sound and subtitles in `side_tracks`, which a writer must then drain.
+  bool keep_side_tracks = false;
+  /// Gets the main sound track, about half a second ahead of the frames, inside `read`. Must not wait.
+  std::function<void(const SoundBlock&)> on_sound;
+  int sound_rate = 48'000;
+};
+
+}  // namespace reelay
