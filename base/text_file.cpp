@@ -2,18 +2,15 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 #include <memory>
-#include <random>
+#include <system_error>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 
 namespace reelay {
 namespace {
@@ -52,14 +49,6 @@ std::string converted_to_utf8(std::string bytes, const char* encoding) {
   return text;
 }
 
-void write_and_sync(const std::filesystem::path& path, std::string_view contents) {
-  const OwnedStream stream(std::fopen(path.c_str(), "wxe"));
-  const bool written = stream &&
-                       std::fwrite(contents.data(), 1, contents.size(), stream.get()) == contents.size() &&
-                       std::fflush(stream.get()) == 0 && fsync(fileno(stream.get())) == 0;
-  if (!written) throw std::system_error(errno, std::generic_category());
-}
-
 }  // namespace
 
 std::string read_small_file(const std::string& path, std::size_t max_bytes) {
@@ -94,30 +83,6 @@ std::vector<std::string> text_lines(std::string_view bytes) {
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
   }
   return lines;
-}
-
-void replace_file(const std::string& path, std::string_view contents, std::string draft_name) {
-  namespace fs = std::filesystem;
-  if (draft_name.empty()) draft_name = fmt::format(".reelay-{:08x}.tmp", std::random_device{}());
-  fs::path temporary;
-  try {
-    const fs::path target = fs::weakly_canonical(fs::absolute(path));
-    const fs::file_status old = fs::status(target);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-      throw Error(Fault::runtime,
-                  fmt::format("cannot write '{}': it is not an ordinary file", printable(path)));
-    }
-    fs::create_directories(target.parent_path());
-    temporary = target.parent_path() / draft_name;
-    write_and_sync(temporary, contents);
-    if (fs::exists(old)) fs::permissions(temporary, old.permissions());
-    fs::rename(temporary, target);
-  } catch (const std::system_error& error) {
-    std::error_code absent;
-    fs::remove(temporary, absent);
-    throw Error(Fault::runtime,
-                fmt::format("cannot write '{}': {}", printable(path), error.code().message()));
-  }
 }
 
 }  // namespace reelay

@@ -16,9 +16,4 @@ std::string read_small_file(const std::string& path, std::size_t max_bytes);
 /// binary data.
 std::vector<std::string> text_lines(std::string_view bytes);
 
-/// Creates missing folders and replaces the file in one step, so that a failure leaves the old one whole.
-/// A link is followed, and permissions are kept. Throws a runtime error.
-/// `draft_name`, which must be free, is the file's name until then; the default is a random one.
-void replace_file(const std::string& path, std::string_view contents, std::string draft_name = {});
-
 }  // namespace reelay

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/whole_file.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/job/ladder.hpp"
-#include "pipeline/media/mux/output_file.hpp"
 
 namespace reelay {
 namespace {
@@ -235,8 +235,15 @@ void Ledger::Entry::move_into_place(const Record& record) const {
     const fs::path staged = staging_ / file.name;
     const fs::path final_path = staging_.parent_path() / file.name;
     if (stamp_of(staged) != file.stamp) continue;
+    const bool may_replace = ledger_.options_.overwrite || name_is_in_use(final_path);
     if (!ledger_.options_.overwrite) refuse_foreign_file(final_path, record);
-    if (::rename(staged.c_str(), final_path.c_str()) != 0) throw_file_error("write", final_path);
+    try {
+      give_name(staged, final_path, may_replace ? IfTaken::replace : IfTaken::refuse);
+    } catch (const std::system_error& error) {
+      if (error.code() == std::errc::file_exists) refuse_foreign_file(final_path, record);
+      throw Error(Fault::runtime,
+                  fmt::format("cannot write {}: {}", final_path.string(), error.code().message()));
+    }
   }
   sync_folder(staging_.parent_path());
 }

@@ -9,8 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "base/text_file.hpp"
-#include "pipeline/media/mux/output_file.hpp"
+#include "base/whole_file.hpp"
 
 namespace reelay {
 namespace {
@@ -97,7 +96,6 @@ void save_record(const std::filesystem::path& path, const Record& record) {
                         {"outputs", written_json(record.outputs)},
                         {"earlier", written_json(record.earlier)}};
   replace_file(path, json.dump() + '\n', draft_of(path).filename());
-  sync_folder(path.parent_path());
 }
 
 std::filesystem::path draft_of(const std::filesystem::path& record_path) {

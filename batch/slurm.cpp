@@ -6,7 +6,7 @@
 #include <random>
 
 #include "base/pause.hpp"
-#include "base/text_file.hpp"
+#include "base/whole_file.hpp"
 #include "batch/input_list.hpp"
 #include "batch/process.hpp"
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "base/text_file.hpp"
+#include "base/whole_file.hpp"
 #include "pipeline/plan/planner.hpp"
 #include "ui/model/convert_line.hpp"
 #include "ui/model/user_files.hpp"

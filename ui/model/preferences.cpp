@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "base/whole_file.hpp"
 
 namespace reelay::ui {
 namespace {

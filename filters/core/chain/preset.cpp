@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/text_file.hpp"
 #include "base/user_folders.hpp"
+#include "base/whole_file.hpp"
 #include "filters/core/chain/step_files.hpp"
 
 namespace reelay {

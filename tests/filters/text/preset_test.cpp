@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/text_file.hpp"
+#include "base/whole_file.hpp"
 #include "tests/filters/text/helpers.hpp"
 
 namespace reelay {
