@@ -8,7 +8,7 @@
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/console.hpp"
-#include "app/media_options.hpp"
+#include "app/job_arguments.hpp"
 #include "app/signals.hpp"
 #include "base/text.hpp"
 #include "batch/crew.hpp"
@@ -52,7 +52,7 @@ class BatchCommand final : public Command {
         .repeatable = true;
     options.flag("--dry-run", "Show what would happen, and write nothing", dry_run_);
     declare_json(options, json_);
-    declare_chain(options, job_options_.settings.chain);
+    declare_chain(options, job_options_.given.settings.chain);
     options.copy_typed_to(&batch_words_);
     declare_batch(options);
     options.copy_typed_to(&job_words_);
@@ -135,14 +135,15 @@ class BatchCommand final : public Command {
     if (slurm_.shards > 0 && sources_.shard.count > 1) {
       throw Error(Fault::usage, "give either --slurm or --shard, not both");
     }
-    ConvertJob job = job_options_.job("", "NAME" + extension_for_container(job_options_.encoder.container));
+    ConvertJob job =
+        job_options_.job("", "NAME" + extension_for_container(job_options_.given.encoder.container));
     check_output(job);
     return job;
   }
 
   /// The chain travels as text, so that a preset that is edited meanwhile changes nothing.
   Words with_job_options(Words command) const {
-    const Chain& chain = job_options_.settings.chain;
+    const Chain& chain = job_options_.given.settings.chain;
     if (!chain.empty()) command.insert(command.end(), {"--filters", to_string(chain)});
     std::ranges::copy(job_words_, std::back_inserter(command));
     return command;
@@ -163,7 +164,7 @@ class BatchCommand final : public Command {
           command, std::chrono::duration<double>(patience_),
           [this](const std::string& line) { tell_once(line); }, stop);
     };
-    const bool share_decoders = job_options_.reader.decoder == DecoderChoice::automatic;
+    const bool share_decoders = job_options_.given.reader.decoder == DecoderChoice::automatic;
     return {plan_crew(survey_machine(devices), jobs_, share_decoders), start,
             std::chrono::duration<double>(settle_)};
   }
@@ -186,7 +187,7 @@ class BatchCommand final : public Command {
   Words named_;
   bool has_list_ = false;
   BatchSources sources_;
-  JobOptions job_options_;
+  JobArguments job_options_;
   SlurmRequest slurm_;
   int jobs_ = 0;
   double settle_ = RunOptions().settle.count();

@@ -1,5 +1,5 @@
 #include "app/command.hpp"
-#include "app/media_options.hpp"
+#include "app/job_arguments.hpp"
 #include "batch/worker_service.hpp"
 
 namespace reelay {
@@ -15,7 +15,7 @@ class BatchWorkerCommand final : public Command {
   }
 
  private:
-  JobOptions job_options_;
+  JobArguments job_options_;
 };
 
 }  // namespace

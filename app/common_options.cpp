@@ -10,8 +10,6 @@
 namespace reelay {
 namespace {
 
-constexpr const char* processing_heading = "Processing";
-
 /// Makes the filters read their files, so that a bad one shows before any work.
 void check_filter_files(const Chain& chain) {
   for (const Step& step : chain) {
@@ -41,22 +39,12 @@ void declare_chain(OptionList& options, Chain& chain) {
 
 void declare_backend(OptionList& options, BackendOptions& backend) {
   constexpr int most = 1024;
-  options.heading(processing_heading);
+  options.heading("Processing");
   options.choice(
       "--backend", "auto takes the GPU where one works (default)", backend.choice,
       {{"auto", BackendChoice::automatic}, {"cuda", BackendChoice::cuda}, {"cpu", BackendChoice::cpu}});
   options.integer("--device", "Which GPU, as 'reelay devices' numbers them", backend.device, 0, most);
   options.integer("--threads", "CPU threads (default 0: one per core)", backend.threads, 0, most);
-}
-
-void declare_scheduling(OptionList& options, Settings& settings) {
-  options.heading(processing_heading);
-  options.choice("--mode", "Replay a CUDA graph (default), or launch each call", settings.mode,
-                 {{"graph", Mode::graph}, {"stream", Mode::stream}});
-  options.choice("--fuse", "Merge neighbouring filters (default on)", settings.fuse,
-                 {{"on", true}, {"off", false}});
-  options.integer("--lanes", "Frames in flight on the GPU (default " + std::to_string(settings.lanes) + ")",
-                  settings.lanes, 1, max_lanes);
 }
 
 void declare_json(OptionList& options, bool& json) {

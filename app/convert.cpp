@@ -4,7 +4,7 @@
 
 #include "app/command.hpp"
 #include "app/common_options.hpp"
-#include "app/media_options.hpp"
+#include "app/job_arguments.hpp"
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
@@ -117,7 +117,7 @@ class ConvertCommand final : public Command {
   std::string input_;
   std::string output_;
   bool json_ = false;
-  JobOptions options_;
+  JobArguments options_;
   Notices notices_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "app/command.hpp"
 #include "app/common_options.hpp"
-#include "app/media_options.hpp"
+#include "app/job_arguments.hpp"
 #include "app/reports.hpp"
 #include "base/text.hpp"
 #include "pipeline/bench/bench_runner.hpp"
@@ -118,7 +118,7 @@ class ExplainCommand final : public Command {
   std::string drawing(const Explanation& told) const {
     std::string dot = to_dot(*told.plan);
     const std::shared_ptr<Backend> backend = open_backend(options_.backend, print_message);
-    if (backend->cuda_device() && options_.settings.mode == Mode::graph) {
+    if (backend->cuda_device() && options_.given.settings.mode == Mode::graph) {
       dot.insert(dot.rfind('}'), captured_graph_cluster(backend, told));
     }
     return dot;
@@ -128,7 +128,7 @@ class ExplainCommand final : public Command {
   std::string output_;
   bool dot_ = false;
   bool json_ = false;
-  JobOptions options_;
+  JobArguments options_;
 };
 
 }  // namespace

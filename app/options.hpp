@@ -1,11 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "base/option_values.hpp"
 
 namespace reelay {
 
@@ -47,26 +48,18 @@ class OptionList {
     std::vector<std::string_view> words;
     words.reserve(choices.size());
     for (const auto& choice : choices) words.push_back(choice.first);
-    return one_word(std::move(names), std::move(help), words,
-                    [&target, choices](std::size_t index) { target = choices[index].second; });
+    return value(std::move(names), alternatives(words), std::move(help),
+                 [&target, choices, words](const std::string& text) {
+                   target = choices[parse_word(text, words)].second;
+                 });
   }
 
   const std::vector<Option>& all() const { return options_; }
 
  private:
-  Option& one_word(std::string names, std::string help, const std::vector<std::string_view>& words,
-                   const std::function<void(std::size_t)>& take_index);
-
   std::vector<Option> options_;
   std::string heading_ = "Options";
   std::vector<std::string>* typed_ = nullptr;
 };
-
-// These throw a usage error with the cause.
-int parse_integer(std::string_view text, int least, int most);
-/// `90`, `1.5`, `1:30` or `1:02:03.5`.
-double parse_seconds(std::string_view text);
-/// The same, but not 0.
-double parse_duration(std::string_view text);
 
 }  // namespace reelay

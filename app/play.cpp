@@ -1,7 +1,7 @@
 #include "app/command.hpp"
 #include "app/common_options.hpp"
+#include "app/job_arguments.hpp"
 #include "app/json.hpp"
-#include "app/media_options.hpp"
 #include "app/signals.hpp"
 #include "ui/desktop.hpp"
 
@@ -77,7 +77,7 @@ class PlayCommand final : public Command {
   std::string input_;
   std::string output_;
   bool json_ = false;
-  JobOptions options_;
+  JobArguments options_;
   ui::DesktopOptions desktop_;
 };
 

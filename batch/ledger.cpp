@@ -7,6 +7,7 @@
 
 #include "base/whole_file.hpp"
 #include "filters/core/chain/step_files.hpp"
+#include "pipeline/media/job/job_options.hpp"
 #include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
@@ -56,26 +57,10 @@ Outcome outcome_in(const Record& record, FileState state) {
 
 std::string settings_text(const ConvertJob& job) {
   std::string text = "filters=" + to_string(job.settings.chain);
-  const auto add = [&text](std::string_view name, const auto& value) {
-    text += fmt::format(" {}={}", name, value);
-  };
   for (const Step& step : job.settings.chain) {
-    for (const std::string& path : files_of(step)) add("filter-file", digest_of_file(path));
+    for (const std::string& path : files_of(step)) text += " filter-file=" + digest_of_file(path);
   }
-  const ReaderOptions& reader = job.reader;
-  const EncoderOptions& encoder = job.encoder;
-  if (reader.start != 0) add("start", reader.start);
-  if (reader.duration) add("duration", *reader.duration);
-  if (reader.color.matrix) add("input-matrix", to_string(*reader.color.matrix));
-  if (reader.color.range) add("input-range", to_string(*reader.color.range));
-  if (!encoder.codec.empty()) add("codec", encoder.codec);
-  if (encoder.crf) add("crf", *encoder.crf);
-  if (encoder.bitrate) add("bitrate", *encoder.bitrate);
-  if (!encoder.speed.empty()) add("speed", encoder.speed);
-  for (const auto& [key, value] : encoder.options) add("encoder-option", key + "=" + value);
-  if (!encoder.audio_codec.empty()) add("audio-codec", encoder.audio_codec);
-  for (const int height : job.ladder) add("ladder", height);
-  return text;
+  return text + recorded_options(job);
 }
 
 Outcome Ledger::review(const BatchItem& item) const {

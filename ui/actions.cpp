@@ -24,9 +24,20 @@ fs::path input_folder(const Workspace& space) {
   return fs::absolute(space.player.input().name.path()).parent_path();
 }
 
+/// Of a container that suits the command line's encoder options.
+std::string output_extension(const EncoderOptions& encoder) {
+  if (!encoder.container.empty()) return (encoder.container.starts_with('.') ? "" : ".") + encoder.container;
+  try {
+    check_output({.output = OutputName("video.mp4"), .encoder = encoder});
+    return ".mp4";
+  } catch (const Error&) {
+    return ".mkv";
+  }
+}
+
 std::string output_name(const Workspace& space) {
   return (plays_a_file(space) ? fs::path(space.player.input().name.path()).stem().string() : "reelay") +
-         "-filtered.mp4";
+         "-filtered" + output_extension(space.options.job.encoder);
 }
 
 ConvertJob current_job(const Workspace& space, const std::string& output) {
@@ -165,6 +176,7 @@ void save_as_preset(Workspace& space) {
 void copy_convert_line(Workspace& space) {
   ConvertJob job = current_job(space, output_name(space));
   if (plays_a_file(space)) job.input = InputName::of_file(fs::absolute(job.input.path()));
+  job.encoder.overwrite = false;  // It was given for another file.
   const std::string line = convert_line(job);
   space.window.set_clipboard(line);
   space.messages.confirm("copied: " + line);

@@ -56,6 +56,29 @@ def test_a_copied_project_is_still_finished(reelay, add, monkeypatch):
     assert "later version" in reelay(*BATCH, "--overwrite", status=2).stdout
 
 
+@pytest.mark.parametrize("options, settings", [
+    ("--crf 20.50", "filters= crf=20.5"),
+    ("-f blur=1.5,lut=a.cube --start 0:00.04 --duration 0.2 --input-color full:bt601 --decoder software "
+     "--codec libx264 --bitrate 0.5M --speed veryfast --encoder-option g=5 --encoder-option bf=0 --audio-codec none "
+     "--container mp4 --ladder 48p,24 --mode stream --fuse off --lanes 2 --threads 1 --overwrite",
+     "filters=blur=1.5,lut=a.cube filter-file=904bd7fbc5542a5e8d53b5095a5ec61f start=0.04 duration=0.2 "
+     "input-matrix=bt601 input-range=full codec=libx264 bitrate=500000 speed=veryfast encoder-option=g=5 "
+     "encoder-option=bf=0 audio-codec=none ladder=48 ladder=24"),
+], ids=["one option", "every option"])
+def test_a_released_record_still_counts_as_done(reelay, add, options, settings):
+    """The record's name and its settings are as version 0.1.0 wrote them."""
+    names = ["a-48p.mp4", "a-24p.mp4"] if "--ladder" in options else ["a.mp4"]
+    add("in/a.mp4", *(f"out/{name}" for name in names), content=b"video")
+    add("a.cube", content=b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+    stamp = {"modified_ns": 10**18, "size": 5}
+    record = {"cause": "", "earlier": [], "frames": 5, "input": {"name": "../in/a.mp4", **stamp},
+              "outputs": [{"name": name, "xxh128": "0" * 32, **stamp} for name in names],
+              "settings": settings, "status": 0, "version": 1}
+    add("out/.reelay/records/73/7336b8612668d426c8374b756ceb8548.json", content=json.dumps(record).encode())
+    assert states(reelay, *options.split()) == {"a": "unchanged"}
+    assert states(reelay, *options.split(), "--duration", "1", "--dry-run") == {"a": "pending"}
+
+
 def test_other_peoples_files_need_overwrite(reelay, add, make_clip):
     add("in/a.mp4", "in/b.mp4", "in/c.mp4")
     add("out/a.mp4", content=b"mine")

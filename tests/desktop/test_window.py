@@ -245,6 +245,16 @@ def test_still_export_preset_and_copied_line_give_the_same_picture(play, reelay,
     assert ffprobe("whole.mp4")["streams"][0]["nb_read_frames"] == "10"
 
 
+def test_the_copied_line_encodes_as_the_window_would(play, reelay, quadrants, ffprobe):
+    window = play(quadrants(), "--paused", "--codec", "ffv1", "--encoder-option", "level=3", "--overwrite")
+    window.press("ctrl+c")
+    window.says("copied")
+    line = shlex.split(window.said().partition("copied: ")[2].splitlines()[0])
+    assert line[3:] == ["-o", "quadrants-filtered.mkv", "--codec", "ffv1", "--encoder-option", "level=3"]
+    reelay(*line[1:])
+    assert ffprobe("quadrants-filtered.mkv")["streams"][0]["codec_name"] == "ffv1"
+
+
 def test_a_microphone_meant_for_a_camera_does_not_stop_the_export_of_a_file(play, quadrants):
     window = play(quadrants(), "--paused", "--mic", "default")
     window.press("ctrl+c")

@@ -54,7 +54,7 @@ TEST(ConvertLine, KeepsNamesFromTheShell) {
   job.reader.color = {Matrix::bt601, Range::full};
   EXPECT_EQ(
       convert_line(job),
-      R"(reelay convert './-it'\''s $(here).mp4' -o out.mp4 -f blur=3,sharpen=0.5 --fuse off --input-color bt601:full)");
+      R"(reelay convert './-it'\''s $(here).mp4' -o out.mp4 -f blur=3,sharpen=0.5 --input-color bt601:full --fuse off)");
 }
 
 TEST(ViewGeometry, ShowsAnamorphicVideoInItsShape) {

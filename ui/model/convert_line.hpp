@@ -10,7 +10,7 @@ namespace reelay::ui {
 /// One word for a POSIX shell, whatever the text holds.
 std::string shell_word(std::string_view text);
 
-/// The `reelay convert` command that gives the job's picture.
+/// The `reelay convert` command that does the job.
 std::string convert_line(const ConvertJob& job);
 
 }  // namespace reelay::ui

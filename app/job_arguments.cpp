@@ -1,0 +1,42 @@
+#include "app/job_arguments.hpp"
+
+#include "app/common_options.hpp"
+#include "pipeline/media/job/job_options.hpp"
+
+namespace reelay {
+namespace {
+
+void declare_group(OptionList& options, JobOption::Group group, ConvertJob& job) {
+  for (const JobOption& row : job_options()) {
+    if (row.group != group) continue;
+    const auto take = [&row, &job](const std::string& text) { row.field.read(job, text); };
+    options.value("--" + row.name, row.field.value_name, row.help, take).repeatable = row.field.repeatable;
+  }
+}
+
+}  // namespace
+
+void JobArguments::declare(OptionList& options) {
+  declare_chain(options, given.settings.chain);
+  declare_all_but_chain(options);
+}
+
+void JobArguments::declare_all_but_chain(OptionList& options) {
+  options.heading("Reading");
+  declare_group(options, JobOption::Group::reading, given);
+  options.heading("Writing");
+  declare_group(options, JobOption::Group::writing, given);
+  declare_backend(options, backend);
+  declare_group(options, JobOption::Group::processing, given);
+}
+
+ConvertJob JobArguments::job(std::string input, std::string output) const {
+  ConvertJob made = given;
+  made.input = InputName(std::move(input));
+  made.output = OutputName(std::move(output));
+  made.reader.threads = backend.threads;
+  made.encoder.threads = backend.threads;
+  return made;
+}
+
+}  // namespace reelay
