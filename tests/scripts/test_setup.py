@@ -107,12 +107,32 @@ def test_a_driver_without_a_toolkit_gets_advice(machine, offered, advice):
 
 
 @pytest.mark.parametrize("path, header, allowed", [
-    ("pipeline/media/a.cpp", "<libavutil/frame.h>", True),
+    ("pipeline/media/read/a.cpp", "<libavutil/frame.h>", True),
     ("pipeline/a.cpp", "<libavutil/frame.h>", False),
     ("ui/a.cpp", '"pipeline/frame.hpp"', True),
     ("filters/a.cpp", '"pipeline/frame.hpp"', False),
     ("app/a.cpp", "<imgui.h>", False),
     ("extra/a.cpp", "<vector>", False),
+    ("pipeline/extra/a.cpp", "<vector>", False),
+    ("pipeline/media/a.cpp", "<vector>", False),
+    ("filters/core/a.cpp", "<vector>", False),
+    ("filters/core/extra/a.cpp", "<vector>", False),
+    ("filters/new/a.cpp", '"filters/blur/blur.hpp"', True),
+    ("filters/core/chain/a.cpp", '"filters/core/picture/a.hpp"', True),
+    ("filters/core/chain/a.cpp", '"filters/blur/blur.hpp"', False),
+    ("filters/core/passes/a.cpp", '"filters/core/chain/a.hpp"', False),
+    ("pipeline/plan/a.cpp", '"pipeline/frame.hpp"', False),
+    ("pipeline/a.cpp", '"pipeline/cpu/a.hpp"', False),
+    ("pipeline/cuda/a.cpp", '"pipeline/cpu/a.hpp"', False),
+    ("pipeline/bench/a.cpp", '"pipeline/media/job/a.hpp"', False),
+    ("pipeline/media/camera/a.cpp", '"pipeline/media/write/a.hpp"', True),
+    ("pipeline/media/write/a.cpp", '"pipeline/media/camera/a.hpp"', False),
+    ("pipeline/media/write/a.cpp", '"pipeline/media/read/a.hpp"', False),
+    ("pipeline/media/read/a.cpp", '"../write/a.hpp"', False),
+    ("batch/a.cpp", '"ui/model/a.hpp"', False),
+    ("ui/model/a.cpp", '"ui/player/a.hpp"', False),
+    ("ui/a.cpp", '"ui/panels/panels.hpp"', False),
+    ("ui/desktop.cpp", '"ui/panels/panels.hpp"', True),
 ])
 def test_the_layer_check(tmp_path, path, header, allowed):
     os.makedirs((tmp_path / path).parent)
