@@ -4,6 +4,7 @@ project(reelay VERSION 0.1.0 DESCRIPTION "Real-time video filters on CUDA graphs
 option(REELAY_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
 option(REELAY_GUI "Build the desktop app, which needs Dear ImGui, GLFW, OpenGL and SDL" ${PROJECT_IS_TOP_LEVEL})
 option(REELAY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REELAY_CCACHE "Compile through ccache if it is installed" ${PROJECT_IS_TOP_LEVEL})
 option(REELAY_WERROR "Treat warnings as errors" OFF)
 set(REELAY_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -21,6 +22,9 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(third_party/dependencies.cmake)
+if(REELAY_CCACHE)
+  include(third_party/ccache.cmake)
+endif()
 
 # What every target of ours is compiled with.
 add_library(reelay_options INTERFACE)

@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# GoogleTest's macros use __FILE__, which would tie each object in the compiler's cache to one folder.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>)
+
 # The programs with the label `threads`, which are all that a ThreadSanitizer run builds.
 add_custom_target(threaded_tests)
 
