@@ -103,9 +103,12 @@ struct PlainText {
 template <class Member, class Parse, class Print = PlainText>
 JobOption::Field value_field(std::string value_name, Member member, Parse parse, Print print = {}) {
   const ConvertJob defaults;
+  const std::string usual(print(member(defaults)));
   return {std::move(value_name),
-          [member, parse](ConvertJob& job, const std::string& text) { member(job) = parse(text); },
-          [member, print, usual = std::string(print(member(defaults)))](const ConvertJob& job) {
+          [member, parse = std::move(parse)](ConvertJob& job, const std::string& text) {
+            member(job) = parse(text);
+          },
+          [member, usual, print = std::move(print)](const ConvertJob& job) {
             const std::string text(print(member(job)));
             return text == usual ? Values() : Values{text};
           }};
@@ -158,7 +161,7 @@ Values recorded_ladder(const ConvertJob& job) {
   return words;
 }
 
-#define REELAY_IN_JOB(member) [](auto& job) -> auto& { return job.member; }
+#define REELAY_IN_JOB(member) ([](auto& job) -> auto& { return job.member; })
 
 std::vector<JobOption> make_job_options() {
   using enum JobOption::Group;
