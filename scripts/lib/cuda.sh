@@ -1,9 +1,12 @@
 # shellcheck shell=bash
-# Finds a CUDA Toolkit and a host compiler that it accepts. Needs apt.sh.
+# Finds a CUDA Toolkit that the driver can run, and a host compiler that it accepts. Needs apt.sh.
 
 oldest_cuda=12
 oldest_gcc=12
 toolkit_parents=(/usr/local /opt /usr/lib)
+driver_file=/proc/driver/nvidia/version
+# The first driver for each major version of CUDA.
+first_driver=([12]=525 [13]=580)
 
 # Every nvcc on this machine, the preferred first. CUDACXX rules out all others.
 list_toolkits() {
@@ -25,7 +28,36 @@ list_toolkits() {
 
 toolkit_version() { "$1" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p'; }
 
-has_nvidia_driver() { nvidia-smi --list-gpus >/dev/null 2>&1 || [[ -e /proc/driver/nvidia/version ]]; }
+has_nvidia_driver() { nvidia-smi --list-gpus >/dev/null 2>&1 || [[ -e $driver_file ]]; }
+
+# The newest CUDA that the driver knows, such as 12.2; nothing without a driver.
+driver_cuda_version() {
+  local version release major
+  version=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA[A-Z ]*Version *: *\([0-9]*\.[0-9]*\).*/\1/p') || true
+  release=$(sed -n 's/^NVRM.* \([0-9]\{3,\}\)\.[0-9].*/\1/p' "$driver_file" 2>/dev/null) || true
+  if [[ -z $version && -n $release ]]; then
+    version=$((oldest_cuda - 1)).0
+    for major in "${!first_driver[@]}"; do
+      if ((release >= first_driver[major])); then version=$major.0; fi
+    done
+  fi
+  echo "$version"
+}
+
+# By default the program has no machine code for cards after Hopper, and their driver compiles its PTX.
+needs_ptx() {
+  [[ -z ${CUDAARCHS:-} && $(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) =~ [0-9]{2}\. ]]
+}
+
+# driver_runs MAJOR.MINOR
+# A driver runs the machine code of every toolkit of its major version, but no PTX that is newer than itself.
+# Without a driver the build is for another machine, and any toolkit will do.
+driver_runs() {
+  local driver
+  driver=$(driver_cuda_version)
+  [[ -z $driver ]] || ((${1%.*} < ${driver%.*})) && return
+  ((${1%.*} == ${driver%.*})) && { ((${1#*.} <= ${driver#*.})) || ! needs_ptx; }
+}
 
 # The default compiler, then the installed versions of GCC that have enough of C++20, newest first.
 list_host_compilers() {
@@ -38,8 +70,8 @@ toolkit_fingerprint() {
   local nvcc
   while IFS= read -r nvcc; do echo "$nvcc $(toolkit_version "$nvcc")"; done < <(list_toolkits)
   list_host_compilers
-  echo "architectures ${CUDAARCHS:-}"
-  if has_nvidia_driver; then echo driver; fi
+  echo "architectures ${CUDAARCHS:-}${CUDACXX:+ forced}"
+  if has_nvidia_driver; then echo "driver $(driver_cuda_version)"; fi
 }
 
 # Prints what nvcc says of a small program, and fails as nvcc does.
@@ -77,11 +109,16 @@ find_host_compiler() {
 
 # Succeeds if the distribution's toolkit was installed.
 offer_toolkit() {
-  local package=nvidia-cuda-toolkit version answer
-  version=$(offered_version $package)
+  local package=nvidia-cuda-toolkit driver version answer
+  driver=$(driver_cuda_version)
+  if [[ -n $driver ]] && ((${driver%.*} < oldest_cuda)); then
+    say "The NVIDIA driver is too old for CUDA $oldest_cuda. To use the GPU, install driver ${first_driver[oldest_cuda]} or later."
+    return 1
+  fi
+  version=$(offered_version $package | sed -n 's/^\([0-9]*\.[0-9]*\).*/\1/p')
   say "There is an NVIDIA driver here, but no usable CUDA Toolkit $oldest_cuda or later."
-  if [[ -z $version ]] || ((${version%%[!0-9]*} < oldest_cuda)) || is_installed $package; then
-    say "Get one from https://developer.nvidia.com/cuda-downloads; the next run will find it."
+  if [[ -z $version ]] || ((${version%.*} < oldest_cuda)) || ! driver_runs "$version" || is_installed $package; then
+    say "Get CUDA Toolkit ${driver:-$oldest_cuda} from https://developer.nvidia.com/cuda-toolkit-archive; the next run will find it."
     return 1
   fi
   if [[ -t 0 && -t 2 ]]; then
@@ -99,7 +136,10 @@ use_installed_toolkit() {
     version=$(toolkit_version "$nvcc")
     if [[ -z $version ]] || ((${version%.*} < oldest_cuda)); then
       say "Passing over $nvcc: CUDA ${version:-of unknown version} is older than $oldest_cuda."
+    elif [[ -z ${CUDACXX:-} ]] && ! driver_runs "$version"; then
+      say "Passing over $nvcc: CUDA $version is too new for the driver, which runs CUDA $(driver_cuda_version)."
     elif compiler=$(find_host_compiler "$nvcc"); then
+      driver_runs "$version" || say "The driver here cannot run CUDA $version, which CUDACXX asks for."
       say "Building with CUDA $version ($nvcc, $compiler)."
       cuda_options=(-DREELAY_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler")
       return

@@ -19,7 +19,7 @@ class Machine:
         for part in ("scripts", "third_party"):
             shutil.copytree(ROOT / part, folder / "clone" / part)
         with open(folder / "clone/scripts/lib/cuda.sh", "a") as library:
-            library.write(f"toolkit_parents=({folder}/opt)\nhas_nvidia_driver() {{ [[ -e {folder}/driver ]]; }}\n")
+            library.write(f"toolkit_parents=({folder}/opt)\ndriver_file={folder}/driver\n")
         for program in ("g++", "ninja"):
             self.program(f"bin/{program}", "echo building")
         for tool in TOOLS:
@@ -41,6 +41,11 @@ class Machine:
         self.program(f"opt/cuda-{version}/bin/nvcc", f"""
             [[ $1 == --version ]] && echo "Cuda compilation tools, release {version}, V{version}.1" && exit
             [[ $3 == {needs} ]] || {{ echo "error: gcc versions later than 13 are not supported!"; exit 1; }}""")
+
+    def driver(self, cuda, card="8.6"):
+        self.program("bin/nvidia-smi", f"""
+            [[ $1 == --query-gpu=compute_cap ]] && echo {card} && exit
+            echo "| NVIDIA-SMI 535.216.01   Driver Version: 535.216.01   CUDA Version: {cuda}     |" """)
 
     def run(self, *arguments, **variables):
         """What scripts/run printed, with what it asked of apt and CMake as `log`."""
@@ -104,6 +109,39 @@ def test_a_driver_without_a_toolkit_gets_advice(machine, offered, advice):
     result = machine.run()
     assert advice in result.stderr
     assert "-DREELAY_CUDA=OFF" in result.log and "apt-get" not in result.log
+
+
+@pytest.mark.parametrize("driver, card, chosen", [("13.0", "8.6", "13.0"), ("13.1", "12.0", "13.0"),
+                                                  ("12.2", "8.6", "12.9"), ("12.8", "12.0", "12.8")])
+def test_the_newest_toolkit_that_the_driver_runs_on_this_card_is_chosen(machine, driver, card, chosen):
+    for version in ("12.8", "12.9", "13.0"):
+        machine.toolkit(version)
+    machine.driver(driver, card)
+    assert f"/cuda-{chosen}/bin/nvcc" in machine.run().log
+
+
+def test_a_toolkit_too_new_for_the_driver_gets_advice_until_the_driver_is_updated(machine):
+    machine.toolkit("13.0")
+    machine.driver("12.4")
+    (machine.folder / "offered-nvidia-cuda-toolkit").write_text("13.0.1-1")
+    result = machine.run()
+    assert "Get CUDA Toolkit 12.4 from" in result.stderr and "-DREELAY_CUDA=OFF" in result.log
+    forced = machine.run(CUDACXX=f"{machine.folder}/opt/cuda-13.0/bin/nvcc")
+    assert "cannot run CUDA 13.0" in forced.stderr and "-DREELAY_CUDA=ON" in forced.log
+    assert "-DREELAY_CUDA=OFF" in machine.run().log
+    machine.driver("13.0")
+    assert "-DREELAY_CUDA=ON" in machine.run().log
+
+
+@pytest.mark.parametrize("release, said", [("470.256.02", "install driver 525 or later"),
+                                           ("550.163.01", "Building with CUDA 12.4"),
+                                           ("580.65.06", "Building with CUDA 13.0")])
+def test_without_nvidia_smi_the_kernel_module_tells_the_driver(machine, release, said):
+    for version in ("12.4", "13.0"):
+        machine.toolkit(version)
+    (machine.folder / "driver").write_text(f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {release}  Tue Apr  8\n"
+                                           "GCC version:  gcc version 12.2.0 (Debian 12.2.0-14)\n")
+    assert said in machine.run().stderr
 
 
 @pytest.mark.parametrize("path, header, allowed", [
