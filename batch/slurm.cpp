@@ -9,6 +9,7 @@
 #include "base/whole_file.hpp"
 #include "batch/input_list.hpp"
 #include "batch/process.hpp"
+#include "batch/slurm_cpus.hpp"
 
 namespace reelay {
 namespace {
@@ -35,12 +36,18 @@ std::string on_one_line(std::string text) {
   return text;
 }
 
+CommandResult ask_about(const SlurmArray& array, std::vector<std::string> command) {
+  if (!array.cluster.empty()) command.insert(command.begin() + 1, "--clusters=" + array.cluster);
+  return run_command(command);
+}
+
 /// A controller that does not answer may be restarting, and its jobs go on meanwhile.
 bool is_in_queue(const SlurmArray& array, int& failures) {
   constexpr int most_failures = 30;
-  const CommandResult queue = run_command({"squeue", "--noheader", "--format=%i", "--jobs=" + array.id});
+  const CommandResult queue = ask_about(array, {"squeue", "--noheader", "--format=%i", "--jobs=" + array.id});
   failures = queue.succeeded ? 0 : failures + 1;
-  if (queue.succeeded) return !queue.output.empty();
+  // A line with the cluster's name may come first, even without a header.
+  if (queue.succeeded) return ("\n" + queue.output).find("\n" + array.id) != std::string::npos;
   if (queue.errors.find("Invalid job id") != std::string::npos) return false;
   if (failures < most_failures) return true;
   throw Error(Fault::runtime,
@@ -96,6 +103,8 @@ SlurmArray submit_to_slurm(const SlurmRequest& request, const Ledger& ledger) {
                                   "--open-mode=append",
                                   fmt::format("--array=0-{}", request.shards - 1),
                                   "--output=" + log_pattern(folder)};
+  if (const std::optional<int> cpus = default_cpus_per_task(request.sbatch_options))
+    sbatch.push_back(fmt::format("--cpus-per-task={}", *cpus));
   sbatch.insert(sbatch.end(), request.sbatch_options.begin(), request.sbatch_options.end());
   sbatch.push_back(folder / "job.sh");
   try {
@@ -103,7 +112,8 @@ SlurmArray submit_to_slurm(const SlurmRequest& request, const Ledger& ledger) {
     if (!result.succeeded)
       throw Error(Fault::runtime, "Slurm refused the job: " + on_one_line(result.errors));
     const std::string last_line = result.output.substr(result.output.rfind('\n') + 1);
-    return {last_line.substr(0, last_line.find(';')), folder};
+    const std::size_t mark = last_line.find(';');
+    return {last_line.substr(0, mark), mark == std::string::npos ? "" : last_line.substr(mark + 1), folder};
   } catch (const Error&) {
     std::filesystem::remove_all(folder);
     throw;
@@ -121,7 +131,7 @@ void await_slurm(const SlurmArray& array, const BatchPlan& plan, const Ledger& l
     pause_for(
         std::clamp<Clock::duration>(progress.elapsed / 10, std::chrono::seconds(1), std::chrono::seconds(30)),
         hooks.cancel);
-    if (hooks.cancel.stop_requested()) run_command({"scancel", array.id});
+    if (hooks.cancel.stop_requested()) ask_about(array, {"scancel", array.id});
     queued = !hooks.cancel.stop_requested() && is_in_queue(array, failures);
     collect_from_records(plan, ledger, outcomes, progress);
     progress.elapsed = Clock::now() - start;

@@ -17,6 +17,7 @@ struct SlurmRequest {
 
 struct SlurmArray {
   std::string id;
+  std::string cluster;           ///< Empty for the one at hand. Each cluster counts its own ids.
   std::filesystem::path folder;  ///< Holds the job script and the tasks' logs.
 };
 

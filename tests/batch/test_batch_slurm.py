@@ -1,9 +1,11 @@
-"""`--slurm` against a real Slurm of one node, which runs on loopback with its own configuration and key."""
+"""`--slurm` against a real Slurm of one node, which runs on loopback with its own configuration and key,
+and against stand-ins for what takes a larger site."""
 
 import getpass
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -97,6 +99,7 @@ def test_an_array_of_three_resumes_after_a_cancelled_task(reelay, cluster, add, 
 
     first = reelay.start(*on_cluster, "--sbatch-option", "--hold", stdout=subprocess.PIPE)
     job = wait_until(lambda: slurm("squeue", "--noheader", "--format=%F"))
+    assert set(slurm("squeue", "--noheader", "--format=%C").split()) == {"2"}
     slurm("scancel", f"{job}_1")
     slurm("scontrol", "release", f"{job}_0,{job}_2")
     report = json.load(first.stdout)
@@ -112,3 +115,50 @@ def test_an_array_of_three_resumes_after_a_cancelled_task(reelay, cluster, add, 
     assert summary["unchanged"] == len(tree(out)) == 12 and "slurm_job" not in summary
     assert done.items() < {name: path.stat().st_mtime_ns for name, path in tree(out).items()}.items()
     assert len({path.read_bytes() for path in tree(out).values()}) == 1 and not Path("oops").exists()
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch, add):
+    """Slurm's commands as scripts that note their arguments in `asked`. The job is queued while `queued` exists."""
+    answers = {
+        "sinfo": """case $* in *=small*) echo 'small 4 UNLIMITED' ;; *=shared*) echo 'shared 64 6' ;;
+                    *) printf '%s\\n' 'CLUSTER: far' 'small 4 UNLIMITED' 'main* 64 UNLIMITED' ;; esac""",
+        "sbatch": "echo '77;far'",
+        "squeue": "echo 'CLUSTER: far'; [ ! -e queued ] || echo 77_0",
+        "scancel": "",
+    }
+    folder = tmp_path / "site"
+    folder.mkdir()
+    for name, answer in answers.items():
+        (folder / name).write_text(f'#!/bin/sh\necho {name} "$@" >>asked\n{answer}\n')
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
+    add("in/a.mp4")
+    Path("asked").touch()
+    return lambda name: [line.split() for line in Path("asked").read_text().splitlines() if line.startswith(name)]
+
+
+@pytest.mark.parametrize("options, cpus", [
+    ([], ["--cpus-per-task=8"]),
+    (["--partition", "small"], ["--cpus-per-task=4"]),
+    (["--sbatch-option=-pshared"], ["--cpus-per-task=6"]),
+    (["--sbatch-option=--cpus-per-task=1"], ["--cpus-per-task=1"]),
+    (["--sbatch-option=--cpus-per-gpu=3"], ["--cpus-per-gpu=3"]),
+    (["--sbatch-option=-c3"], []),
+])
+def test_a_task_gets_several_cpus_unless_the_user_says_how_many(reelay, site, options, cpus):
+    reelay("batch", "in", "-o", "out", "--slurm", 1, "--detach", *options)
+    assert [word for word in site("sbatch")[0] if word.startswith("--cpus")] == cpus
+
+
+def test_a_job_on_another_cluster_is_watched_and_cancelled_there(reelay, site, wait_until):
+    batch = ["batch", "in", "-o", "out", "--slurm", "1", "--sbatch-option=--clusters=far,near"]
+    assert "its Slurm task ended first" in reelay(*batch, status=1).stdout
+    Path("queued").touch()
+    process = reelay.start(*batch)
+    wait_until(lambda: len(site("squeue")) >= 3)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    assert "--clusters=far,near" in site("sinfo")[0]
+    assert all("--clusters=far" in words for words in site("squeue"))
+    assert site("scancel") == [["scancel", "--clusters=far", "77"]]
