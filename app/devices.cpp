@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <set>
 
 #include "app/command.hpp"
 #include "app/common_options.hpp"
@@ -38,16 +38,22 @@ Json devices_json(const std::string& cpu, const GpuSurvey& survey) {
   return json;
 }
 
-/// A line for each size.
+/// A line for each size, with each format at its fastest: "1280x720@30 MJPEG, @10 YUYV NV12".
 std::string modes_listing(const std::vector<CameraMode>& modes) {
   std::string text;
-  for (auto first = modes.begin(); first != modes.end();) {
-    const auto end =
-        std::find_if(first, modes.end(), [&](const CameraMode& mode) { return mode.size != first->size; });
-    text += "      ";
-    for (const char* separator = " "; first != end; ++first, separator = ", ")
-      text += separator + to_string(*first);
-    text += '\n';
+  std::set<const CameraFormat*> listed;
+  const CameraMode* last = nullptr;
+  for (const CameraMode& mode : modes) {
+    const bool new_size = last == nullptr || last->size != mode.size;
+    if (new_size) listed.clear();
+    if (!listed.insert(mode.format).second) continue;
+    const std::string whole = to_string(mode);
+    if (new_size) {
+      text += "\n       " + whole;
+    } else {
+      text += last->rate == mode.rate ? whole.substr(whole.find(' ')) : ", " + whole.substr(whole.find('@'));
+    }
+    last = &mode;
   }
   return text;
 }
@@ -58,7 +64,7 @@ std::string video_listing(const std::vector<VideoDevice>& devices) {
   for (const VideoDevice& device : devices) {
     const std::string what = fmt::format("{}: {}{}", device.path, device.name,
                                          device.takes_video ? ", a virtual camera for -o" : "");
-    text += fmt::format("Camera {}\n{}", device.trouble.empty() ? what : device.trouble,
+    text += fmt::format("Camera {}{}\n", device.trouble.empty() ? what : device.trouble,
                         modes_listing(device.modes));
   }
   return text;

@@ -44,7 +44,7 @@ def test_devices_lists_cameras_and_their_modes(reelay, devices, camera):
     assert found[camera]["modes"] == ["1280x720@30 MJPEG", "1280x720@10 YUYV", "320x240@30 YUYV"]
     assert "permission" in found["/dev/video2"]["trouble"]
     assert found["/dev/video10"]["virtual_camera"]
-    assert "1280x720@30" in reelay("devices").stdout
+    assert "  1280x720@30 MJPEG, @10 YUYV\n       320x240@30 YUYV\n" in reelay("devices").stdout
 
 
 def test_records_in_the_mode_that_reaches_the_rate(reelay, camera, ffmpeg, ffprobe):
@@ -109,6 +109,14 @@ def test_a_file_goes_to_the_virtual_camera_at_its_own_pace(reelay, devices, make
     assert time.monotonic() - started >= 0.9
     assert devices.file(10, ".formats").read_text() == "64x48 YUYV\n"
     assert len(np.unique(devices.sent(10, 64 * 48 * 2), axis=0)) == 10
+
+
+@pytest.mark.parametrize("words", ["loopback", "loopback recent"])
+def test_the_virtual_camera_takes_one_sender_after_another(reelay, devices, make_clip, words):
+    output = devices.plug(10, words)
+    for _ in range(3):
+        reelay("convert", make_clip(frames=1), "-o", output)
+    assert devices.file(10, ".formats").read_text() == "64x48 YUYV\n" * 3
 
 
 def test_the_virtual_camera_announces_a_frame_for_each_field(reelay, devices, make_clip):

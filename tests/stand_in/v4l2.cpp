@@ -9,6 +9,8 @@
 //   bt709       states BT.709 in full range
 //   flaky       every fifth frame is bad
 //   loopback    a v4l2loopback output: formats go to videoN.formats, and frames to videoN.frames
+//               As version 0.12 does, it stays taken after a sender that never called VIDIOC_STREAMON
+//   recent      with loopback: refuses that call and needs none, as version 0.15 does
 //   bound       with loopback: insists on 96x64 I420
 //
 // A YUYV frame is Y 81, Cb 90, Cr 240, which is red in BT.601.
@@ -72,8 +74,9 @@ struct Node {
 
   int describe(v4l2_capability& capability) const {
     const bool loopback = is("loopback");
+    const bool takes_video = loopback && !exists(file + ".taken");
     capability = {.device_caps = static_cast<__u32>(
-                      V4L2_CAP_STREAMING | (loopback ? V4L2_CAP_VIDEO_OUTPUT : V4L2_CAP_VIDEO_CAPTURE))};
+                      V4L2_CAP_STREAMING | (takes_video ? V4L2_CAP_VIDEO_OUTPUT : V4L2_CAP_VIDEO_CAPTURE))};
     capability.capabilities = capability.device_caps | V4L2_CAP_DEVICE_CAPS;
     std::ranges::copy(std::string_view(loopback ? "v4l2 loopback" : "uvcvideo"), capability.driver);
     std::ranges::copy(std::string_view(loopback ? "Stand-in loopback" : "Stand-in camera"), capability.card);
@@ -124,11 +127,19 @@ struct Node {
       mode = find_mode(format.pixelformat, format.width);
       return get_format(format);
     }
+    if (!is("recent")) std::ofstream(file + ".taken").put('\n');
     if (is("bound"))
       format = {.width = 96, .height = 64, .pixelformat = V4L2_PIX_FMT_YUV420, .bytesperline = 96};
     std::ofstream(file + ".formats", std::ios::app)
         << format.width << 'x' << format.height << ' '
         << std::string_view(reinterpret_cast<const char*>(&format.pixelformat), 4) << '\n';
+    return 0;
+  }
+
+  int start_stream() {
+    if (is("recent")) return EINVAL;
+    unlink((file + ".taken").c_str());
+    began = now();
     return 0;
   }
 
@@ -187,7 +198,7 @@ struct Node {
         return 0;
       case VIDIOC_QBUF: queued.push_back(buffer->index); return 0;
       case VIDIOC_DQBUF: return dequeue(descriptor, *buffer);
-      case VIDIOC_STREAMON: began = now(); return 0;
+      case VIDIOC_STREAMON: return start_stream();
       case VIDIOC_ENUMINPUT:
       case VIDIOC_S_INPUT:
       case VIDIOC_STREAMOFF: return 0;

@@ -112,6 +112,11 @@ FrameFormat VirtualCamera::negotiate(const ChainOutput& offer) {
   picture_.resize(starts.at(plane_count(*pixels)));
   for (int plane = 0; plane < plane_count(*pixels); ++plane)
     view_.data.at(plane) = &picture_[starts.at(plane)];
+
+  // v4l2loopback 0.12 takes a next sender only if the last one made this call. 0.15 refuses it, and needs
+  // none.
+  int stream = V4L2_BUF_TYPE_VIDEO_OUTPUT;
+  node_.ask(VIDIOC_STREAMON, &stream);
   return format;
 }
 
