@@ -15,6 +15,7 @@
 #include "batch/input_list.hpp"
 #include "batch/slurm.hpp"
 #include "batch/worker_process.hpp"
+#include "pipeline/media/job/open_pictures.hpp"
 
 namespace reelay {
 namespace {
@@ -69,6 +70,8 @@ class BatchCommand final : public Command {
 
   int run() override {
     const ConvertJob job = checked_job();
+    open_pictures(job.settings.chain, nullptr,
+                  {});  // So that a bad one is not taken for a fault of every file.
     sources_.inputs = named_;
     std::ranges::copy(slurm_.listed_inputs, std::back_inserter(sources_.inputs));
     sources_.container = job.encoder.container;

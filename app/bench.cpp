@@ -9,6 +9,7 @@
 #include "pipeline/bench/page.hpp"
 #include "pipeline/bench/sweep.hpp"
 #include "pipeline/bench/tables.hpp"
+#include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/output_file.hpp"
 
@@ -139,6 +140,7 @@ class BenchCommand final : public Command {
  private:
   void narrow_sweep(const InputName& input, const std::stop_token& stop) {
     if (!chain_.empty()) sweep_.chain = chain_;
+    sweep_.pictures = open_pictures(chain_, nullptr, {print_message, stop});
     if (!input.empty() && !input.is(InputName::Kind::demo)) {
       sweep_.footage = read_footage(input, stop);
       sweep_.sizes = {sweep_.footage[0].format.size};

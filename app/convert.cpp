@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <mutex>
-
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/job_arguments.hpp"
+#include "app/notices.hpp"
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
@@ -12,30 +11,6 @@
 
 namespace reelay {
 namespace {
-
-/// Holds notices back until frames flow, so that a job that cannot start prints its one error alone.
-class Notices {
- public:
-  void add(const std::string& line) {
-    const std::scoped_lock lock(mutex_);
-    lines_.push_back(line);
-  }
-
-  void print_new() {
-    const std::scoped_lock lock(mutex_);
-    for (; printed_ < lines_.size(); ++printed_) print_message(lines_[printed_]);
-  }
-
-  std::vector<std::string> all() const {
-    const std::scoped_lock lock(mutex_);
-    return lines_;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::vector<std::string> lines_;
-  std::size_t printed_ = 0;
-};
 
 std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
   const double rate = static_cast<double>(frames) / to_seconds(elapsed);

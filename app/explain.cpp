@@ -5,11 +5,14 @@
 #include "app/command.hpp"
 #include "app/common_options.hpp"
 #include "app/job_arguments.hpp"
+#include "app/notices.hpp"
 #include "app/reports.hpp"
 #include "base/text.hpp"
 #include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
 
 namespace reelay {
@@ -19,14 +22,22 @@ struct Explanation {
   InputFacts input;
   std::vector<OutputFacts> outputs;  ///< None unless an output is named.
   std::vector<std::string> notices;
+  Pictures pictures;
   std::shared_ptr<const Plan> plan;
 };
 
 Explanation explain_job(const ConvertJob& job) {
   Explanation told;
-  const Notify note = [&told](const std::string& line) { told.notices.push_back(line); };
+  // A picture's reader may still speak from its own thread, when nobody listens any more.
+  const auto heard = std::make_shared<Notices>();
+  const Notify note = [heard](const std::string& line) { heard->add(line); };
   if (!job.output.empty()) check_output(job);
-  told.input = inspect_input(job.input, job.reader, note);
+  const OpenedSource opened = inspect_input(job.input, job.reader, note);
+  told.input = opened.facts;
+  told.pictures = open_pictures(job.settings.chain, nullptr, {note});
+  ChainInput input(told.input.format);
+  input.span = opened.source->span();
+  input.pictures = facts_of(told.pictures);
   std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
@@ -35,7 +46,8 @@ Explanation explain_job(const ConvertJob& job) {
       return told.outputs.emplace_back(inspect_output(job, offer, note)).format;
     };
   }
-  told.plan = make_plan(job.settings.chain, told.input.format, requests, job.settings.fuse);
+  told.plan = make_plan(job.settings.chain, input, requests, job.settings.fuse);
+  told.notices = heard->all();
   std::erase_if(told.notices, [&told](const std::string& line) {
     return std::ranges::count(told.input.assumptions, line) > 0;
   });
@@ -61,7 +73,7 @@ Json explanation_json(const ConvertJob& job, const Explanation& told) {
   const Json outputs = outputs_json(job, told.outputs);
   return {{"chain", to_string(job.settings.chain)},
           {"input", input_json(job.input, told.input)},
-          {"filtered", format_json(output_of(job.settings.chain, told.input.format).format)},
+          {"filtered", format_json(output_of(job.settings.chain, told.plan->input).format)},
           {"output", outputs.empty() ? Json() : outputs[0]},
           {"outputs", outputs},
           {"notices", told.notices},
@@ -72,7 +84,7 @@ Json explanation_json(const ConvertJob& job, const Explanation& told) {
 std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Explanation& told) {
   const Frame blank = gpu->host_pool().take_frame(told.input.format);
   std::ranges::fill(blank.block, std::byte{0});
-  BenchRunner runner(gpu, told.plan, {&blank, 1}, {.lanes = 1});
+  BenchRunner runner(gpu, told.plan, {&blank, 1}, {.lanes = 1, .pictures = told.pictures});
   runner.run(Mode::graph, 1);
   const GraphOutline nodes = runner.graph();
   std::string text = "  subgraph cluster_captured {\n    label=\"Captured CUDA graph\";\n";

@@ -32,6 +32,7 @@ Json parameter_json(const Parameter& parameter) {
   } else {
     json["kind"] = std::holds_alternative<SizeKind>(parameter.kind)    ? "size"
                    : std::holds_alternative<ColorKind>(parameter.kind) ? "color"
+                   : std::holds_alternative<RateKind>(parameter.kind)  ? "rate"
                                                                        : "file";
   }
   return json;

@@ -39,6 +39,8 @@ class LaneKeeper final : public Backend {
     }
 
     void load(std::shared_ptr<const Plan> plan) override { in_use().load(std::move(plan)); }
+    std::shared_ptr<Handovers> handovers() override { return lane_->handovers(); }
+    void follow(const std::shared_ptr<Handovers>& previous) override { lane_->follow(previous); }
     void run(const Work& work) override { in_use().run(work); }
     LaneGraph* graph() override { return in_use().graph(); }
     bool done() override { return in_use().done(); }

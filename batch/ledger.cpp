@@ -60,6 +60,10 @@ std::string settings_text(const ConvertJob& job) {
   for (const Step& step : job.settings.chain) {
     for (const std::string& path : files_of(step)) text += " filter-file=" + digest_of_file(path);
   }
+  for (const std::string& name : pictures_of(job.settings.chain)) {
+    const std::string path = InputName(name).path();
+    if (stamp_of(path)) text += " picture=" + digest_of_file(path);
+  }
   return text + recorded_options(job);
 }
 

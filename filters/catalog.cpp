@@ -5,8 +5,11 @@
 #include "filters/crop/crop.hpp"
 #include "filters/deinterlace/deinterlace.hpp"
 #include "filters/denoise/denoise.hpp"
+#include "filters/fade/fade.hpp"
 #include "filters/flip/flip.hpp"
+#include "filters/fps/fps.hpp"
 #include "filters/lut/lut.hpp"
+#include "filters/overlay/overlay.hpp"
 #include "filters/pad/pad.hpp"
 #include "filters/redact/redact.hpp"
 #include "filters/resize/resize.hpp"
@@ -20,7 +23,8 @@ std::span<const FilterDescriptor> catalog() {
   static const std::vector<FilterDescriptor> filters{
       resize_filter(),  crop_filter(),    pad_filter(),         rotate_filter(),  flip_filter(),
       color_filter(),   adjust_filter(),  lut_filter(),         tonemap_filter(), blur_filter(),
-      sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),
+      sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),  overlay_filter(),
+      fade_filter(),    fps_filter(),
   };
   return filters;
 }

@@ -44,30 +44,12 @@ Picture on_canvas(PassList& passes, const Picture& input, Size canvas, Point cor
   return output;
 }
 
-Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target) {
-  const Size from = input.format.size;
-  const Size to = target.size;
-  const auto within = [](Size a, Size b, int pixels) {
-    return std::abs(a.width - b.width) <= pixels && std::abs(a.height - b.height) <= pixels;
-  };
-  const bool same_pixels =
-      std::abs(input.format.pixel_aspect.value() / target.pixel_aspect.value() - 1) < 0.01;
-  // A row more or less would visibly shift a small picture, while resampling softens a large one for nothing.
-  const auto hardly_moves = [](int before, int after) { return before == after || before >= 512; };
-  const bool nearly_fits =
-      within(from, to, 1) && hardly_moves(from.width, to.width) && hardly_moves(from.height, to.height);
-  if (same_pixels && nearly_fits) return on_canvas(passes, input, to, {}, nullptr);
-
-  const Size inside = size_inside(to, input.format.display_aspect() / target.pixel_aspect.value());
-  const bool same_shape =
-      within(inside, to, 2) || std::abs(input.format.display_aspect() / target.display_aspect() - 1) < 0.01;
-  if (same_shape) return resized(passes, input, to);
-  std::array<float, max_planes> black{};  // And transparent.
-  for (int c = 0; c < input.format.pixels.color_components(); ++c) black[c] = black_code(input.format, c);
-  return centred(passes, resized(passes, input, inside), to, black);
-}
-
 }  // namespace
+
+Picture upright(PassList& passes, Picture stored) {
+  const Orientation turn = std::exchange(stored.format.orientation, {});
+  return turned(passes, stored, turn);
+}
 
 Picture turned(PassList& passes, const Picture& input, Orientation turn) {
   if (turn == Orientation{}) return input;
@@ -139,6 +121,33 @@ Point centred_corner(Size picture, Size canvas) {
 Picture centred(PassList& passes, const Picture& input, Size canvas,
                 const std::array<float, max_planes>& fill) {
   return on_canvas(passes, input, canvas, centred_corner(input.format.size, canvas), &fill);
+}
+
+Picture on_clear_canvas(PassList& passes, const Picture& input, Size canvas, Point corner) {
+  std::array<float, max_planes> black{};
+  for (int c = 0; c < input.format.pixels.color_components(); ++c) black[c] = black_code(input.format, c);
+  return on_canvas(passes, input, canvas, corner, &black);
+}
+
+Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target) {
+  const Size from = input.format.size;
+  const Size to = target.size;
+  const auto within = [](Size a, Size b, int pixels) {
+    return std::abs(a.width - b.width) <= pixels && std::abs(a.height - b.height) <= pixels;
+  };
+  const bool same_pixels =
+      std::abs(input.format.pixel_aspect.value() / target.pixel_aspect.value() - 1) < 0.01;
+  // A row more or less would visibly shift a small picture, while resampling softens a large one for nothing.
+  const auto hardly_moves = [](int before, int after) { return before == after || before >= 512; };
+  const bool nearly_fits =
+      within(from, to, 1) && hardly_moves(from.width, to.width) && hardly_moves(from.height, to.height);
+  if (same_pixels && nearly_fits) return on_canvas(passes, input, to, {}, nullptr);
+
+  const Size inside = size_inside(to, input.format.display_aspect() / target.pixel_aspect.value());
+  const bool same_shape =
+      within(inside, to, 2) || std::abs(input.format.display_aspect() / target.display_aspect() - 1) < 0.01;
+  if (same_shape) return resized(passes, input, to);
+  return on_clear_canvas(passes, resized(passes, input, inside), to, centred_corner(inside, to));
 }
 
 Picture conformed(PassList& passes, const Picture& input, const FrameFormat& target) {

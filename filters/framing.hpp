@@ -8,6 +8,9 @@ namespace reelay {
 /// layout and siting.
 Picture turned(PassList& passes, const Picture& input, Orientation turn);
 
+/// The picture turned as its orientation says.
+Picture upright(PassList& passes, Picture stored);
+
 /// The part of the picture in `box`, which lies within it. Chroma is interpolated only if the box's corner is
 /// odd.
 Picture cropped(PassList& passes, const Picture& input, const Box& box);
@@ -21,6 +24,12 @@ Picture centred(PassList& passes, const Picture& input, Size canvas,
                 const std::array<float, max_planes>& fill);
 /// Where `centred` puts it: on even pixels, so that chroma keeps its siting.
 Point centred_corner(Size picture, Size canvas);
+
+/// The picture on a canvas that is no smaller, with black around it that is also transparent.
+Picture on_clear_canvas(PassList& passes, const Picture& input, Size canvas, Point corner);
+
+/// The picture at the target's size, with bars if it has another shape. See `OutputRequest`.
+Picture fitted(PassList& passes, const Picture& input, const FrameFormat& target);
 
 /// The picture in exactly the format that an output asked for, though still planar. See `OutputRequest`.
 Picture conformed(PassList& passes, const Picture& input, const FrameFormat& target);

@@ -2,11 +2,12 @@
 
 #include <opencv2/core.hpp>
 
+#include <algorithm>
+
 #include "library/mat_lanes.hpp"
 #include "library/mat_planner.hpp"
 #include "library/mats.hpp"
 #include "library/processor.hpp"
-#include "pipeline/frame_window.hpp"
 
 namespace reelay {
 namespace {
@@ -24,49 +25,59 @@ void dropping_on_failure(auto& part, const auto& action) {
   }
 }
 
-/// The work for a picture that is its own neighbour in time.
-Work work_on_still(Frame frame, const Plan& plan, Backend& backend) {
-  FrameWindow window;
-  window.push(std::move(frame));
-  window.end();
-  return window.take(plan, backend);
-}
-
 }  // namespace
 
 /// Each way of filtering has lanes of its own, made at its first use, so that they can be mixed freely.
 struct Filter::State {
-  /// The frames between `submit` and `receive`.
-  struct Video {
+  struct OnHost {
+    Sequencer sequencer;
     MatLanes lanes;
-    FrameWindow window;
     std::int64_t submitted = 0;
   };
 
+  struct OnDevice {
+    OnDevice(MatPlanner& planner, Backend& backend)
+        : pool(backend.device_pool().another()),
+          sequencer(planner.make_sequencer(&pool)),
+          lane(backend.make_lane(false)) {}
+
+    FramePool pool;  ///< Its own, since buffers come back while the lane still works on them.
+    Sequencer sequencer;
+    std::unique_ptr<Lane> lane;
+    std::shared_ptr<const Plan> loaded;
+  };
+
+  State(Chain chain, const Options& given)
+      : options(given), backend(open_processor(given)), planner(std::move(chain), backend, given.notify) {}
+
+  OnHost on_host(int lanes) { return {planner.make_sequencer(), {*backend, lanes, options.threads}}; }
+
+  void retire_video() {
+    if (std::optional<cv::Mat> result = video->lanes.retire()) results.push_back(std::move(*result));
+  }
+
   /// Begins every frame whose neighbours are there.
   void advance_video() {
-    while (const FrameFormat* format = video->window.next_format()) {
-      const std::shared_ptr<const Plan> plan = planner.plan_for(*format);
-      if (!video->window.can_take(*plan)) return;
-      if (video->lanes.full()) results.push_back(video->lanes.retire());
-      const Shape shape = shape_of(plan->outputs[0]);
-      video->lanes.submit(plan, video->window.take(*plan, *backend), cv::Mat(shape.size, shape.type));
+    while (video->sequencer.ready()) {
+      if (video->lanes.full()) retire_video();
+      Work work = video->sequencer.take();
+      const Shape shape = shape_of(work.plan->outputs[0]);
+      video->lanes.submit(std::move(work), cv::Mat(shape.size, shape.type));
     }
   }
 
   Options options;
-  MatPlanner planner;
   std::shared_ptr<Backend> backend;
-
-  std::optional<MatLanes> still_lane;
-  std::optional<Video> video;
+  MatPlanner planner;
+  std::optional<OnHost> still;
+  std::optional<OnHost> video;
   std::deque<cv::Mat> results;
-  std::unique_ptr<Lane> device_lane;
-  std::shared_ptr<const Plan> device_plan;  ///< The one that `device_lane` has loaded.
+  std::optional<OnDevice> device;
 };
 
 Filter::Filter(std::string_view chain, const Options& options)
-    : state_(new State{options, {parse_chain(chain), options.notify}, open_processor(options)}) {}
+    : state_(std::make_unique<State>(parse_chain(chain), options)) {}
+
 Filter::~Filter() = default;
 Filter::Filter(Filter&& other) noexcept = default;
 Filter& Filter::operator=(Filter&& other) noexcept = default;
@@ -74,8 +85,14 @@ Filter& Filter::operator=(Filter&& other) noexcept = default;
 bool Filter::on_gpu() const { return state_->backend->cuda_device().has_value(); }
 
 void Filter::set_chain(std::string_view chain) {
-  state_->planner.set_chain(parse_chain(chain),
-                            state_->video ? state_->video->window.next_format() : nullptr);
+  const FrameFormat* waiting = state_->video ? state_->video->sequencer.coming_format() : nullptr;
+  if (!state_->planner.set_chain(parse_chain(chain), waiting)) return;
+  const auto replan = [&](auto& way) {
+    if (way) way->sequencer.replan(state_->planner.pictures());
+  };
+  replan(state_->still);
+  replan(state_->video);
+  replan(state_->device);
 }
 
 Shape Filter::output_shape(Shape input) {
@@ -96,11 +113,13 @@ void Filter::apply(cv::InputArray input, cv::OutputArray output) {
   const cv::Mat result = output.getMat();
   const bool overlaps = overlap(frame, frame_of(result));
 
-  std::optional<MatLanes>& lane = state_->still_lane;
-  dropping_on_failure(lane, [&] {
-    if (!lane) lane.emplace(*state_->backend, 1, state_->options.threads);
-    lane->submit(plan, work_on_still(lane->import(frame, overlaps), *plan, *state_->backend), result);
-    lane->retire();
+  std::optional<State::OnHost>& still = state_->still;
+  dropping_on_failure(still, [&] {
+    if (!still) still.emplace(state_->on_host(1));
+    for (Work& work : still->sequencer.take_alone(still->lanes.import(frame, overlaps))) {
+      still->lanes.submit(std::move(work), result);
+      still->lanes.retire();
+    }
   });
 }
 
@@ -113,34 +132,33 @@ cv::Mat Filter::apply(cv::InputArray input) {
 void Filter::submit(cv::InputArray frame) {
   const cv::Mat picture = frame.getMat();
   Frame next = frame_of(picture);
-  const bool read_later = state_->planner.plan_for(next.format)->input_fields.size() > 1;
-  std::optional<State::Video>& video = state_->video;
+  const bool read_later = state_->planner.plan_for(next.format)->has_history();
+  std::optional<State::OnHost>& video = state_->video;
   dropping_on_failure(video, [&] {
-    if (!video)
-      video.emplace(State::Video{{*state_->backend, state_->options.lanes, state_->options.threads}});
+    if (!video) video.emplace(state_->on_host(state_->options.lanes));
     next.time = {video->submitted++, 1, frame_period};
-    video->window.push(video->lanes.import(next, read_later));
+    video->sequencer.push(video->lanes.import(next, read_later));
     state_->advance_video();
   });
 }
 
 void Filter::finish() {
-  std::optional<State::Video>& video = state_->video;
+  std::optional<State::OnHost>& video = state_->video;
   if (!video) return;
   dropping_on_failure(video, [&] {
-    video->window.end();
+    video->sequencer.end();
     state_->advance_video();
-    while (!video->lanes.empty()) state_->results.push_back(video->lanes.retire());
-    video->window = {};
+    while (!video->lanes.empty()) state_->retire_video();
+    video->sequencer.clear();
     video->submitted = 0;
   });
 }
 
 bool Filter::receive(cv::Mat& result) {
   std::deque<cv::Mat>& results = state_->results;
-  std::optional<State::Video>& video = state_->video;
+  std::optional<State::OnHost>& video = state_->video;
   dropping_on_failure(video, [&] {
-    if (results.empty() && video && video->lanes.can_retire()) results.push_back(video->lanes.retire());
+    while (results.empty() && video && video->lanes.can_retire()) state_->retire_video();
   });
   if (results.empty()) return false;
   result = std::move(results.front());
@@ -159,17 +177,21 @@ void Filter::enqueue(const DeviceImage& input, const DeviceImage& output, CUstre
   }
   if (overlap(from, to)) throw Error(Fault::usage, "the input and the output overlap in device memory");
 
-  std::unique_ptr<Lane>& lane = state_->device_lane;
-  dropping_on_failure(lane, [&] {
-    if (!lane || state_->device_plan != plan) {
-      if (!lane) lane = state_->backend->make_lane(false);
-      lane->wait();
-      lane->load(plan);
-      state_->device_plan = plan;
+  std::optional<State::OnDevice>& device = state_->device;
+  dropping_on_failure(device, [&] {
+    if (!device) device.emplace(state_->planner, *state_->backend);
+    for (Work& work : device->sequencer.take_alone(from)) {
+      if (device->loaded != work.plan) {
+        device->lane->wait();
+        device->lane->load(work.plan);
+        device->loaded = work.plan;
+      }
+      work.outputs = {to};
+      device->lane->run_within(stream, work);
+      // An overlay's frame has to outlive its upload.
+      const auto uploads = [](const SegmentWork& part) { return !part.upload_from.block.empty(); };
+      if (std::ranges::any_of(work.segments, uploads)) device->lane->wait();
     }
-    Work work = work_on_still(from, *plan, *state_->backend);
-    work.outputs = {to};
-    lane->run_within(stream, work);
   });
 }
 

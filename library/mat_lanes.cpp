@@ -12,18 +12,19 @@ Frame MatLanes::import(const Frame& frame, bool kept) {
   return copy;
 }
 
-void MatLanes::submit(const std::shared_ptr<const Plan>& plan, Work work, const cv::Mat& result) {
-  work.outputs = {backend_.cuda_device() ? backend_.host_pool().take_frame(plan->outputs[0])
+void MatLanes::submit(Work work, const cv::Mat& result) {
+  work.outputs = {backend_.cuda_device() ? backend_.host_pool().take_frame(work.plan->outputs[0])
                                          : frame_of(result)};
-  scheduler_.submit(plan, Mode::graph, std::move(work));
+  scheduler_.submit(std::move(work), Mode::graph);
   results_.push_back(result);
 }
 
-cv::Mat MatLanes::retire() {
-  const Frame output = scheduler_.retire()[0];
+std::optional<cv::Mat> MatLanes::retire() {
+  const std::vector<Frame> outputs = scheduler_.retire();
   cv::Mat result = std::move(results_.front());
   results_.pop_front();
-  if (backend_.cuda_device()) copy_rows(mat_of(output), result, threads_);
+  if (outputs.empty()) return std::nullopt;
+  if (backend_.cuda_device()) copy_rows(mat_of(outputs[0]), result, threads_);
   return result;
 }
 

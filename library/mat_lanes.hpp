@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "pipeline/scheduler.hpp"
 #include "reelay/reelay.hpp"
@@ -20,9 +21,9 @@ class MatLanes {
   /// The frame where a lane can read it. It is a copy if `kept`, so that it may outlive the caller's picture.
   Frame import(const Frame& frame, bool kept);
   /// While not full. `work` has no outputs yet, and `result` has the shape of the plan's.
-  void submit(const std::shared_ptr<const Plan>& plan, Work work, const cv::Mat& result);
-  /// While not empty. Waits for the oldest frame, and returns its `result`, now filled.
-  cv::Mat retire();
+  void submit(Work work, const cv::Mat& result);
+  /// While not empty. Waits for the oldest work, and returns its `result`, now filled, if it delivers one.
+  std::optional<cv::Mat> retire();
 
  private:
   Backend& backend_;

@@ -4,24 +4,17 @@
 #include <cstddef>
 #include <span>
 
-#include "pipeline/plan/plan.hpp"
+#include "pipeline/work.hpp"
 
 namespace reelay {
 
-struct PlanInput {
-  FrameView view;
-  FramePosition position;
-  double seconds = 0;
-};
-
-/// The memory that one run of a plan works on, all on the host or all on the device.
-struct PlanMemory {
-  std::span<const PlanInput> inputs;
+/// The memory of one run that is not the work's own, on the host or on the device.
+struct LaneMemory {
   std::span<const FrameView> outputs;
   std::byte* scratch = nullptr;
 };
 
-/// A job with the addresses of one run.
+/// A job with the addresses and values of one run.
 struct BoundJob {
   const Job* job = nullptr;
   /// In the order of `inputs_of`. A copy's is empty at times when it shows nothing.
@@ -29,11 +22,12 @@ struct BoundJob {
   std::array<PlaneView, max_body_outputs> outputs;
   int output_max_code = 0;
   FramePosition position;
+  float value = 1;  ///< A copy's opacity, or a body's live value.
 
   const PlaneView& output() const { return outputs[0]; }
 };
 
-/// The plan must outlive the result.
-BoundJob bind_job(const Plan& plan, const PlanMemory& memory, const Job& job);
+/// The job's segment runs in this work. The plan must outlive the result.
+BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job);
 
 }  // namespace reelay

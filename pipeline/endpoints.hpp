@@ -23,6 +23,9 @@ class Source {
   /// A live source drops its oldest waiting frame instead of falling behind.
   virtual Overflow overflow() const { return Overflow::block; }
 
+  /// Whether frames come when they are due. Those that a change of rate makes of them are then paced too.
+  virtual bool runs_in_real_time() const { return overflow() == Overflow::drop_oldest; }
+
   /// From its first frame's start to its last one's end, which is infinite if it is not known.
   virtual TimeSpan span() const { return {0, INFINITY}; }
 

@@ -5,30 +5,35 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/frame_window.hpp"
+#include "pipeline/sequencer.hpp"
 #include "pipeline/outlet.hpp"
 #include "pipeline/pipeline.hpp"
 #include "pipeline/scheduler.hpp"
 
 namespace reelay {
 
-/// The engine thread's part of a pipeline: it plans when something has changed, submits frames, and hands the
+/// The engine thread's part of a pipeline: it plans when something has changed, submits runs when they are due, and hands the
 /// results to the outlets.
 class Engine {
  public:
   using Outlets = std::vector<std::shared_ptr<Outlet>>;
 
-  Engine(Backend& backend, Settings settings, Notify notify);
+  Engine(Backend& backend, const Source& source, Settings settings, Notify notify);
 
   void set_settings(const Settings& settings);
   /// Outlets that are no longer listed get their frames in flight and are closed.
   void set_outlets(Outlets outlets);
 
   bool idle() const { return scheduler_.empty(); }
-  /// A frame waits here if the plan reads the ones after it.
-  void submit(Frame frame);
-  /// Submits what was waiting, since no more frames come.
-  void end_input();
+  /// While `submit_next` has nothing to do.
+  void push(Frame frame);
+
+  /// No more frames come.
+  void end_input() { sequencer_.end(); }
+
+  /// Submits one run, if the frames at hand allow any. `stop` ends a wait for its time or for a picture.
+  bool submit_next(const std::stop_token& stop);
+
   /// Waits for the oldest frame in flight and hands it on.
   void deliver_oldest();
   /// Hands on what is finished, and waits only if no lane is free.
@@ -38,17 +43,18 @@ class Engine {
   PipelineStats stats() const;
 
  private:
-  void submit_ready();
+  std::shared_ptr<const Plan> plan_for(const ChainInput& input);
+  Clock::duration time_until_due(const FrameTime& time) const;
   void deliver_all();
-  void replan(const FrameFormat& input);
 
   Backend& backend_;
+  bool in_real_time_;
   Settings settings_;
   Notify notify_;
   Outlets outlets_;
-  FrameWindow window_;
+  Sequencer sequencer_;
   Scheduler scheduler_;
-  std::shared_ptr<const Plan> plan_;  ///< Null when it has to be made again.
+  Frame newest_;  ///< From the source, without its pixels.
   std::set<std::string> notes_told_;
   PipelineStats stats_;
 };

@@ -4,6 +4,12 @@
 
 namespace reelay {
 
+FrameView Frame::view_in(std::byte* copy) const {
+  FrameView moved = view;
+  for (int plane = 0; plane < plane_count(format.pixels); ++plane) moved.data[plane] = copy + (view.data[plane] - block.data());
+  return moved;
+}
+
 std::uint64_t digest(const Frame& frame) {
   std::uint64_t hash = 0;
   for (int plane = 0; plane < plane_count(frame.format.pixels); ++plane) {

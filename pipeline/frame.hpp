@@ -6,6 +6,7 @@
 
 #include "base/clock.hpp"
 #include "filters/core/picture/frame_view.hpp"
+#include "filters/core/picture/time_span.hpp"
 
 namespace reelay {
 
@@ -21,6 +22,10 @@ struct FrameTime {
   std::int64_t duration = 0;  ///< In ticks; 0 when unknown.
   Ratio tick;                 ///< In seconds.
   double seconds() const { return static_cast<double>(start) * tick.value(); }
+  double length() const { return static_cast<double>(duration) * tick.value(); }
+  TimeSpan span() const { return {seconds(), seconds() + length()}; }
+
+  bool operator==(const FrameTime&) const = default;
 };
 
 /// Whatever a source sends along to its sinks, such as HDR metadata. The pipeline only passes it on.
@@ -35,11 +40,15 @@ struct FrameTrace {
   Clock::duration submit_cost{};  ///< The calling thread's time, without any capture.
   Clock::time_point finished;
   Clock::duration device_time{};  ///< Only from timed lanes.
+  Clock::time_point read;         ///< Of a source's frame: when the source gave it.
 };
 
 /// A picture with its format and time. Copies share the pixels, which nobody changes once the frame has been
 /// handed on; the memory goes back to its owner when the last copy is gone, on whatever thread that happens.
 struct Frame {
+  /// Where the planes lie in a copy of the block, with the same pitches.
+  FrameView view_in(std::byte* copy) const;
+
   FrameFormat format;
   FrameView view;
   Memory memory = Memory::pageable;
@@ -49,8 +58,9 @@ struct Frame {
   FrameTime time;
   std::shared_ptr<const FrameExtras> extras;
   FrameTrace trace;
-  bool paused =
-      false;  ///< No next frame comes soon, so filters do not wait for it. The same one may come again.
+  /// No next frame comes soon, so filters do not wait for it. The same one may come again.
+  bool paused = false;
+  bool sought = false;  ///< It is a source's first, or the first after a seek.
 };
 
 /// A hash of the pixels alone, whatever the pitches. The frame must be in host memory.

@@ -87,6 +87,8 @@ FramePool::FramePool(Memory memory, Allocate allocate) : state_(std::make_shared
   state_->allocate = std::move(allocate);
 }
 
+FramePool FramePool::another() const { return {state_->memory, state_->allocate}; }
+
 Memory FramePool::memory() const { return state_->memory; }
 
 std::size_t FramePool::allocated_bytes() const { return state_->allocated_bytes; }
@@ -114,6 +116,7 @@ Frame FramePool::take_frame_like(const Frame& model) {
   frame.extras = model.extras;
   frame.trace = model.trace;
   frame.paused = model.paused;
+  frame.sought = model.sought;
   return frame;
 }
 

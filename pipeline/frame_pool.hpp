@@ -21,6 +21,9 @@ class FramePool {
   FramePool();
   FramePool(Memory memory, Allocate allocate);
 
+  /// Of the same memory, with buffers of its own.
+  FramePool another() const;
+
   Memory memory() const;
   std::shared_ptr<std::byte> take_buffer(std::size_t bytes);
   /// A frame laid out by `block_view`, for the caller to fill.

@@ -6,51 +6,16 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "pipeline/bound_job.hpp"
-#include "pipeline/frame.hpp"
 #include "pipeline/graph_outline.hpp"
+#include "pipeline/work.hpp"
 
 struct CUstream_st;
 
 namespace reelay {
 
-/// A frame around the one being made, in the back end's `device_pool` or, without a GPU, anywhere.
-struct Neighbour {
-  Frame frame;
-  FramePosition position;
-};
-
-/// One frame, and the frames that a plan makes of it.
-struct Work {
-  Frame input;
-  std::vector<Frame> outputs;
-  FramePosition position;
-  std::vector<Neighbour> neighbours;  ///< One for each of the plan's `input_fields` after the first.
-
-  /// Replaces the contents of `inputs`, so that its memory is reused.
-  void list_inputs(std::vector<PlanInput>& inputs) const {
-    inputs.assign(1, {input.view, position, input.time.seconds()});
-    for (const auto& [frame, its_position] : neighbours)
-      inputs.push_back({frame.view, its_position, frame.time.seconds()});
-  }
-};
-
-/// The kinds of memory that a work's frames are in, which decide what has to be copied.
-class FrameMemories {
- public:
-  /// Matches no work.
-  FrameMemories() = default;
-  explicit FrameMemories(const Work& work) : kinds_{work.input.memory} {
-    for (const Frame& output : work.outputs) kinds_.push_back(output.memory);
-  }
-
-  bool match(const Work& work) const {
-    return !kinds_.empty() && kinds_[0] == work.input.memory &&
-           std::ranges::equal(std::span(kinds_).subspan(1), work.outputs, {}, {}, &Frame::memory);
-  }
-
- private:
-  std::vector<Memory> kinds_;
+/// The marks that a lane's work passes at the plan's handovers. Only that kind of lane knows what they are.
+struct Handovers {
+  virtual ~Handovers() = default;
 };
 
 /// A lane's work, recorded once and replayed for each frame.
@@ -63,8 +28,7 @@ class LaneGraph {
   /// Gives the graph in use the values of the capture. False if there is none or it has another shape.
   virtual bool update() = 0;
   virtual void instantiate() = 0;
-  /// Points the graph at these frames and launches it. They must be in the same kinds of memory as at
-  /// capture.
+  /// Points the graph at these frames and launches it. The work has the same `Transfers` as at capture.
   virtual void replay(const Work& work) = 0;
   /// Of the graph in use. Empty if there is none, or the lane has since run work of another shape.
   virtual GraphOutline outline() const = 0;
@@ -82,7 +46,14 @@ class Lane {
 
   /// While idle. A graph captured before this is stale.
   virtual void load(std::shared_ptr<const Plan> plan) = 0;
-  /// Starts upload, passes and download.
+  /// Null on a processor that has one lane.
+  virtual std::shared_ptr<Handovers> handovers() { return nullptr; }
+
+  /// While idle, and before a `load`. At each handover, this lane's work then waits until the latest work of that
+  /// other lane has got there too. Null if there is no other.
+  virtual void follow(const std::shared_ptr<Handovers>& /*previous*/) {}
+
+  /// Starts uploads, passes and downloads.
   virtual void run(const Work& work) = 0;
   /// Runs device frames after all that is in a caller's CUDA stream, and before all that is put there later.
   /// It does not wait, and the lane need not be idle. Only a GPU's lane has it.

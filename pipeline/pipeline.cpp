@@ -8,6 +8,7 @@
 
 #include "base/thread_name.hpp"
 #include "pipeline/engine.hpp"
+#include "pipeline/read_ahead.hpp"
 
 namespace reelay {
 
@@ -18,8 +19,10 @@ class Pipeline::State {
       : backend_(std::move(backend)),
         source_(std::move(source)),
         notify_(std::move(notify)),
-        input_(source_->overflow() == Overflow::block ? backend_->frames_ahead() : 1, source_->overflow()),
-        settings_(std::move(settings)) {}
+        settings_(std::move(settings)),
+        input_(*source_, {.frames = static_cast<std::size_t>(backend_->frames_ahead()),
+                          .pins_for = backend_.get(),
+                          .on_failure = [this](std::exception_ptr failure) { end_early(std::move(failure)); }}) {}
 
   std::shared_future<void> attach(std::shared_ptr<Sink> sink) {
     const auto outlet = std::make_shared<Outlet>(
@@ -42,9 +45,13 @@ class Pipeline::State {
   }
 
   void start() {
-    source_thread_ = std::jthread([this] { guarded(&State::read_frames); });
+    input_.start();
     engine_thread_ = std::jthread([this] {
-      guarded(&State::filter_frames);
+      try {
+        filter_frames();
+      } catch (...) {
+        end_early(std::current_exception());
+      }
       await_sinks();
     });
   }
@@ -54,7 +61,10 @@ class Pipeline::State {
     settings_ = std::move(settings);
   }
 
-  void stop_reading() { stop_.request_stop(); }
+  void stop_reading() {
+ input_.stop();
+ stop_.request_stop();
+ }
 
   /// A null `failure` is a cancel. Only the first call counts.
   void end_early(std::exception_ptr failure) {
@@ -67,8 +77,7 @@ class Pipeline::State {
       if (!failure) failure = std::make_exception_ptr(Error(Fault::runtime, "cancelled"));
       for (const Attached& attached : outlets_) attached.outlet->abandon(failure);
     }
-    input_.abandon();
-    stop_.request_stop();
+    stop_reading();
   }
 
   bool wait_for(Clock::duration timeout) {
@@ -94,48 +103,26 @@ class Pipeline::State {
     bool fed = false;  ///< The engine knows it, and so is the one to close it.
   };
 
-  void guarded(void (State::*body)()) {
-    try {
-      (this->*body)();
-    } catch (...) {
-      end_early(std::current_exception());
-    }
-  }
-
-  void read_frames() {
-    name_this_thread("reelay source");
-    FramePool& pool = backend_->host_pool();
-    while (!stop_.stop_requested()) {
-      std::optional<Frame> frame = source_->read(stop_.get_token());
-      if (!frame) break;
-      if (frame->memory == Memory::pageable && pool.memory() == Memory::pinned)
-        frame = backend_->copy(*frame, pool);
-      if (!input_.push(std::move(*frame))) break;
-    }
-    input_.close();
-  }
-
   void filter_frames() {
     name_this_thread("reelay engine");
-    Engine engine(*backend_, current_settings(), notify_);
+    Engine engine(*backend_, *source_, current_settings(), notify_);
     Clock::duration source_wait{};
-    for (bool ended = false; !ended || !engine.idle();) {
+    for (bool ended = false, hungry = true; !ended || !hungry || !engine.idle();) {
       const Clock::time_point asked = Clock::now();
-      std::optional<Frame> frame = engine.idle() ? input_.pop() : input_.try_pop();
+      std::optional<Frame> frame;
+      if (hungry) frame = engine.idle() ? input_.pop() : input_.try_pop();
       source_wait += Clock::now() - asked;
-
       engine.set_outlets(wanted_outlets());
       engine.set_settings(current_settings());
-      if (frame) {
-        engine.submit(std::move(*frame));
-        engine.deliver_finished();
-      } else if (!ended && input_.drained()) {
+      const bool starved = hungry && !frame;
+      if (frame) engine.push(std::move(*frame));
+      if (starved && !ended && input_.drained()) {
         ended = true;
         engine.end_input();
-      } else if (!engine.idle()) {
-        engine.deliver_oldest();
       }
-
+      hungry = !engine.submit_next(stop_.get_token());
+      if (starved && hungry && !engine.idle()) engine.deliver_oldest();
+      engine.deliver_finished();
       const std::scoped_lock lock(mutex_);
       stats_ = engine.stats();
       stats_.source_wait = source_wait;
@@ -171,7 +158,7 @@ class Pipeline::State {
     lock.unlock();
     for (const Attached& attached : outlets) attached.outlet->close();
     for (const Attached& attached : outlets) attached.outlet->ended().wait();
-    source_thread_.join();
+    input_.join();
     lock.lock();
     ended_ = true;
     end_signal_.notify_all();
@@ -180,7 +167,6 @@ class Pipeline::State {
   const std::shared_ptr<Backend> backend_;
   const std::shared_ptr<Source> source_;
   const Notify notify_;
-  Channel<Frame> input_;
   std::stop_source stop_;
 
   mutable std::mutex mutex_;
@@ -193,7 +179,7 @@ class Pipeline::State {
   bool ended_ = false;
   std::vector<Attached> outlets_;
 
-  std::jthread source_thread_;
+  ReadAhead input_;
   std::jthread engine_thread_;
 };
 

@@ -6,6 +6,7 @@
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
 #include "pipeline/stats.hpp"
+#include "pipeline/picture_source.hpp"
 
 namespace reelay {
 
@@ -17,6 +18,7 @@ struct Settings {
   Mode mode = Mode::graph;  ///< The CPU has no graphs and always runs in stream mode.
   bool fuse = true;
   int lanes = 4;  ///< Frames in flight on a GPU.
+  Pictures pictures;  ///< All that the chain names, already open.
   bool operator==(const Settings&) const = default;
 };
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace reelay {
 
 Scheduler::Scheduler(Backend& backend, int lanes, bool timed) : backend_(backend), timed_(timed) {
@@ -9,20 +11,28 @@ Scheduler::Scheduler(Backend& backend, int lanes, bool timed) : backend_(backend
 }
 
 void Scheduler::set_lanes(int lanes) {
+  REELAY_ASSERT(empty());
   slots_.resize(backend_.cuda_device() ? lanes : 1);
   for (Slot& slot : slots_) {
     if (!slot.lane) slot.lane = backend_.make_lane(timed_);
   }
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    Slot& slot = slots_[(i + 1) % slots_.size()];
+    slot.lane->follow(slots_.size() > 1 ? slots_[i].lane->handovers() : nullptr);
+    slot.plan.reset();
+  }
   oldest_ = 0;
 }
 
-void Scheduler::submit(const std::shared_ptr<const Plan>& plan, Mode mode, Work work) {
+void Scheduler::submit(Work work, Mode mode) {
+  REELAY_ASSERT(!full() && work.outputs.size() == work.plan->outputs.size());
+  for (std::size_t i = 0; work.after_all && i < in_flight_; ++i) slots_[(oldest_ + i) % slots_.size()].lane->wait();
   Slot& slot = slots_[(oldest_ + in_flight_) % slots_.size()];
   slot.work = std::move(work);
   const Clock::time_point submitted = Clock::now();
-  if (slot.plan != plan) {
-    slot.lane->load(plan);
-    slot.plan = plan;
+  if (slot.plan != slot.work.plan) {
+    slot.lane->load(slot.work.plan);
+    slot.plan = slot.work.plan;
     slot.captured = {};
   }
   LaneGraph* graph = mode == Mode::graph ? slot.lane->graph() : nullptr;
@@ -47,12 +57,13 @@ void Scheduler::refresh_graph(Slot& slot, LaneGraph& graph) {
   const bool updated = graph.update();
   if (!updated) graph.instantiate();
   (updated ? stats_.graph_updates : stats_.instantiations).add(Clock::now() - captured);
-  slot.captured = FrameMemories(slot.work);
+  slot.captured = Transfers(slot.work);
 }
 
 bool Scheduler::can_retire() { return !empty() && slots_[oldest_].lane->done(); }
 
 std::vector<Frame> Scheduler::retire() {
+  REELAY_ASSERT(!empty());
   Slot& slot = slots_[oldest_];
   slot.lane->wait();
   slot.trace.finished = Clock::now();
@@ -61,9 +72,10 @@ std::vector<Frame> Scheduler::retire() {
   --in_flight_;
 
   Work work = std::exchange(slot.work, {});
+  if (!work.delivers) return {};
   for (Frame& output : work.outputs) {
-    output.time = work.input.time;
-    output.extras = work.input.extras;
+    output.time = work.time;
+    output.extras = work.extras;
     output.trace = slot.trace;
   }
   return std::move(work.outputs);

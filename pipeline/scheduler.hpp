@@ -10,7 +10,7 @@
 namespace reelay {
 
 /// A ring of lanes, and every decision about them: frames leave in the order they came, only idle lanes
-/// change, and a graph is replayed, updated or rebuilt. It has no thread of its own and serves one.
+/// change, each lane follows the one before it through the handovers, and a graph is replayed, updated or rebuilt. It has no thread of its own and serves one.
 class Scheduler {
  public:
   /// Without a GPU there is one lane, however many are asked for.
@@ -22,11 +22,11 @@ class Scheduler {
   bool empty() const { return in_flight_ == 0; }
   bool full() const { return in_flight_ == slots_.size(); }
 
-  /// While not full. The outputs take the input's time and extras.
-  void submit(const std::shared_ptr<const Plan>& plan, Mode mode, Work work);
+  /// While not full.
+  void submit(Work work, Mode mode);
   /// Whether `retire` would return at once.
   bool can_retire();
-  /// While not empty. Waits for the oldest frame and returns its outputs.
+  /// While not empty. Waits for the oldest work and returns its outputs, of which it has none unless it delivers.
   std::vector<Frame> retire();
 
   const SubmitStats& stats() const { return stats_; }
@@ -38,7 +38,7 @@ class Scheduler {
     Work work;  // Declared before the lane, so that the frames outlive its last copy.
     std::unique_ptr<Lane> lane;
     std::shared_ptr<const Plan> plan;
-    FrameMemories captured;  ///< Matches nothing while there is no graph for `plan`.
+    Transfers captured;  ///< Matches nothing while there is no graph for `plan`.
     FrameTrace trace;
   };
 

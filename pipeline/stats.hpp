@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <vector>
+#include <optional>
 
 #include "pipeline/frame.hpp"
 
@@ -35,6 +36,7 @@ struct PipelineStats {
   std::int64_t frames = 0;   ///< Filtered and handed to the sinks.
   std::int64_t dropped = 0;  ///< From a live source, because the engine fell behind.
   FrameTime latest;          ///< Of the last of those frames.
+  std::optional<FrameFormat> first_format;  ///< To which later frames are fitted.
   SubmitStats submits;
   // Where the engine thread waited. The largest names what limits the rate.
   Clock::duration source_wait{};

@@ -50,6 +50,7 @@ reelay_add_tests(pipeline_tests FOLDERS pipeline/core LIBRARIES reelay_test_supp
 if(REELAY_HAS_CUDA)
   reelay_add_tests(cuda_tests FOLDERS pipeline/cuda LIBRARIES reelay_test_support reelay_bench reelay_cuda_runtime)
   file(STRINGS pipeline/cuda/faults_test.cpp wrapped REGEX "^[A-Z_]+\\(cuda[A-Za-z0-9]+\\)$")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pipeline/cuda/faults_test.cpp)
   list(TRANSFORM wrapped REPLACE ".*\\((.*)\\)" "LINKER:--wrap=\\1")
   target_link_options(cuda_tests PRIVATE ${wrapped})
 endif()

@@ -122,7 +122,8 @@ void toggle_marking(Workspace& space, int slot_id) {
   end_marking(space);
   const std::optional<Chain> earlier = chain_before(space.history.current(), slot_id);
   if (was_marking || !earlier || !space.status.format) return;
-  space.view.marking = {slot_id, *earlier, output_of(*earlier, *space.status.format).format.size,
+  space.view.marking = {slot_id, *earlier,
+                        output_of(*earlier, space.player.chain_input(*space.status.format)).format.size,
                         space.player.comparing()};
   space.view.ab = space.view.welcome = false;
   space.player.set_comparing(false);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "filters/color/conversion.hpp"
+#include "filters/color/light.hpp"
 
 namespace reelay {
 namespace {
@@ -43,11 +44,12 @@ ChoiceKind format_names() {
 }
 
 Picture add_color(PassList& passes, const Step& step, const Picture& input) {
-  // Choice 0 is `keep` in all three.
+  // Choice 0 is `keep` in all four.
   const std::size_t matrix = step.choice_index("matrix");
   const std::size_t range = step.choice_index("range");
   const std::size_t format = step.choice_index("format");
 
+  const std::size_t primaries = step.choice_index("primaries");
   Picture asked = input;
   if (matrix != 0) asked.matrix = std::array{Matrix::bt601, Matrix::bt709, Matrix::bt2020}.at(matrix - 1);
   if (range != 0) asked.range = range == 1 ? Range::limited : Range::full;
@@ -65,22 +67,27 @@ Picture add_color(PassList& passes, const Step& step, const Picture& input) {
     if (matrix != 0) target.color.matrix = asked.matrix.value();
     if (range != 0) target.color.range = asked.range.value();
   }
-  return converted(passes, asked, target);
+  if (primaries == 0) return converted(passes, asked, target);
+  target.color.primaries = std::array{Primaries::bt709, Primaries::p3, Primaries::bt2020}.at(primaries - 1);
+  return relit(passes, asked, target);
 }
 
 }  // namespace
 
 FilterDescriptor color_filter() {
   return {.name = "color",
-          .help = "Converts the YUV matrix, the range or the pixel format",
+          .help = "Converts the YUV matrix, the range, the pixel format or the primaries",
           .example = "color=matrix=bt709:range=limited:format=yuv420p",
           .parameters = {{"matrix", "How YUV is made from RGB",
                           ChoiceKind{{"keep", "bt601", "bt709", "bt2020"}}, "keep"},
                          {"range", "Limited is 16 to 235 at 8 bits; RGB is always full",
                           ChoiceKind{{"keep", "limited", "full"}}, "keep"},
                          {"format", "Layout and depth; gray and rgb without a number keep the depth",
-                          format_names(), "keep"}},
-          .add_passes = add_color};
+                          format_names(), "keep"},
+                         {"primaries", "The gamut; converted in linear light, and the transfer curve stays",
+                          ChoiceKind{{"keep", "bt709", "p3", "bt2020"}}, "keep"}},
+          .add_passes = add_color,
+          .takes_any_size = true};
 }
 
 }  // namespace reelay

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 
@@ -68,6 +69,21 @@ Matrix3 change_of_matrix(const FrameFormat& from, const FrameFormat& to) {
   return result;
 }
 
+Matrix3 to_xyz(const Chromaticities& corners) {
+  const auto xyz = [](double x, double y) { return std::array{x / y, 1.0, (1 - x - y) / y}; };
+  Matrix3 matrix{};
+  for (int c = 0; c < 3; ++c) {
+    for (int row = 0; row < 3; ++row) matrix[row][c] = xyz(corners[c][0], corners[c][1])[row];
+  }
+  // Each primary is as strong as it takes for all three to add up to white.
+  const Matrix3 back = inverse(matrix);
+  const std::array white = xyz(0.3127, 0.3290);
+  for (int c = 0; c < 3; ++c) {
+    for (auto& row : matrix) row[c] *= std::inner_product(white.begin(), white.end(), back[c].begin(), 0.0);
+  }
+  return matrix;
+}
+
 constexpr FrameFormat rgb_format{.pixels = {Model::rgb, 8, {1, 1}}, .color = {Matrix::rgb, Range::full}};
 
 ColorTransform scaling(double factor) { return {{{{factor, 0, 0}, {0, factor, 0}, {0, 0, factor}}}}; }
@@ -117,6 +133,10 @@ ColorTransform followed_by(const ColorTransform& first, const ColorTransform& se
     both.offset[c] = tidy(offset);
   }
   return both;
+}
+
+ColorTransform change_of_primaries(const Chromaticities& from, const Chromaticities& to) {
+  return followed_by({to_xyz(from)}, {inverse(to_xyz(to))});
 }
 
 ColorTransform decoding(const FrameFormat& format) {

@@ -20,6 +20,12 @@ ColorTransform color_transform(const FrameFormat& from, const FrameFormat& to);
 /// One transform that does `first` and then `second`.
 ColorTransform followed_by(const ColorTransform& first, const ColorTransform& second);
 
+/// The x and y of red, green and blue.
+using Chromaticities = std::array<std::array<double, 2>, 3>;
+
+/// Between two kinds of linear R, G and B whose white is D65.
+ColorTransform change_of_primaries(const Chromaticities& from, const Chromaticities& to);
+
 /// To and from R, G and B between 0 and 1.
 ColorTransform decoding(const FrameFormat& format);
 ColorTransform encoding(const FrameFormat& format);

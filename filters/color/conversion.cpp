@@ -29,18 +29,8 @@ PlaneRef regridded(PassList& passes, const Picture& input, int source, const Fra
 
 Picture flattened(PassList& passes, const Picture& input) {
   passes.note("the output has no alpha channel, so transparent parts are shown over black");
-  const FrameFormat& format = input.format;
-  const int alpha = format.pixels.color_components();
-  Picture output = input;
+  Picture output = premultiplied(passes, input);
   output.format.pixels.alpha = false;
-  PlaneRef opacity = input.planes[alpha];
-  for (int c = 0; c < alpha; ++c) {
-    if (c == 1) opacity = regridded(passes, input, alpha, format, c, true);
-    const Mix fade{input.planes[c],
-                   {{opacity, 1 / static_cast<float>(format.pixels.max_code())}},
-                   {.kind = MixRule::Kind::fade, .offset = black_code(format, c)}};
-    output.planes[c] = passes.add(color_label, fade, {input.planes[c].size, format.pixels.max_code()});
-  }
   return output;
 }
 
@@ -112,14 +102,36 @@ class Converter {
   std::map<std::pair<int, bool>, PlaneRef> regridded_;
 };
 
-void fill_rows(RgbCoding::Rows& rows, const ColorTransform& transform, int first) {
+}  // namespace
+
+RgbCoding::Rows rows_of(const ColorTransform& transform, int first) {
+  RgbCoding::Rows rows{};
   for (int c = first; c < 3; ++c) {
     for (int s = 0; s < 3; ++s) rows[c - first][s] = static_cast<float>(transform.gain[c][s]);
     rows[c - first][3] = static_cast<float>(transform.offset[c]);
   }
+  return rows;
 }
 
-}  // namespace
+std::vector<PlaneRef> alpha_on_each_grid(PassList& passes, const Picture& input, bool exact) {
+  const int alpha = input.format.pixels.color_components();
+  std::vector<PlaneRef> planes{input.planes[alpha]};
+  if (alpha > 1) planes.insert(planes.end(), 2, regridded(passes, input, alpha, input.format, 1, exact));
+  return planes;
+}
+
+Picture premultiplied(PassList& passes, const Picture& input) {
+  const FrameFormat& format = input.format;
+  const std::vector<PlaneRef> opacity = alpha_on_each_grid(passes, input, true);
+  Picture output = input;
+  for (int c = 0; c < format.pixels.color_components(); ++c) {
+    const Mix fade{input.planes[c],
+                   {{opacity[c], 1 / static_cast<float>(format.pixels.max_code())}},
+                   {.kind = MixRule::Kind::fade, .offset = black_code(format, c)}};
+    output.planes[c] = passes.add(color_label, fade, {input.planes[c].size, format.pixels.max_code()});
+  }
+  return output;
+}
 
 Picture converted(PassList& passes, const Picture& input, const FrameFormat& target) {
   const Picture source = input.format.pixels.alpha && !target.pixels.alpha ? flattened(passes, input) : input;
@@ -149,9 +161,8 @@ Picture through_rgb(PassList& passes, const Picture& input, const FrameFormat& t
   output.format = target;
   const int colors = target.pixels.color_components();
   const auto add_components = [&](int first, int count) {
-    RgbCoding coding{.max_code = static_cast<float>(target.pixels.max_code())};
-    fill_rows(coding.decode, decoding(input.format), 0);
-    fill_rows(coding.encode, encoding(target), first);
+    const RgbCoding coding{rows_of(decoding(input.format)), rows_of(encoding(target), first),
+                           static_cast<float>(target.pixels.max_code())};
     Custom custom{body.name, body.settings(coding), {}, body.table, count};
     for (int s = 0; s < 3; ++s)
       custom.inputs.push_back(regridded(passes, input, std::min(s, colors - 1), target, first, true));

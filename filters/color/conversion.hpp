@@ -13,6 +13,15 @@ namespace reelay {
 /// with a note.
 Picture converted(PassList& passes, const Picture& input, const FrameFormat& target);
 
+/// The picture's alpha, on the grid of each colour component.
+std::vector<PlaneRef> alpha_on_each_grid(PassList& passes, const Picture& input, bool exact);
+
+/// The picture with its colours faded to black by its alpha, which it keeps.
+Picture premultiplied(PassList& passes, const Picture& input);
+
+/// The transform's results from `first` on, for a body.
+RgbCoding::Rows rows_of(const ColorTransform& transform, int first = 0);
+
 /// The picture with `transform` applied to its colour components.
 Picture transformed(PassList& passes, std::string_view label, const Picture& input,
                     const ColorTransform& transform);

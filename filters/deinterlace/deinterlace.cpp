@@ -14,17 +14,18 @@ Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input
   if (order == FieldOrder::progressive) return input;
   const bool doubles = step.choice("rate") == "field" && input.rate.factor == Ratio{};
   const int max_code = input.format.pixels.max_code();
-  const auto settings = PackedSettings::of(DeinterlaceSettings{
-      order == FieldOrder::top_first ? 0 : 1, doubles ? 1 : 0, static_cast<float>(max_code)});
-  const Picture previous = passes.neighbour(-1);
-  const Picture next = passes.neighbour(1);
+  const auto settings = PackedSettings::of(
+      DeinterlaceSettings{order == FieldOrder::top_first ? 0 : 1, static_cast<float>(max_code)});
+  const std::vector<Picture> frames = passes.begin_segment(
+      input, {.before = 1, .after = 1, .cadence = doubles ? Cadence::fields : Cadence::same});
 
-  Picture output = input;
+  Picture output = frames[1];
   output.format.fields = FieldOrder::progressive;
   if (doubles) output.rate.factor = {2, 1};
   for (int c = 0; c < input.format.pixels.components(); ++c) {
     output.planes[c] = passes.add(
-        "deinterlace", Custom{"deinterlace", settings, {input.planes[c], previous.planes[c], next.planes[c]}},
+        "deinterlace",
+        Custom{"deinterlace", settings, {frames[1].planes[c], frames[0].planes[c], frames[2].planes[c]}},
         {input.planes[c].size, max_code});
   }
   return output;
@@ -47,7 +48,8 @@ FilterDescriptor deinterlace_filter() {
                          {"order", "From the frames' flags, or top or bottom field first whatever they say",
                           ChoiceKind{{"auto", "tff", "bff"}}, "auto"}},
           .add_passes = add_deinterlace,
-          .advice = deinterlace_advice};
+          .advice = deinterlace_advice,
+          .takes_any_size = true};
 }
 
 }  // namespace reelay

@@ -56,7 +56,7 @@ struct Body {
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
-    const int field = run.position.field & settings.field_mask;
+    const int field = run.position.field;
     if ((run.y & 1) == (settings.first_parity ^ field)) return run.copy(current);
     // At either end of the stream, the one neighbour stands in for the other.
     const int earlier = run.position.before > 0 ? previous : next;

@@ -1,6 +1,7 @@
 #include "filters/denoise/denoise.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "filters/core/passes/pass_list.hpp"
 #include "filters/denoise/denoise_settings.hpp"
@@ -14,15 +15,12 @@ Picture add_denoise(PassList& passes, const Step& step, const Picture& input) {
   const auto variance =
       static_cast<float>(std::pow(std::ldexp(step.number("strength"), pixels.depth - 8), 2));
   const auto settings = PackedSettings::of(
-      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code()), input.rate.factor.num});
-  std::vector<Picture> frames{input};
-  for (int back = 1; back <= DenoiseSettings::earlier_frames; ++back)
-    frames.push_back(passes.neighbour(-back));
-
-  Picture output = input;
+      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code())});
+  const std::vector<Picture> frames = passes.begin_segment(input, {.before = DenoiseSettings::earlier_frames});
+  Picture output = frames.back();
   for (int c = 0; c < pixels.color_components(); ++c) {
     Custom custom{.body = "denoise", .settings = settings, .reads_other_rows = true};
-    for (const Picture& frame : frames) custom.inputs.push_back(frame.planes[c]);
+    for (const Picture& frame : frames | std::views::reverse) custom.inputs.push_back(frame.planes[c]);
     output.planes[c] = passes.add("denoise", custom, {input.planes[c].size, pixels.max_code()});
   }
   return output;

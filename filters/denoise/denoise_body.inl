@@ -68,8 +68,7 @@ struct Body {
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
-    const int earlier =
-        settings.frames_per_input == 1 ? run.position.before : 2 * run.position.before + run.position.field;
+    const int earlier = run.position.before;
     for (const auto& site : run) site.write_clamped(0, denoised(settings, site, earlier), settings.max_code);
   }
 };

@@ -8,7 +8,6 @@ struct DenoiseSettings {
   float variance = 0;  ///< Of the noise, in codes squared.
   float per_variance = 0;
   float max_code = 0;
-  int frames_per_input = 1;  ///< A `FramePosition` counts the source's frames.
 };
 
 }  // namespace reelay

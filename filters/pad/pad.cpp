@@ -54,7 +54,8 @@ FilterDescriptor pad_filter() {
           .parameters = {{"size", "WxH", SizeKind{}, Size{1280, 720}, true},
                          {"fill", "A colour for the bars, or a blurred copy of the picture",
                           ColorKind{{"blur"}}, "black"}},
-          .add_passes = add_pad};
+          .add_passes = add_pad,
+.takes_any_size = true};
 }
 
 }  // namespace reelay

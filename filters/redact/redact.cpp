@@ -4,15 +4,14 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "filters/color/color_matrix.hpp"
 #include "filters/framing.hpp"
 #include "filters/rectangle.hpp"
+#include "filters/timing.hpp"
 
 namespace reelay {
 namespace {
 
-constexpr double latest_second = 1'000'000;
 /// Too few to read or to recognise a face by, however large the rectangle is.
 constexpr int most_cells_a_side = 4;
 constexpr int smallest_cell = 16;
@@ -41,15 +40,24 @@ PlaneRef mosaic(PassList& passes, const PlaneRef& part, Size cells) {
                          {coarse, spread(size.width, cells.width), spread(size.height, cells.height)});
 }
 
-Picture add_redact(PassList& passes, const Step& step, const Picture& input) {
-  const FrameFormat& format = input.format;
-  const TimeSpan span{step.number("start"), step.number("end")};
-  if (span.to <= span.from) throw Error(Fault::usage, "redact: the end must come after the start");
+Picture add_redact(PassList& passes, const Step& step, const Picture& given) {
+  const FrameFormat& format = given.format;
+  const TimeSpan span = span_of(step);
   const Box box = rectangle_of(step, format.size);
   if (box.width() == 0 || box.height() == 0) {
     passes.note(
         fmt::format("redact hides nothing: its rectangle is outside the {} picture", to_string(format.size)));
-    return input;
+    return given;
+  }
+  if (!span.meets(passes.input().span))
+    passes.note("redact hides nothing: no frame lies between its start and its end");
+  Picture input = given;
+  std::optional<ValueId> hides;
+  if (span != all_the_time) {
+    // A frame may stay on the screen for longer than it says, and filters may have mixed others into it.
+    if (span.from != all_the_time.from) input = passes.begin_segment(given, {.awaits_next = true})[0];
+    hides =
+        passes.add_value([span](const FrameTimes& frame) { return span.meets(frame.shown) ? 1.0F : 0.0F; });
   }
   const auto color = read_color(step.choice("fill"));
   const auto cells = [](int pixels) { return std::clamp(pixels / smallest_cell, 1, most_cells_a_side); };
@@ -64,8 +72,7 @@ Picture add_redact(PassList& passes, const Step& step, const Picture& input) {
                                               {size, format.pixels.max_code()})
                                  : mosaic(passes, input.planes[c].cropped(corner, size),
                                           {cells(box.width()), cells(box.height())});
-    Copy copy{.input = cover, .at = corner, .background = input.planes[c]};
-    if (span.from > 0 || span.to < latest_second) copy.during = span;
+    const Copy copy{.input = cover, .at = corner, .background = input.planes[c], .opacity = hides};
     output.planes[c] = passes.add("redact", copy, {input.planes[c].size, format.pixels.max_code()});
   }
   return output;
@@ -77,8 +84,7 @@ FilterDescriptor redact_filter() {
   std::vector<Parameter> parameters = rectangle_parameters({40, 40, 280, 200});
   parameters.push_back(
       {"fill", "A colour, or a mosaic of at most 4 by 4 cells", ColorKind{{"mosaic"}}, "black"});
-  parameters.push_back({"start", "From this second of the input on", NumberKind{0, latest_second, 600}, 0.0});
-  parameters.push_back({"end", "Up to this second", NumberKind{0, latest_second, 600}, latest_second});
+  add_span_parameters(parameters);
   return {.name = "redact",
           .help = "Hides a rectangle, given as X:Y:W:H, beyond recovery",
           .example = "redact=440:120:400:180:fill=mosaic",

@@ -42,7 +42,7 @@ int derived_side(double length) {
   if (side > max_side) {
     throw Error(
         Fault::usage,
-        fmt::format("resize: the other side would be {:.0f} pixels, and the limit is {}", side, max_side));
+        fmt::format("the other side of a size would be {:.0f} pixels, and the limit is {}", side, max_side));
   }
   return static_cast<int>(side);
 }
@@ -69,10 +69,8 @@ Picture add_resize(PassList& passes, const Step& step, const Picture& input) {
   if (step.choice("enlarge") == "no") size = without_enlarging(size, input.format, fit);
 
   const double aspect = input.format.display_aspect();
-  if (size.width == 0) {
-    size.width = derived_side(size.height * aspect);
-  } else if (size.height == 0) {
-    size.height = derived_side(size.width / aspect);
+  if (size.area() == 0) {
+    size = with_both_sides(size, aspect);
   } else if (fit == "inside") {
     size = size_inside(size, aspect);
   } else {
@@ -101,6 +99,11 @@ Picture covering(PassList& passes, const Picture& input, Size size, Interpolatio
   return output;
 }
 
+Size with_both_sides(Size size, double aspect) {
+  if (size.width == 0) return {derived_side(size.height * aspect), size.height};
+  return {size.width, size.height == 0 ? derived_side(size.width / aspect) : size.height};
+}
+
 Size size_inside(Size box, double aspect) {
   const auto side = [](double length, int limit) {
     return static_cast<int>(std::min<double>(nearest_even(length), std::max(1, limit / 2 * 2)));
@@ -119,7 +122,8 @@ FilterDescriptor resize_filter() {
                          {"fit", "Take WxH as it is, fit inside it, or fill it and cut off the rest",
                           ChoiceKind{{"exact", "inside", "cover"}}, "exact"},
                          {"enlarge", "Whether a smaller picture grows", ChoiceKind{{"yes", "no"}}, "yes"}},
-          .add_passes = add_resize};
+          .add_passes = add_resize,
+          .takes_any_size = true};
 }
 
 }  // namespace reelay

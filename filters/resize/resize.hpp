@@ -14,6 +14,10 @@ Picture resized(PassList& passes, const Picture& input, Size size,
 Picture covering(PassList& passes, const Picture& input, Size size,
                  Interpolation method = Interpolation::bicubic);
 
+/// A side that was left out follows from the shape (width over height), and is even. Throws a usage error if
+/// that is too long.
+Size with_both_sides(Size size, double aspect);
+
 /// The largest size of that shape (width over height) in the box. Sides are even unless the box has a side
 /// of 1.
 Size size_inside(Size box, double aspect);

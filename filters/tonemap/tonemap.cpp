@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "filters/color/conversion.hpp"
-#include "filters/tonemap/hdr_curves.hpp"
+#include "filters/color/hdr_curves.hpp"
 #include "filters/tonemap/tonemap_settings.hpp"
 
 namespace reelay {
@@ -12,11 +12,11 @@ namespace {
 
 /// HLG's reference display, and the most common mastering display for PQ.
 constexpr double usual_peak = 1000;
+constexpr double usual_white = 203;
 
 RgbCoding::Rows to_bt709_from(Primaries primaries) {
-  constexpr auto display_p3 = static_cast<Primaries>(12);
   if (primaries == Primaries::bt709) return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  if (primaries == display_p3)
+  if (primaries == Primaries::p3)
     return {{{1.224940F, -0.224940F, 0}, {-0.042057F, 1.042057F, 0}, {-0.019638F, -0.078636F, 1.098274F}}};
   return {{{1.660491F, -0.587641F, -0.072850F},
            {-0.124550F, 1.132900F, -0.008350F},
@@ -39,12 +39,10 @@ std::shared_ptr<const std::vector<float>> tonemap_curves(bool is_hlg, double pea
   return table;
 }
 
-Picture add_tonemap(PassList& passes, const Step& step, const Picture& input) {
+Picture mapped(PassList& passes, const Picture& input, double peak, double white) {
   const ColorTags& hdr = input.format.color;
   if (!hdr.is_hdr()) return input;
   const bool is_hlg = hdr.transfer == Transfer::hlg;
-  const double white = step.number("white");
-  double peak = step.number("peak");
   if (peak == 0) peak = is_hlg || hdr.peak_nits == 0 ? usual_peak : std::min(hdr.peak_nits, 10'000);
   peak = std::max(peak, white);
 
@@ -60,6 +58,10 @@ Picture add_tonemap(PassList& passes, const Step& step, const Picture& input) {
   return through_rgb(passes, input, sdr, {"tonemap", settings, tonemap_curves(is_hlg, peak, white)});
 }
 
+Picture add_tonemap(PassList& passes, const Step& step, const Picture& input) {
+  return mapped(passes, input, step.number("peak"), step.number("white"));
+}
+
 std::string_view tonemap_advice(const FrameFormat& result) {
   return result.color.is_hdr()
              ? "the input is HDR and stays so; the filter tonemap makes it SDR, which every screen shows"
@@ -67,6 +69,8 @@ std::string_view tonemap_advice(const FrameFormat& result) {
 }
 
 }  // namespace
+
+Picture tone_mapped(PassList& passes, const Picture& input) { return mapped(passes, input, 0, usual_white); }
 
 FilterDescriptor tonemap_filter() {
   return {.name = "tonemap",
@@ -77,9 +81,10 @@ FilterDescriptor tonemap_filter() {
                           NumberKind{0, 10'000, 4000}, 0.0},
                          {"white",
                           "The light that SDR's white stands for, in nits; less gives a brighter picture",
-                          NumberKind{50, 1000, 400}, 203.0}},
+                          NumberKind{50, 1000, 400}, usual_white}},
           .add_passes = add_tonemap,
-          .advice = tonemap_advice};
+          .advice = tonemap_advice,
+          .takes_any_size = true};
 }
 
 }  // namespace reelay

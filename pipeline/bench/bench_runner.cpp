@@ -1,69 +1,110 @@
 #include "pipeline/bench/bench_runner.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <utility>
 
-#include "pipeline/frame_window.hpp"
 #include "pipeline/plan/plan.hpp"
-#include "pipeline/plan/planner.hpp"
 #include "pipeline/scheduler.hpp"
+#include "pipeline/sequencer.hpp"
 
 namespace reelay {
 
+namespace {
+
+constexpr Ratio sample_period{1, 25};
+
+/// Shows a picture's first frame without decoding. Unless it is a still, it passes for a new one each time.
+class SampledPicture final : public PictureSource {
+ public:
+  SampledPicture(Frame frame, bool still) : frame_(std::move(frame)), still_(still) {}
+
+  std::optional<Frame> first() const override { return frame_; }
+  bool is_still() const override { return still_; }
+
+  Frame at(double /*seconds*/, const std::stop_token& /*stop*/) override {
+    Frame frame = frame_;
+    frame.time.start = ++asked_;
+    return frame;
+  }
+
+ private:
+  const Frame frame_;
+  const bool still_;
+  std::atomic<std::int64_t> asked_ = 0;
+};
+
+}  // namespace
+
 struct BenchRunner::State {
-  /// The samples count as an endless loop of neighbouring frames.
-  Work next_work() {
-    const int fields = static_cast<int>(next_frame++ % (samples.size() * plan->frames_per_input)) * 2 /
-                       plan->frames_per_input;
-    const auto position_at = [](int field) {
-      return FramePosition{field & 1, max_frames_away, max_frames_away};
-    };
-    Work work{.input = samples[fields / 2], .position = position_at(fields)};
-    for (const int offset : std::span(plan->input_fields).subspan(1)) {
-      const std::size_t index = ((fields + offset) >> 1) + max_frames_away * samples.size();
-      work.neighbours.push_back({resident_samples[index % samples.size()], position_at(fields + offset)});
-    }
-    return work;
+  using Take = std::function<void(const std::vector<Frame>&)>;
+
+  /// The samples count as a loop of neighbouring frames.
+  void push_sample() {
+    Frame frame = samples[next_frame % samples.size()];
+    frame.time = {static_cast<std::int64_t>(next_frame++), 1, sample_period};
+    frame.paused = frame.sought = false;
+    sequencer.push(std::move(frame));
+  }
+
+  void retire(const Take& take) {
+    if (const std::vector<Frame> outputs = scheduler.retire(); !outputs.empty()) take(outputs);
+  }
+
+  /// After `Sequencer::ready`. Says whether the run delivers.
+  bool submit(Mode mode, const Take& take) {
+    if (scheduler.full()) retire(take);
+    Work work = sequencer.take();
+    for (const FrameFormat& format : plan->outputs) work.outputs.push_back(pool.take_frame(format));
+    const bool delivers = work.delivers;
+    scheduler.submit(std::move(work), mode);
+    return delivers;
   }
 
   /// Keeps every lane busy until `frames` frames are through.
-  void push_through(Mode mode, int frames, const std::function<void(const std::vector<Frame>&)>& take) {
-    for (int submitted = 0; submitted < frames || !scheduler.empty();) {
-      if (submitted == frames || scheduler.full()) {
-        take(scheduler.retire());
-        continue;
-      }
-      Work work = next_work();
-      for (const FrameFormat& format : plan->outputs) work.outputs.push_back(pool.take_frame(format));
-      scheduler.submit(plan, mode, std::move(work));
-      ++submitted;
+  void push_through(Mode mode, int frames, const Take& take) {
+    while (frames > 0) {
+      while (!sequencer.ready()) push_sample();
+      if (submit(mode, take)) --frames;
     }
+    while (!scheduler.empty()) retire(take);
   }
 
   std::shared_ptr<Backend> backend;
   std::shared_ptr<const Plan> plan;
   FramePool& pool;
   Scheduler scheduler;
+  Sequencer sequencer{*backend, [this](const ChainInput&) { return plan; }, {}};
+  Pictures pictures;
   std::vector<Frame> samples;
-  std::vector<Frame>
-      resident_samples;  ///< As earlier uploads would have left them, if the plan reads neighbours.
   std::size_t next_frame = 0;
 };
 
+ChainInput bench_input(const FrameFormat& samples, const Pictures& pictures) {
+  constexpr double never_reached = 1e9;
+  ChainInput input(samples);
+  input.span.to = never_reached;
+  input.pictures = facts_of(pictures);
+  return input;
+}
+
 BenchRunner::BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan,
-                         std::span<const Frame> samples, RunnerOptions options) {
+                         std::span<const Frame> samples, const RunnerOptions& options) {
   Backend& processor = *backend;
   FramePool& pool = options.on_device ? processor.device_pool() : processor.host_pool();
-  state_ = std::make_unique<State>(
-      State{std::move(backend), std::move(plan), pool, Scheduler(processor, options.lanes, options.timed)});
-  for (const Frame& sample : samples) {
+  state_ = std::make_unique<State>(std::move(backend), std::move(plan), pool,
+                                   Scheduler(processor, options.lanes, options.timed));
+  const auto in_pool = [&](const Frame& frame) {
     const bool in_place =
-        sample.memory == pool.memory() || (sample.memory == Memory::pinned && !processor.cuda_device());
-    state_->samples.push_back(in_place ? sample : processor.copy(sample, pool));
-    if (state_->plan->input_fields.size() > 1)
-      state_->resident_samples.push_back(resident(state_->samples.back(), processor));
-  }
+        frame.memory == pool.memory() || (frame.memory == Memory::pinned && !processor.cuda_device());
+    return in_place ? frame : processor.copy(frame, pool);
+  };
+  std::ranges::transform(samples, std::back_inserter(state_->samples), in_pool);
+  for (const auto& [name, facts] : state_->plan->input.pictures)
+    state_->pictures[name] =
+        std::make_shared<SampledPicture>(in_pool(options.pictures.at(name)->first().value()), facts.still);
+  state_->sequencer.replan(state_->pictures);
 }
 
 BenchRunner::~BenchRunner() = default;
@@ -93,16 +134,18 @@ Trial BenchRunner::run(Mode mode, int frames) {
 std::uint64_t BenchRunner::digest(Mode mode) {
   Backend& backend = *state_->backend;
   std::uint64_t hash = 0;
-  state_->next_frame = 0;
-  state_->push_through(mode, static_cast<int>(state_->samples.size()) * state_->plan->frames_per_input,
-                       [&](const std::vector<Frame>& outputs) {
-                         for (const Frame& output : outputs) {
-                           const Frame readable = output.memory == Memory::device
-                                                      ? backend.copy(output, backend.host_pool())
-                                                      : output;
-                           hash = hash * 31 + reelay::digest(readable);
-                         }
-                       });
+  const auto add_to_hash = [&](const std::vector<Frame>& outputs) {
+    for (const Frame& output : outputs) {
+      const Frame readable =
+          output.memory == Memory::device ? backend.copy(output, backend.host_pool()) : output;
+      hash = hash * 31 + reelay::digest(readable);
+    }
+  };
+  state_->sequencer.clear();
+  for (state_->next_frame = 0; state_->next_frame < state_->samples.size();) state_->push_sample();
+  state_->sequencer.end();
+  while (state_->sequencer.ready()) state_->submit(mode, add_to_hash);
+  while (!state_->scheduler.empty()) state_->retire(add_to_hash);
   return hash;
 }
 
@@ -120,6 +163,7 @@ std::size_t BenchRunner::measure_graph_bytes() {
 
 void BenchRunner::simulate_edit() {
   state_->plan = std::make_shared<const Plan>(*state_->plan);
+  state_->sequencer.replan(state_->pictures);
   state_->push_through(Mode::graph, state_->scheduler.lanes(), [](const std::vector<Frame>&) {});
 }
 

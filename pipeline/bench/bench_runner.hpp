@@ -8,6 +8,7 @@
 
 #include "pipeline/backend.hpp"
 #include "pipeline/graph_outline.hpp"
+#include "pipeline/picture_source.hpp"
 #include "pipeline/stats.hpp"
 
 namespace reelay {
@@ -18,7 +19,11 @@ struct RunnerOptions {
   int lanes = 4;
   bool on_device = false;  ///< Frames start and end on the GPU, with no upload or download.
   bool timed = false;      ///< Fills `Trial::device_us`, which slows submission a little.
+  Pictures pictures;  ///< Those of the plan. Only their first frames are used, so no decoder is measured.
 };
+
+/// What to plan for. Samples are a 25th of a second apart, in a stream whose end is known but never comes.
+ChainInput bench_input(const FrameFormat& samples, const Pictures& pictures);
 
 /// One block of frames in one mode. Times are microseconds per frame.
 struct Trial {
@@ -34,7 +39,7 @@ class BenchRunner {
  public:
   /// `samples` have the plan's input format. They are copied unless they are where the options want them.
   BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const Plan> plan,
-              std::span<const Frame> samples, RunnerOptions options);
+              std::span<const Frame> samples, const RunnerOptions& options);
   ~BenchRunner();
   BenchRunner(const BenchRunner&) = delete;
   BenchRunner& operator=(const BenchRunner&) = delete;

@@ -7,9 +7,9 @@
 
 #include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/demo_picture.hpp"
+#include "pipeline/one_frame.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
-#include "pipeline/scheduler.hpp"
 
 namespace reelay {
 namespace {
@@ -35,11 +35,9 @@ std::vector<NamedChain> chains_for(const SweepOptions& options, Size size) {
 std::vector<Frame> scaled_footage(const std::vector<Frame>& footage, Size size, std::size_t count,
                                   Backend& cpu) {
   const auto plan = make_plan(parse_chain("resize=" + to_string(size)), footage[0].format);
-  Scheduler scheduler(cpu, 1);
   std::vector<Frame> frames;
   for (const Frame& frame : std::span(footage).first(std::min(count, footage.size()))) {
-    scheduler.submit(plan, Mode::stream, {frame, {cpu.host_pool().take_frame(plan->outputs[0])}});
-    frames.push_back(scheduler.retire()[0]);
+    frames.push_back(filter_one_frame(cpu, plan, frame));
   }
   return frames;
 }
@@ -106,13 +104,14 @@ class Workload {
 
   ModeRace race(const std::shared_ptr<Backend>& gpu, ModeRace race) const {
     const auto plan = plan_with(race.fused);
-    BenchRunner runner(gpu, plan, samples_, {race.lanes, race.on_device});
+    BenchRunner runner(gpu, plan, samples_,
+                       {.lanes = race.lanes, .on_device = race.on_device, .pictures = options_.pictures});
     std::deque<Contender> contenders;
     for (const Mode mode : options_.modes)
       contenders.push_back({runner, mode, mode == Mode::graph ? race.graph : race.stream});
     std::optional<BenchRunner> copier;
     if (!race.on_device) {
-      const auto no_kernels = std::make_shared<const Plan>(Plan{plan->input, plan->outputs});
+      const auto no_kernels = std::make_shared<const Plan>(Plan{plan->input.format, plan->outputs});
       contenders.push_back(
           {copier.emplace(gpu, no_kernels, samples_, RunnerOptions{race.lanes}), Mode::stream, race.copies});
     }
@@ -126,7 +125,7 @@ class Workload {
   }
 
   GraphCost graph_cost(const std::shared_ptr<Backend>& gpu, bool fused) const {
-    BenchRunner runner(gpu, plan_with(fused), samples_, {});
+    BenchRunner runner(gpu, plan_with(fused), samples_, {.pictures = options_.pictures});
     runner.run(Mode::stream, 1);  // Allocates, which is no part of a capture.
     runner.run(Mode::graph, 1);
     for (int edit = 0; edit < options_.repeats; ++edit) runner.simulate_edit();
@@ -136,7 +135,7 @@ class Workload {
   }
 
   CpuRun on_cpu(const std::shared_ptr<Backend>& cpu, bool fused) const {
-    BenchRunner runner(cpu, plan_with(fused), samples_, {});
+    BenchRunner runner(cpu, plan_with(fused), samples_, {.pictures = options_.pictures});
     std::optional<Timing> timing;
     std::deque<Contender> alone{{runner, Mode::stream, timing}};
     take_turns(alone, options_.repeats);
@@ -146,7 +145,7 @@ class Workload {
 
  private:
   std::shared_ptr<const Plan> plan_with(bool fused) const {
-    return make_plan(chain_, samples_[0].format, {{}}, fused);
+    return make_plan(chain_, bench_input(samples_[0].format, options_.pictures), {{}}, fused);
   }
 
   const SweepOptions& options_;

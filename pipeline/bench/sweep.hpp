@@ -8,6 +8,7 @@
 #include "filters/core/chain/chain.hpp"
 #include "pipeline/backend.hpp"
 #include "pipeline/bench/results.hpp"
+#include "pipeline/picture_source.hpp"
 
 namespace reelay {
 
@@ -17,6 +18,7 @@ inline constexpr std::size_t sweep_working_set_bytes = std::size_t{128} << 20;
 struct SweepOptions {
   std::vector<Size> sizes{{640, 360}, {1920, 1080}, {3840, 2160}};
   std::optional<Chain> chain;  ///< Unset for a short chain and a long one.
+  Pictures pictures;           ///< Those that it names.
   std::vector<int> lanes{1, 4};
   std::vector<bool> fusion{true, false};
   std::vector<Mode> modes{Mode::graph, Mode::stream};

@@ -45,7 +45,8 @@ struct Runner {
     run = {
         .first = {.results = results, .table = custom.table ? custom.table->data() : nullptr, .left = left},
         .count = count,
-        .position = bound.position};
+        .position = bound.position,
+.value = bound.value};
   }
 
   /// Gives the row that the body wants copied instead, if any.

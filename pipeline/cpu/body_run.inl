@@ -80,5 +80,6 @@ struct Run {
   int count;
   int y;
   FramePosition position;
+  float value;
   const typename Rows::Stored** copied;  ///< Where `copy` leaves the row that it was asked for.
 };

@@ -1,10 +1,11 @@
 // The copy head.
 
+#include "pipeline/cpu/blend.inl"
 #include "pipeline/cpu/transpose.inl"
 
 /// Makes the box's part of row `y` in `to`, with `load` for a run of samples from a plane.
 template <class Value, class Load>
-HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box, int y, Value* to,
+HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box, int y, Value* to, TileBuffer& spare,
                          Load load) {
   const PlaneView& input = bound.inputs[0];
   const int row = std::clamp(y - copy.at.y, 0, std::max(input.size.height - 1, 0));
@@ -20,13 +21,17 @@ HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box
     std::fill_n(to + (from - box.left), end - from, value);
   };
   surround(box.left, left, 0);
-  if (left < right) load(input, left - copy.at.x, row, right - left, to + (left - box.left));
+  if (left < right && (copy.coverage || bound.value != 1)) {
+    blend_run(copy, bound, {left, y}, right - left, to + (left - box.left), spare);
+  } else if (left < right) {
+    load(input, left - copy.at.x, row, right - left, to + (left - box.left));
+  }
   surround(right, box.right, input.size.width - 1);
 }
 
 void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
   for (int y = box.top; y < box.bottom; ++y)
-    copy_row(copy, bound, box, y, space.tile.at(box.left, y), load_row);
+    copy_row(copy, bound, box, y, space.tile.at(box.left, y), space.rows, load_row);
 }
 
 template <class Stored>
@@ -37,8 +42,8 @@ HWY_NOINLINE void move_row(const PlaneView& view, int x, int y, int count, Store
   });
 }
 
-/// Needs no floats.
-bool write_directly(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& /*space*/) {
+/// Needs no tile.
+bool write_directly(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
   const PlaneView& output = bound.output();
   const auto differs = [&](const PlaneView& input) {
     return input.data != nullptr && (input.sample != output.sample || input.shift != 0);
@@ -46,11 +51,11 @@ bool write_directly(const Copy& copy, const BoundJob& bound, const Box& box, Wor
   if (!output.is_contiguous() || std::ranges::any_of(bound.inputs, differs)) {
     return false;
   }
-  const bool is_whole = copy.at == Point{} && bound.inputs[0].size == output.size;
+  const bool is_whole = !copy.blends() && copy.at == Point{} && bound.inputs[0].size == output.size;
   with_sample_type(output.sample, [&]<class Stored>(Stored) HWY_ATTR {
     if (is_whole && move_transposed<Stored>(bound.inputs[0], output, box)) return;
     for (int y = box.top; y < box.bottom; ++y)
-      copy_row(copy, bound, box, y, row_of<Stored>(output, box.left, y), move_row<Stored>);
+      copy_row(copy, bound, box, y, row_of<Stored>(output, box.left, y), space.rows, move_row<Stored>);
   });
   return true;
 }

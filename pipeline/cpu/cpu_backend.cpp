@@ -8,6 +8,7 @@
 #include "pipeline/cpu/tile.hpp"
 #include "pipeline/cpu/workers.hpp"
 #include "pipeline/lane.hpp"
+#include "base/assert.hpp"
 
 namespace reelay {
 namespace {
@@ -25,10 +26,10 @@ class CpuLane : public Lane {
 
   void run(const Work& work) override {
     const Clock::time_point start = Clock::now();
-    work.list_inputs(inputs_);
+    REELAY_ASSERT(work.plan == plan_);
     outputs_.clear();
     for (const Frame& output : work.outputs) outputs_.push_back(output.view);
-    for (const Stage& stage : plan_->stages) run_stage(stage, {inputs_, outputs_, scratch_.get()});
+    for (const Stage& stage : plan_->stages) run_stage(stage, work, {outputs_, scratch_.get()});
     time_ = Clock::now() - start;
   }
 
@@ -42,11 +43,12 @@ class CpuLane : public Lane {
     Box tile;
   };
 
-  void run_stage(const Stage& stage, const PlanMemory& memory) {
+  void run_stage(const Stage& stage, const Work& work, const LaneMemory& memory) {
     jobs_.clear();
     tasks_.clear();
     for (const Job& job : stage) {
-      jobs_.push_back(bind_job(*plan_, memory, job));
+      if (!work.segments[plan_->segment_of(job)].runs) continue;
+      jobs_.push_back(bind_job(work, memory, job));
       const Size plane = jobs_.back().output().size;
       const Size tile = cpu_tile_size(jobs_.back(), workers_.count());
       for (int y = 0; y < plane.height; y += tile.height) {
@@ -65,7 +67,6 @@ class CpuLane : public Lane {
   std::shared_ptr<std::byte> scratch_;
   Clock::duration time_{};
   // Members only so that their memory is reused.
-  std::vector<PlanInput> inputs_;
   std::vector<FrameView> outputs_;
   std::vector<BoundJob> jobs_;
   std::vector<Task> tasks_;

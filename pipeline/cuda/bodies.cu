@@ -19,9 +19,9 @@ struct Site {
   REELAY_SAMPLE_FUNCTION Real row_term(int index, int dy) const {
     return Body::terms_of_row(*this, dy)[index];
   }
-  REELAY_SAMPLE_FUNCTION void write(int output, Real value) const { results[output] = value; }
-  REELAY_SAMPLE_FUNCTION void write_clamped(int output, Real value, float max_code) const {
-    write(output, clamp_code(value, max_code));
+  REELAY_SAMPLE_FUNCTION void write(int output, Real result) const { results[output] = result; }
+  REELAY_SAMPLE_FUNCTION void write_clamped(int output, Real result, float max_code) const {
+    write(output, clamp_code(result, max_code));
   }
   REELAY_SAMPLE_FUNCTION Real look_up(Real index) const {
     return __ldg(table + (__float_as_uint(index + 0x1p23F) & 0x7FFFFF));
@@ -40,6 +40,7 @@ struct Site {
   int column;
   int y;
   FramePosition position;
+  float value;
 };
 
 #include "generated/bodies.inl"
@@ -87,7 +88,7 @@ __global__ void __launch_bounds__(block_threads) run_body(const __grid_constant_
        row < min(body_tile.height, plane.height - corner.y); row += block_threads / body_tile.width) {
     float results[max_body_outputs]{};
     Body::apply(settings, Site<Body>{&inputs[0][halo.y + row][halo.x + column], width * height, width,
-                                     results, call.table, x, corner.y + row, call.views.position});
+                                     results, call.table, x, corner.y + row, call.views.position, call.views.value});
 #pragma unroll
     for (int i = 0; i < max_body_outputs; ++i) {
       const PlaneView& output = call.views.outputs[i];

@@ -15,8 +15,9 @@ inline constexpr Size body_tile{64, 32};
 /// The part of a call that may change with every frame.
 struct BodyViews {
   PlaneView inputs[max_body_inputs];
-  PlaneView outputs[max_body_outputs];
+  PlaneView outputs[max_body_outputs];  ///< Empty if the call rests.
   FramePosition position;
+  float value = 0;
   bool operator==(const BodyViews&) const = default;
 };
 

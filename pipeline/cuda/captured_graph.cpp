@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 // CUDA 13 added a parameter for edge data to the calls that list dependencies.
 #if CUDART_VERSION >= 13000
@@ -78,15 +79,20 @@ std::size_t measure_graph_bytes(const CapturedGraph& captured, cudaStream_t stre
 
 GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Command> commands) {
   GraphOutline outline;
+  // Signals are left out, so each stands for the nodes that it waits for.
+  std::vector<std::vector<std::size_t>> stands_for(commands.size());
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    outline.push_back(describe_node(commands[i]));
     std::vector<cudaGraphNode_t> earlier(commands.size());
     std::size_t count = earlier.size();
     check(cudaGraphNodeGetDependencies(captured.nodes[i], earlier.data(), REELAY_NO_EDGE_DATA & count),
           "cudaGraphNodeGetDependencies");
     for (cudaGraphNode_t node : std::span(earlier).first(count)) {
-      outline.back().after.push_back(std::ranges::find(captured.nodes, node) - captured.nodes.begin());
+      std::ranges::copy(stands_for[std::ranges::find(captured.nodes, node) - captured.nodes.begin()],
+                        std::back_inserter(stands_for[i]));
     }
+    if (std::holds_alternative<Signal>(commands[i].action)) continue;
+    outline.push_back(describe_node(commands[i]));
+    outline.back().after = std::exchange(stands_for[i], {outline.size() - 1});
   }
   return outline;
 }

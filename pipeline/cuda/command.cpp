@@ -18,7 +18,16 @@ cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
   // NOLINTEND(*-const-cast)
 }
 
-void issue(const Command& command, cudaStream_t stream) {
+void issue(const Command& command, cudaStream_t stream, bool capturing) {
+  if (const auto* signal = std::get_if<Signal>(&command.action)) {
+    // In a capture, an ordinary event would only order the graph's own nodes.
+    if (signal->waits) {
+      check(cudaStreamWaitEvent(stream, signal->event, capturing ? cudaEventWaitExternal : 0), "cudaStreamWaitEvent");
+    } else {
+      check(cudaEventRecordWithFlags(signal->event, stream, capturing ? cudaEventRecordExternal : 0), "cudaEventRecordWithFlags");
+    }
+    return;
+  }
   if (const auto* copy = std::get_if<Transfer>(&command.action)) {
     check(cudaMemcpyAsync(copy->to, copy->from, copy->bytes, copy->kind, stream), "cudaMemcpyAsync");
     return;
@@ -37,7 +46,7 @@ void Queue::drain() noexcept {
   cudaStreamSynchronize(stream());
 }
 
-void Queue::enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& issued) {
+void Queue::enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& captured) {
   while (!commands.empty()) {
     const auto end = std::ranges::upper_bound(commands, commands[0].level, {}, &Command::level);
     const auto sides = static_cast<std::size_t>(end - commands.begin()) - 1;
@@ -47,8 +56,8 @@ void Queue::enqueue(std::span<const Command> commands, const std::function<void(
     for (std::size_t i = 0; i < sides; ++i) order(stream(), fork_, branches_[i].stream.get());
     for (std::size_t i = 0; i <= sides; ++i) {
       cudaStream_t target = i == 0 ? stream() : branches_[i - 1].stream.get();
-      issue(commands[i], target);
-      if (issued) issued(target);
+      if (captured || !commands[i].rests) issue(commands[i], target, captured != nullptr);
+      if (captured) captured(target);
     }
     for (std::size_t i = 0; i < sides; ++i) order(branches_[i].stream.get(), branches_[i].done, stream());
     commands = commands.subspan(sides + 1);

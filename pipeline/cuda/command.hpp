@@ -30,10 +30,17 @@ struct Launch {
   std::variant<TileLaunch, BodyLaunch> argument;
 };
 
+/// Waits for another lane's event, or records this lane's.
+struct Signal {
+  cudaEvent_t event = nullptr;
+  bool waits = false;
+};
+
 /// One call that a frame needs. Commands of one level do not depend on each other, and run side by side.
 struct Command {
   int level = 0;
-  std::variant<Transfer, Launch> action;
+  std::variant<Transfer, Launch, Signal> action;
+  bool rests = false;  ///< In this run. A graph keeps its node, turned off.
   bool changed = false;  ///< Since the graph last saw it.
 };
 
@@ -44,8 +51,8 @@ class Queue {
 
   cudaStream_t stream() const { return main_.get(); }
   /// The one routine behind both modes: stream mode calls it, and graph mode captures it.
-  /// `issued` hears on which stream each command went.
-  void enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& issued = {});
+  /// A capture gives `captured`, which hears on which stream each command went, and takes those that rest too.
+  void enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& captured = {});
   /// Waits for all work in flight, even after a failure.
   void drain() noexcept;
 

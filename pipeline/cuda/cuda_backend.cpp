@@ -40,7 +40,7 @@ class CudaBackend : public Backend {
     check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
     // This loads the kernels too, and so fails on a GPU that cannot run them.
     using enum cuda::KernelVariant;
-    for (const cuda::KernelVariant variant : {resample_only, no_resample, whole}) {
+    for (const cuda::KernelVariant variant : {resample_only, no_resample, whole, blend}) {
       check(cudaFuncSetAttribute(cuda::tile_kernel(variant), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                  static_cast<int>(shared_limit_)),
             "cudaFuncSetAttribute");

@@ -43,10 +43,17 @@ class CudaLane : public Lane, private LaneGraph {
     program_.load(std::move(plan));
   }
 
+  std::shared_ptr<Handovers> handovers() override { return program_.handovers(); }
+
+  void follow(const std::shared_ptr<Handovers>& previous) override {
+    program_.follow(std::static_pointer_cast<HandoverEvents>(previous));
+  }
+
   void run(const Work& work) override {
     const ProfilerRange range("stream submit");
     select_device();
-    const std::span<Command> commands = program_.bind(work);
+    const auto [for_stills, commands] = program_.bind(work);
+    queue_.enqueue(for_stills);
     record(start_);
     queue_.enqueue(commands);
     record(end_);
@@ -54,7 +61,10 @@ class CudaLane : public Lane, private LaneGraph {
 
   void run_within(cudaStream_t stream, const Work& work) override {
     select_device();
-    require_reachable(work.input);
+    for (const Frame& port : work.ports) {
+      // The caller's pictures are those that nobody owns.
+      if (port.view.data[0] != nullptr && !port.owner) require_reachable(port);
+    }
     std::ranges::for_each(work.outputs, require_reachable);
     if (!handover_) handover_ = make_event(false);
     order(stream, handover_, queue_.stream());
@@ -91,7 +101,7 @@ class CudaLane : public Lane, private LaneGraph {
   void capture(const Work& work) override {
     const ProfilerRange range("graph capture");
     select_device();
-    const std::span<Command> commands = program_.bind(work);
+    const std::span<Command> commands = program_.bind(work).for_each_run;
     fresh_ = capture_graph(queue_, commands);
     if (GraphShape shape = shape_of(commands); shape != shape_) {
       executable_.reset();
@@ -119,13 +129,19 @@ class CudaLane : public Lane, private LaneGraph {
     executable_.reset();
     original_ = std::exchange(fresh_, {});
     executable_ = instantiate_graph(original_, queue_.stream());
+    turned_off_.assign(original_.nodes.size(), false);
   }
 
   void replay(const Work& work) override {
     const ProfilerRange range("graph replay");
     select_device();
-    const std::span<Command> commands = program_.bind(work);
+    const auto [for_stills, commands] = program_.bind(work);
+    queue_.enqueue(for_stills);
     for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (turned_off_[i] != commands[i].rests) {
+        check(cudaGraphNodeSetEnabled(executable_.get(), original_.nodes[i], commands[i].rests ? 0 : 1), "cudaGraphNodeSetEnabled");
+        turned_off_[i] = commands[i].rests;
+      }
       if (std::exchange(commands[i].changed, false))
         retarget(executable_.get(), original_.nodes[i], commands[i]);
     }
@@ -160,6 +176,7 @@ class CudaLane : public Lane, private LaneGraph {
   CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.
   GraphExec executable_;
+  std::vector<bool> turned_off_;  ///< For each of its nodes. An update leaves that alone.
   GraphShape shape_;
 };
 

@@ -4,16 +4,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace reelay::cuda {
 namespace {
-
-/// The frame's planes in a copy of its block, with the same pitches.
-FrameView view_in(std::byte* block, const Frame& frame) {
-  FrameView view = frame.view;
-  for (int plane = 0; plane < plane_count(frame.format.pixels); ++plane)
-    view.data[plane] = block + (view.data[plane] - frame.block.data());
-  return view;
-}
 
 template <class Value>
 void assign(Value& target, const Value& value, Command& owner) {
@@ -26,17 +20,22 @@ void set_views(Command& command, std::size_t index, const BoundJob& bound) {
   const auto& [first, second, third, fourth] = bound.inputs;
   auto& argument = std::get<Launch>(command.action).argument;
   if (auto* tiles = std::get_if<TileLaunch>(&argument)) {
-    assign(tiles->views[index], {{first, second, third}, bound.output()}, command);
+    assign(tiles->views[index], {{first, second, third}, bound.output(), bound.value}, command);
   } else {
     assign(std::get<BodyLaunch>(argument).calls[index].views,
            {{first, second, third, fourth},
             {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
-            bound.position},
+            bound.position, bound.value},
            command);
   }
 }
 
 }  // namespace
+
+cudaEvent_t HandoverEvents::at(std::size_t handover) {
+  while (events_.size() <= handover) events_.push_back(make_event(false));
+  return events_[handover].get();
+}
 
 void FrameProgram::load(std::shared_ptr<const Plan> plan) {
   plan_ = std::move(plan);
@@ -46,51 +45,90 @@ void FrameProgram::load(std::shared_ptr<const Plan> plan) {
   output_views_.resize(plan_->outputs.size());
 }
 
-void FrameProgram::lay_out(const Work& work) {
-  const auto needs_copy = [](const Frame& frame) {
-    if (frame.memory == Memory::pageable) throw std::logic_error("a GPU lane got a pageable frame");
-    return frame.memory == Memory::pinned;
-  };
-  commands_.clear();
-  if (needs_copy(work.input)) commands_.push_back({0, Transfer{}});
-  for (const PlannedLaunch& planned : launches_) commands_.push_back({1 + planned.stage, planned.launch});
-  int level = 1 + static_cast<int>(plan_->stages.size());
-  for (const Frame& output : work.outputs) {
-    if (needs_copy(output)) commands_.push_back({level++, Transfer{}});  // They share one copy engine anyway.
-  }
-  laid_out_for_ = FrameMemories(work);
+void FrameProgram::add(Purpose purpose, decltype(Command::action) action, bool beside_the_last) {
+  const int level = commands_.empty() ? 0 : commands_.back().level + (beside_the_last ? 0 : 1);
+  commands_.push_back({level, std::move(action)});
+  purposes_.push_back(purpose);
 }
 
-std::span<Command> FrameProgram::bind(const Work& work) {
-  if (!laid_out_for_.match(work)) lay_out(work);
-  const auto stage_on_device = [&](const Frame& frame, DeviceBuffer& buffer, Command& command,
-                                   cudaMemcpyKind kind) {
-    std::byte* host = frame.block.data();
-    std::byte* device = buffer.reserve(frame.block.size(), stream_);
-    const bool up = kind == cudaMemcpyHostToDevice;
-    assign(std::get<Transfer>(command.action),
-           {up ? device : host, up ? host : device, frame.block.size(), kind}, command);
-    return view_in(device, frame);
-  };
+/// One after another, as are downloads, since they share one copy engine anyway.
+void FrameProgram::add_uploads(const Work& work, bool of_stills) {
+  for (std::size_t segment = 0; segment < work.segments.size(); ++segment) {
+    const auto& picture = plan_->segments[segment].picture;
+    if (!work.segments[segment].uploads || (picture && picture->still) != of_stills) continue;
+    if (!of_stills && work.segments[segment].upload_from.block.empty() && !idle_device_byte_) {
+      idle_host_byte_ = allocate_pinned(1);
+      idle_device_byte_ = allocate_device(1);
+    }
+    add({Purpose::Kind::upload, segment}, Transfer{idle_device_byte_.get(), idle_host_byte_.get(), 1});
+  }
+}
 
-  const bool uploads = work.input.memory == Memory::pinned;
-  const std::span<Command> launches = std::span(commands_).subspan(uploads ? 1 : 0, launches_.size());
-  Command* download = launches.data() + launches.size();
+void FrameProgram::add_stage(std::size_t stage) {
+  const std::size_t handover = std::ranges::find(plan_->handovers, stage) - plan_->handovers.begin();
+  if (previous_ && handover < plan_->handovers.size()) {
+    // Recording only after the wait passes on what all earlier lanes have written.
+    add({}, Signal{previous_->at(handover), true});
+    add({}, Signal{handovers_->at(handover), false});
+  }
+  bool is_first = true;
+  for (std::size_t i = 0; i < launches_.size(); ++i) {
+    if (std::cmp_equal(launches_[i].stage, stage))
+      add({Purpose::Kind::launch, i}, launches_[i].launch, !std::exchange(is_first, false));
+  }
+}
+
+void FrameProgram::lay_out(const Work& work) {
+  commands_.clear();
+  purposes_.clear();
+  add_uploads(work, true);
+  for (std::size_t stage = 0; stage < plan_->still_stages; ++stage) add_stage(stage);
+  still_commands_ = commands_.size();
+  add_uploads(work, false);
+  for (std::size_t stage = plan_->still_stages; stage < plan_->stages.size(); ++stage) add_stage(stage);
+  for (std::size_t i = 0; i < work.outputs.size(); ++i) {
+    REELAY_ASSERT(work.outputs[i].memory != Memory::pageable);
+    if (work.outputs[i].memory == Memory::pinned) add({Purpose::Kind::download, i}, Transfer{});
+  }
+  laid_out_for_ = Transfers(work);
+}
+
+void FrameProgram::bind_launch(const Work& work, const LaneMemory& memory, const PlannedLaunch& launch,
+                               Command& command) const {
+  const auto runs = [&](const Job& job) { return work.segments[plan_->segment_of(job)].runs; };
+  command.rests = std::ranges::none_of(launch.jobs, runs);
+  if (command.rests) return;
+  for (std::size_t i = 0; i < launch.jobs.size(); ++i)
+    set_views(command, i, runs(launch.jobs[i]) ? bind_job(work, memory, launch.jobs[i]) : BoundJob{});
+}
+
+FrameProgram::Commands FrameProgram::bind(const Work& work) {
+  REELAY_ASSERT(work.plan == plan_);
+  if (!laid_out_for_.match(work)) lay_out(work);
   for (std::size_t i = 0; i < work.outputs.size(); ++i) {
     const Frame& output = work.outputs[i];
-    output_views_[i] = output.memory == Memory::pinned
-                           ? stage_on_device(output, outputs_[i], *download++, cudaMemcpyDeviceToHost)
-                           : output.view;
+    output_views_[i] =
+        output.memory == Memory::pinned ? output.view_in(outputs_[i].reserve(output.block.size(), stream_)) : output.view;
   }
-  work.list_inputs(inputs_);
-  if (uploads) inputs_[0].view = stage_on_device(work.input, input_, commands_[0], cudaMemcpyHostToDevice);
-  const PlanMemory memory{inputs_, output_views_, scratch_.reserve(plan_->scratch_bytes, stream_)};
-
-  for (std::size_t i = 0; i < launches.size(); ++i) {
-    for (std::size_t job = 0; job < launches_[i].jobs.size(); ++job)
-      set_views(launches[i], job, bind_job(*plan_, memory, launches_[i].jobs[job]));
+  const LaneMemory memory{output_views_, scratch_.reserve(plan_->scratch_bytes, stream_)};
+  for (std::size_t i = 0; i < commands_.size(); ++i) {
+    Command& command = commands_[i];
+    const auto [kind, index] = purposes_[i];
+    if (kind == Purpose::Kind::launch) {
+      bind_launch(work, memory, launches_[index], command);
+    } else if (kind == Purpose::Kind::upload) {
+      const std::span<std::byte> from = work.segments[index].upload_from.block;
+      command.rests = from.empty();
+      const Transfer upload{work.segments[index].upload_to.block.data(), from.data(), from.size()};
+      if (!command.rests) assign(std::get<Transfer>(command.action), upload, command);
+    } else if (kind == Purpose::Kind::download) {
+      const std::span<std::byte> to = work.outputs[index].block;
+      command.rests = !work.delivers;
+      assign(std::get<Transfer>(command.action),
+             {to.data(), outputs_[index].reserve(to.size(), stream_), to.size(), cudaMemcpyDeviceToHost}, command);
+    }
   }
-  return commands_;
+  return {std::span(commands_).first(still_commands_), std::span(commands_).subspan(still_commands_)};
 }
 
 }  // namespace reelay::cuda

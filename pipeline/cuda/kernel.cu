@@ -41,6 +41,7 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
   const TileJob& job = launch.jobs[index];
   const JobViews& views = launch.views[index];
   const Size plane = views.output.size;
+  if (plane.width == 0) return;
 
   const int tile_row =
       static_cast<int>(__umulhi(2 * (block - launch.first_blocks[index]), job.per_tile_across));
@@ -58,6 +59,8 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
   if (Variant == KernelVariant::resample_only ||
       (Variant == KernelVariant::whole && job.head == Head::resample)) {
     resample_tile(job, input, filled, tile, spare);
+  } else if (Variant == KernelVariant::blend) {
+    blend_tile(job, views, filled, tile);
   } else if (job.copy.has_fill || job.copy.has_background) {
     paste_tile(job.copy, views, filled, tile);
   } else {
@@ -84,7 +87,7 @@ const void* tile_kernel(KernelVariant variant) {
   using enum KernelVariant;
   const auto kernel = variant == resample_only ? filter_tiles<resample_only>
                       : variant == no_resample ? filter_tiles<no_resample>
-                                               : filter_tiles<whole>;
+                                               : variant == blend ? filter_tiles<blend> : filter_tiles<whole>;
   return reinterpret_cast<const void*>(kernel);
 }
 

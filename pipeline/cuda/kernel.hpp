@@ -78,6 +78,8 @@ struct CopyHead {
   bool has_background = false;
   bool has_fill = false;
   float fill = 0;
+  bool has_coverage = false;
+  float clear = 0;
 };
 
 struct ResampleHead {
@@ -119,7 +121,8 @@ struct TileJob {
 /// The part of a job that may change with every frame.
 struct JobViews {
   PlaneView inputs[3];
-  PlaneView output;
+  PlaneView output;  ///< Empty if the job rests.
+  float opacity = 1;
   bool operator==(const JobViews&) const = default;
 };
 
@@ -134,7 +137,7 @@ struct TileLaunch {
 
 /// Launches that need only a part of the kernel get a variant without the rest, which leaves registers for
 /// what remains.
-enum class KernelVariant : std::uint8_t { resample_only, no_resample, whole };
+enum class KernelVariant : std::uint8_t { resample_only, no_resample, whole, blend };
 
 /// For `cudaLaunchKernel` and its kin.
 const void* tile_kernel(KernelVariant variant);

@@ -69,7 +69,7 @@ void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBl
 void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
   if (const auto* copy = std::get_if<Copy>(&head)) {
     to.head = Head::copy;
-    to.copy = {copy->at, copy->background.has_value(), copy->fill.has_value(), copy->fill.value_or(0)};
+    to.copy = {copy->at, copy->background.has_value(), copy->fill.has_value(), copy->fill.value_or(0), copy->coverage.has_value(), copy->clear};
   } else if (const auto* resample = std::get_if<Resample>(&head)) {
     to.head = Head::resample;
     const RawScale scale = raw_scale(plan.storage[resample->input.id].sample);
@@ -108,6 +108,7 @@ void describe_job(const Plan& plan, const Job& job, const Tiling& tiling, TileJo
 }
 
 KernelVariant variant_for(std::span<const Job> jobs) {
+  if (blends(jobs[0])) return KernelVariant::blend;
   const auto resamples = [](const Job& job) { return std::holds_alternative<Resample>(job.head); };
   if (std::ranges::none_of(jobs, resamples)) return KernelVariant::no_resample;
   const bool only =
@@ -151,7 +152,7 @@ void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch
 std::span<const Job> first_launch(std::span<const Job> jobs) {
   std::size_t count = 1;
   while (count < std::min<std::size_t>(jobs.size(), TileLaunch::max_jobs) &&
-         body_of(jobs[count]) == body_of(jobs[0]))
+         body_of(jobs[count]) == body_of(jobs[0]) && blends(jobs[count]) == blends(jobs[0]))
     ++count;
   return jobs.first(count);
 }

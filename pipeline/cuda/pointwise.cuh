@@ -8,11 +8,15 @@ namespace reelay::cuda {
 /// What becomes of the values that the same thread left in the tile before.
 enum class Blend { replace, add, keep_outside };
 
+struct Replace {
+  __device__ float operator()(float /*before*/, float value) const { return value; }
+};
+
 /// Puts the plane, times `gain` and with its corner at `at`, into `box` of the tile. Beyond the plane its
-/// edge repeats.
-template <Blend How>
+/// edge repeats. With `keep_outside`, `join` makes a sample inside of the tile's and the plane's.
+template <Blend How, class Join = Replace>
 __device__ __forceinline__ void load_box(const PlaneView& input, Point at, float gain, const Box& box,
-                                         const SharedTile& tile) {
+                                         const SharedTile& tile, Join join = {}) {
   const ThreadRows mine(patches_in(box.width()));
   const int x = box.left + mine.column * patch_side;
   const RawScale scale = raw_scale(input.sample);
@@ -34,15 +38,15 @@ __device__ __forceinline__ void load_box(const PlaneView& input, Point at, float
             static_cast<unsigned>(x + column - at.x) >= static_cast<unsigned>(input.size.width) ||
             static_cast<unsigned>(y + row - at.y) > static_cast<unsigned>(last_row);
         value = How == Blend::add ? mul_add(value * scale.first, gain, before) : value * scale.first * gain;
-        if (How == Blend::keep_outside && outside) value = before;
+        if (How == Blend::keep_outside) value = outside ? before : join(before, value);
       });
       tile.set_patch(x, y, patch);
     });
   });
 }
 
-/// For a copy that has something else around its input.
-__device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews& views, const Box& box,
+/// Fills the tile with what is around a copy's input, and says whether the input reaches into it.
+__device__ __forceinline__ bool lay_ground(const CopyHead& head, const JobViews& views, const Box& box,
                                            const SharedTile& tile) {
   if (head.has_background) {
     load_box<Blend::replace>(views.inputs[1], {}, 1, box, tile);
@@ -52,10 +56,29 @@ __device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews&
     for_each_patch(box, [&](int x, int y) { tile.set_patch(x, y, filled); });
   }
   const Size size = views.inputs[0].size;
-  if (size.width > 0 && head.at.x < box.right && head.at.y < box.bottom &&
-      head.at.x + size.width > box.left && head.at.y + size.height > box.top) {
-    load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
+  return size.width > 0 && head.at.x < box.right && head.at.y < box.bottom &&
+         head.at.x + size.width > box.left && head.at.y + size.height > box.top;
+}
+
+__device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews& views, const Box& box,
+                                           const SharedTile& tile) {
+  if (lay_ground(head, views, box, tile)) load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
+}
+
+__device__ __forceinline__ void blend_tile(const TileJob& job, const JobViews& views, const Box& box,
+                                           const SharedTile& tile) {
+  const CopyHead& head = job.copy;
+  if (!lay_ground(head, views, box, tile)) return;
+  const float opacity = views.opacity;
+  if (head.has_coverage) {
+    load_box<Blend::keep_outside>(views.inputs[2], head.at, 1, box, tile,
+                                  [&, per_code = 1 / job.max_code](float ground, float code) {
+                                    return uncovered(ground, code * per_code, head.clear, opacity);
+                                  });
   }
+  load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile, [&](float ground, float input) {
+    return covered(head.has_coverage ? ground : uncovered(ground, opacity), input, opacity, job.max_code);
+  });
 }
 
 /// The sum of subsampled planes, interpolated for the patch of luma at (x, y).

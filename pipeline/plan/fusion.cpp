@@ -21,7 +21,7 @@ constexpr int store_and_load_cost = 6;
 bool is_plain_copy(const Operation& operation, Size result) {
   const auto* copy = std::get_if<Copy>(&operation);
   return copy != nullptr && copy->input && copy->input->size == result && copy->at == Point{} &&
-         !copy->during;
+         !copy->blends();
 }
 
 std::int64_t multiply_adds(const Resample& resample) {
@@ -91,7 +91,7 @@ bool absorb(Job& job, const Pass& pass) {
 }
 
 Job job_of(const Pass& pass, const Plane& result) {
-  Job job{.labels = {pass.label}, .max_code = result.max_code, .output = pass.output, .frame = pass.frame};
+  Job job{.labels = {pass.label}, .max_code = result.max_code, .output = pass.output};
   if (const auto* convolve = std::get_if<Convolve>(&pass.operation)) {
     job.head = Copy{convolve->input};
     job.convolutions = {convolve->kernel};
@@ -112,7 +112,10 @@ std::vector<int> count_readers(const PassList& passes, const std::vector<PlaneId
   for (const PlaneId result : results) ++readers[result];
   for (const Pass& pass : passes.passes() | std::views::reverse) {
     if (!is_needed(pass, readers)) continue;
-    for (const PlaneRef& input : inputs_of(pass.operation)) ++readers[input.id];
+    for (const PlaneRef& input : inputs_of(pass.operation)) {
+      ++readers[input.id];
+      if (const auto& recall = passes.plane(input).recalls) ++readers[recall->plane];
+    }
   }
   return readers;
 }

@@ -19,6 +19,27 @@ std::string_view body_of(const Job& job) {
   return custom != nullptr ? custom->body : std::string_view();
 }
 
+bool blends(const Job& job) {
+  const auto* copy = std::get_if<Copy>(&job.head);
+  return copy != nullptr && copy->blends();
+}
+
+int Plan::last_segment() const {
+  int last = static_cast<int>(segments.size()) - 1;
+  while (segments[last].picture) --last;
+  return last;
+}
+
+int Plan::look_ahead() const {
+  int frames = 0;
+  for (const Segment& segment : segments) frames += frames_awaited(segment);
+  return frames;
+}
+
+bool Plan::changes_rate() const {
+  return std::ranges::any_of(segments, [](const Segment& segment) { return segment.cadence != Cadence::same; });
+}
+
 std::vector<PlaneId> outputs_of(const Job& job) {
   std::vector<PlaneId> outputs(count_outputs(job.head));
   std::iota(outputs.begin(), outputs.end(), job.output);

@@ -30,7 +30,6 @@ struct Job {
   std::vector<Convolution> convolutions;
   std::optional<Rescale> rescale;
   PlaneId output = 0;
-  int frame = 0;  ///< As in `Pass`.
 
   /// How far beyond a tile the head has to work.
   Point halo() const;
@@ -38,6 +37,9 @@ struct Job {
 
 /// Empty unless the job is custom.
 std::string_view body_of(const Job& job);
+/// Whether it is a copy that `blends`.
+bool blends(const Job& job);
+
 std::vector<PlaneId> outputs_of(const Job& job);
 
 /// Jobs that do not depend on each other: one kernel launch, or one parallel loop.
@@ -45,27 +47,52 @@ using Stage = std::vector<Job>;
 
 /// Where a plane's samples are kept.
 struct Storage {
-  enum class Kind : std::uint8_t { nowhere, input, scratch, output };
+  enum class Kind : std::uint8_t { nowhere, input, scratch, history, output };
+
   Kind kind = Kind::nowhere;
   Sample sample = Sample::u8;
-  int frame = 0;             ///< Which of the input or output frames.
+  int frame = 0;             ///< Which output, or for an input or history which port.
   ComponentPlace place;      ///< In an input or output frame.
-  std::size_t offset = 0;    ///< In the scratch memory, in bytes.
+  std::size_t offset = 0;    ///< In scratch memory or a block of history, in bytes.
   std::ptrdiff_t pitch = 0;  ///< Likewise.
 };
 
+/// How a segment gets at memory that outlives a run of the plan. Each run has an address for it.
+struct Port {
+  int segment = 0;
+  int origin = 0;         ///< The segment that the memory belongs to.
+  bool to_input = false;  ///< The frame that came into `origin`, and not the history that it wrote.
+  int frames = 0;         ///< As in `Plane::Recall`.
+
+  bool operator==(const Port&) const = default;
+};
+
 /// All that a back end needs to filter frames of one format. It holds no address and no frame's pitch.
+///
+/// The stages of still pictures come first, then those of moving ones, then each segment's of the main line.
 struct Plan {
-  FrameFormat input;
+  ChainInput input;
   std::vector<FrameFormat> outputs;
+  std::vector<Segment> segments{1};
+  std::vector<LiveValue> values;
   std::vector<Plane> planes;
   std::vector<Storage> storage;  ///< One for each plane.
+  std::vector<Port> ports;
   std::vector<Stage> stages;
+  std::size_t still_stages = 0;        ///< They run once, and so are no part of a graph.
+  std::vector<std::size_t> handovers;  ///< The stages that may read what an earlier run has written.
   std::size_t scratch_bytes = 0;
+  std::vector<std::size_t> history_bytes{0};  ///< What each segment leaves of one frame.
   std::vector<std::string> notes;
-  /// When each input frame is, in fields from the one being made: 2 is a frame later. The first is always 0.
-  std::vector<int> input_fields{0};
-  int frames_per_input = 1;
+
+  int segment_of(const Job& job) const { return planes[job.output].segment; }
+  /// The end of the main line, which writes the outputs.
+  int last_segment() const;
+  /// How many frames have to come after one before it can be delivered, at most.
+  int look_ahead() const;
+  /// Whether a frame is needed beyond the run that it comes in with.
+  bool has_history() const { return last_segment() > 0; }
+  bool changes_rate() const;
 };
 
 /// "resize", "color + blur + sharpen".

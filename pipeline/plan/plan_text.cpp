@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <numeric>
+#include <algorithm>
 
 #include "base/overloaded.hpp"
 #include "pipeline/plan/plan.hpp"
@@ -21,14 +23,30 @@ std::string component_name(const PixelFormat& pixels, const ComponentPlace& plac
   return "A";
 }
 
+/// What a plane stands for.
+PlaneId original_of(const Plan& plan, PlaneId id) {
+  const std::optional<Plane::Recall>& recall = plan.planes[id].recalls;
+  return recall ? recall->plane : id;
+}
+
+/// "picture2" for the second segment that prepares one.
+std::string picture_name(const Plan& plan, int segment) {
+  const auto is_picture = [](const Segment& other) { return other.picture.has_value(); };
+  return fmt::format("picture{}", std::ranges::count_if(std::span(plan.segments).first(segment + 1), is_picture));
+}
+
 std::string plane_name(const Plan& plan, PlaneId id) {
   const Storage& stored = plan.storage[id];
-  if (stored.kind == Storage::Kind::input) {
-    const std::string when =
-        stored.frame == 0 ? "" : fmt::format("[{:+g}]", plan.input_fields[stored.frame] / 2.0);
-    return fmt::format("in{}.{}", when, component_name(plan.input.pixels, stored.place));
-  }
   if (stored.kind == Storage::Kind::scratch) return fmt::format("t{}", id);
+  if (stored.kind != Storage::Kind::output) {
+    const Port& port = plan.ports[stored.frame];
+    const std::string when = port.frames == 0 ? "" : fmt::format("[{:+}]", port.frames);
+    if (!port.to_input) return fmt::format("h{}{}", original_of(plan, id), when);
+    const auto& picture = plan.segments[port.origin].picture;
+    const FrameFormat& format = picture ? plan.input.pictures.at(picture->name).format : plan.input.format;
+    return fmt::format("{}{}.{}", picture ? picture_name(plan, port.origin) : "in", when,
+                       component_name(format.pixels, stored.place));
+  }
   const std::string number = plan.outputs.size() > 1 ? std::to_string(stored.frame + 1) : "";
   return fmt::format("out{}.{}", number, component_name(plan.outputs[stored.frame].pixels, stored.place));
 }
@@ -41,6 +59,7 @@ std::string output_names(const Plan& plan, const Job& job) {
 
 /// The plane after which the drawing names the box that makes `id`.
 PlaneId box_of(const Plan& plan, PlaneId id) {
+  id = original_of(plan, id);
   for (const Stage& stage : plan.stages) {
     for (const Job& job : stage) {
       if (id >= job.output && id < job.output + count_outputs(job.head)) return job.output;
@@ -59,7 +78,8 @@ std::string job_steps(const Job& job) {
                    return mix.step == Point{1, 1} ? "mix" : "mix with bilinear chroma";
                  },
                  [](const Copy& copy) -> std::string {
-                   return copy.background ? "paste" : copy.input ? "load" : "fill";
+if (copy.blends()) return "blend";
+ return copy.background ? "paste" : copy.input ? "load" : "fill";
                  },
                  [](const auto&) -> std::string { return "its own kernel"; }},
       job.head);
@@ -73,9 +93,14 @@ std::string job_steps(const Job& job) {
 }  // namespace
 
 std::string describe(const Plan& plan) {
-  std::string text = fmt::format("input    {}\n", to_string(plan.input));
+  std::string text = fmt::format("input    {}\n", to_string(plan.input.format));
+  for (int segment = 0; segment < std::ssize(plan.segments); ++segment) {
+    if (const auto& picture = plan.segments[segment].picture) {
+      text += fmt::format("{} {}\n", picture_name(plan, segment), to_string(plan.input.pictures.at(picture->name).format));
+    }
+  }
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
-    text += fmt::format("stage {}\n", stage + 1);
+    text += fmt::format("stage {}{}\n", stage + 1, stage < plan.still_stages ? ", once" : "");
     for (const Job& job : plan.stages[stage]) {
       std::string inputs;
       for (const PlaneRef& input : inputs_of(job.head)) inputs += plane_name(plan, input.id) + " ";
@@ -86,6 +111,8 @@ std::string describe(const Plan& plan) {
   for (const FrameFormat& output : plan.outputs) text += fmt::format("output   {}\n", to_string(output));
   text += fmt::format("scratch  {:.1f} MB for each frame in flight\n",
                       static_cast<double>(plan.scratch_bytes) / 1e6);
+  if (const std::size_t bytes = std::reduce(plan.history_bytes.begin(), plan.history_bytes.end()); bytes > 0)
+    text += fmt::format("history  {:.1f} MB for each frame that is kept\n", static_cast<double>(bytes) / 1e6);
   for (const std::string& note : plan.notes) text += fmt::format("note     {}\n", note);
   return text;
 }
@@ -93,7 +120,7 @@ std::string describe(const Plan& plan) {
 std::string to_dot(const Plan& plan) {
   std::string text = "digraph plan {\n  node [shape=box];\n";
   for (std::size_t id = 0; id < plan.storage.size(); ++id) {
-    if (plan.storage[id].kind != Storage::Kind::input) continue;
+    if (plan.storage[id].kind != Storage::Kind::input || plan.planes[id].recalls) continue;
     text += fmt::format("  plane{} [shape=ellipse, label=\"{}\\n{}\"];\n", id,
                         plane_name(plan, static_cast<PlaneId>(id)), to_string(plan.planes[id].size));
   }

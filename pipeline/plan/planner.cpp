@@ -43,123 +43,110 @@ std::set<PlaneId> blended_planes(std::span<const Pass> passes) {
   return blended;
 }
 
-/// Collects the passes from the input frames to any number of output frames.
-///
-/// Nothing is carried from frame to frame. A filter that reads its neighbours gets the earlier filters'
-/// passes again, on other input frames, so the result cannot depend on lanes, edits or the mode.
-class Planner : private PassList {
+bool same_geometry(const FrameFormat& one, const FrameFormat& other) {
+  return one.size == other.size && one.pixel_aspect == other.pixel_aspect && one.orientation == other.orientation;
+}
+
+void check_reach(const std::vector<Segment>& segments) {
+  double before = 0;
+  double after = 0;
+  double frame = 1;  // Of a segment's input, in the stream's frames.
+  for (const Segment& segment : segments) {
+    before += segment.before * frame;
+    after += segment.after * frame;
+    if (segment.cadence == Cadence::fields) frame /= 2;
+  }
+  if (std::max(before, after) <= max_frames_away) return;
+  throw Error(Fault::usage,
+              fmt::format("the filters together may read at most {} frames before or after each", max_frames_away));
+}
+
+/// Collects the passes from the input frame to any number of output frames.
+class Planner {
  public:
-  Planner(const Chain& chain, const FrameFormat& input) : shared_steps_(chain.size()), steps_(chain) {
-    plan_.input = input;
+  Planner(const Chain& chain, const ChainInput& input)
+      : chain_(chain),
+        fitted_after_(std::ranges::find_if(chain, [](const Step& step) { return !step.filter->takes_any_size; }) -
+                      chain.begin()),
+        passes_(input) {
+    pictures_.push_back(upright(passes_, passes_.stored_input()));
+    for (std::size_t steps = 0;; ++steps) {
+      if (steps == fitted_after_) pictures_.back() = fitted_to_first(steps);
+      if (steps == chain.size()) break;
+      pictures_.push_back(applied(chain[steps], pictures_.back()));
+      check_reach(passes_.segments());
+    }
+    passes_.end_segments();
   }
 
-  Picture filtered() {
-    const Picture picture = picture_after(shared_steps_, 0);
-    plan_.frames_per_input = picture.rate.factor.num;
-    return picture;
-  }
+  const Picture& filtered() const { return pictures_.back(); }
 
   void add_output(const OutputRequest& request) {
-    // An output's own filters follow the shared ones, or take their place.
-    const Chain shared = steps_;
-    const Pictures earlier = pictures_;
-    const std::size_t kept = request.filtered ? shared_steps_ : 0;
-    const auto is_own = [&](const auto& entry) { return entry.first.first > kept; };
-    std::erase_if(pictures_, is_own);
-    steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(kept), steps_.end());
-    steps_.insert(steps_.end(), request.extra.begin(), request.extra.end());
-
-    Picture picture = picture_after(steps_.size(), 0);
-    if (request.filtered) give_advice(picture.format);
-    picture.rate.factor.num = plan_.frames_per_input =
-        std::max(plan_.frames_per_input, picture.rate.factor.num);
+    // An output's own filters follow the shared ones or take their place, and share as many as they can.
+    Chain steps = request.filtered ? chain_ : Chain{};
+    steps.insert(steps.end(), request.extra.begin(), request.extra.end());
+    const std::size_t shared = std::ranges::mismatch(steps, chain_).in1 - steps.begin();
+    Picture picture = shared < fitted_after_ ? fitted_to_first(shared) : passes_.recalled(pictures_[shared]);
+    for (const Step& step : std::span(steps).subspan(shared)) picture = applied(step, picture);
+    if (request.filtered) give_advice(steps, picture.format);
+    picture.rate = filtered().rate;
     store(picture, request.choose_format ? request.choose_format(picture) : picture.format);
-
-    std::erase_if(pictures_, is_own);
-    pictures_.insert(earlier.begin(), earlier.end());
-    steps_ = shared;
   }
 
   Plan finish(bool fuse) && {
-    plan_.planes = planes();
-    plan_.notes = notes();
+    plan_.input = passes_.input();
+    plan_.segments = passes_.segments();
+    plan_.values = passes_.values();
+    plan_.planes = passes_.planes();
+    plan_.notes = passes_.notes();
     plan_.storage.resize(plan_.planes.size());
-    for (const auto& [id, place] : storage_) plan_.storage[id] = place;
-    arrange_stages(plan_, make_jobs(*this, results_, fuse));
+    std::vector<PlaneId> results;
+    for (const auto& [id, storage] : results_) {
+      plan_.storage[id] = storage;
+      results.push_back(id);
+    }
+    arrange_stages(plan_, make_jobs(passes_, results, fuse));
     return std::move(plan_);
   }
 
  private:
-  /// By the number of steps that have been applied, and the time in fields.
-  using Pictures = std::map<std::pair<std::size_t, int>, Picture>;
-
-  static Storage frame_storage(Storage::Kind kind, int frame, const PixelFormat& pixels, int component) {
-    return {kind, pixels.depth > 8 ? Sample::u16 : Sample::u8, frame, component_place(pixels, component)};
+  Picture applied(const Step& step, const Picture& input) {
+    const std::size_t earlier_passes = passes_.passes().size();
+    Picture output = step.filter->add_passes(passes_, step, input);
+    check_fields(output, earlier_passes, step.filter->name);
+    return output;
   }
 
-  Picture neighbour(int frames) override {
-    const auto [steps, field] = running_;
-    const int wanted = field + frames * 2 / picture_after(steps, field).rate.factor.num;
-    if (std::abs(wanted) > 2 * max_frames_away) {
-      throw Error(Fault::usage,
-                  fmt::format("the filters together may read at most {} frames before or after each",
-                              max_frames_away));
-    }
-    const Picture picture = picture_after(steps, wanted);
-    begin_step(steps, field);
+  /// The picture after that many steps, in the size and shape that the stream's first frame had there.
+  Picture fitted_to_first(std::size_t steps) {
+    Picture picture = passes_.recalled(pictures_[steps]);
+    ChainInput first = passes_.input();
+    if (!first.first || same_geometry(first.format, *first.first)) return picture;
+    first.format = *first.first;
+    const FrameFormat target = output_of({chain_.begin(), chain_.begin() + static_cast<std::ptrdiff_t>(steps)}, first).format;
+    const std::size_t earlier_passes = passes_.passes().size();
+    picture = fitted(passes_, picture, target);
+    picture.format.pixel_aspect = target.pixel_aspect;
+    check_fields(picture, earlier_passes, "fitting it to the first frame's size");
     return picture;
   }
 
-  void begin_step(std::size_t steps, int field) {
-    running_ = {steps, field};
-    std::vector<int>& fields = plan_.input_fields;
-    frame_ = static_cast<int>(std::ranges::find(fields, field) - fields.begin());
-    if (frame_ == std::ssize(fields)) fields.push_back(field);
-  }
-
-  Picture picture_after(std::size_t steps, int field) {
-    if (const auto known = pictures_.find({steps, field}); known != pictures_.end()) return known->second;
-    if (steps == 0) return pictures_[{0, field}] = source_picture(field);
-    const Picture input = picture_after(steps - 1, field);
-    const Step& step = steps_[steps - 1];
-    const std::size_t earlier_passes = passes().size();
-    begin_step(steps - 1, field);
-    Picture output = step.filter->add_passes(*this, step, input);
-    check_fields(output, earlier_passes, step.filter->name);
-    return pictures_[{steps, field}] = output;
-  }
-
-  Picture source_picture(int field) {
-    const FrameFormat& input = plan_.input;
-    begin_step(0, field);
-    Picture stored;
-    stored.format = input;
-    stored.format.pixels.packing = Packing::planar;
-    stored.format.orientation = {};
-    for (int c = 0; c < input.pixels.components(); ++c) {
-      stored.planes[c] = add_plane({input.component_size(c), input.pixels.max_code()});
-      storage_[stored.planes[c].id] = frame_storage(Storage::Kind::input, frame_, input.pixels, c);
-    }
-    return turned(*this, stored, input.orientation);
-  }
-
   void store(const Picture& offered, const FrameFormat& format) {
-    const std::size_t earlier_passes = passes().size();
-    frame_ = 0;
-    Picture picture = conformed(*this, offered, format);
+    const std::size_t earlier_passes = passes_.passes().size();
+    Picture picture = conformed(passes_, offered, format);
     if (format.pixels.model == Model::yuv) check_fields(picture, earlier_passes, "the change of format");
     FrameFormat written = format;
     if (has_alpha_slot(format.pixels.packing)) {  // Padding is written as opaque alpha.
       written.pixels.alpha = true;
-      picture = converted(*this, picture, written);
+      picture = converted(passes_, picture, written);
     }
-    const int frame = static_cast<int>(plan_.outputs.size());
     for (int c = 0; c < written.pixels.components(); ++c) {
-      PlaneRef plane = picture.planes[c];
-      if (storage_.contains(plane.id) || !is_whole(plane))
-        plane = add("copy", Copy{plane}, {plane.size, format.pixels.max_code()});
-      storage_[plane.id] = frame_storage(Storage::Kind::output, frame, format.pixels, c);
-      results_.push_back(plane.id);
+      PlaneRef ref = picture.planes[c];
+      const Plane& plane = passes_.plane(ref);
+      if (plane.in_frame || plane.recalls || results_.contains(ref.id) || !passes_.is_whole(ref))
+        ref = passes_.add("copy", Copy{ref}, {ref.size, format.pixels.max_code()});
+      results_[ref.id] = {Storage::Kind::output, format.pixels.depth > 8 ? Sample::u16 : Sample::u8,
+                          static_cast<int>(plan_.outputs.size()), component_place(format.pixels, c)};
     }
     plan_.outputs.push_back(format);
   }
@@ -167,48 +154,48 @@ class Planner : private PassList {
   /// Says so if the passes after `earlier_passes` blend fields. Blended luma is no longer interlaced.
   void check_fields(Picture& picture, std::size_t earlier_passes, std::string_view culprit) {
     if (picture.format.fields == FieldOrder::progressive) return;
-    const auto added = std::span(passes()).subspan(earlier_passes);
+    std::vector<Pass> added;
+    std::ranges::copy_if(std::span(passes_.passes()).subspan(earlier_passes), std::back_inserter(added),
+                         [&](const Pass& pass) { return !passes_.segments()[passes_.planes()[pass.output].segment].picture; });
     const std::set<PlaneId> blended = blended_planes(added);
     const auto is_blended = [&](int c) {
       return c < picture.format.pixels.color_components() && blended.contains(picture.planes[c].id);
     };
     const bool only_chroma = !is_blended(0);
     if (only_chroma && !is_blended(1) && std::ranges::none_of(added, interpolates_chroma_rows)) return;
-    note(fmt::format(
+    passes_.note(fmt::format(
         "the input is interlaced, and {} blends {}its two fields; deinterlace before it avoids that", culprit,
         only_chroma ? "the colours of " : ""));
     if (!only_chroma) picture.format.fields = FieldOrder::progressive;
   }
 
-  void give_advice(const FrameFormat& result) {
+  void give_advice(const Chain& steps, const FrameFormat& result) {
     for (const FilterDescriptor& filter : catalog()) {
-      if (filter.advice == nullptr || std::ranges::count(steps_, &filter, &Step::filter) > 0) continue;
-      if (const std::string_view line = filter.advice(result); !line.empty()) note(std::string(line));
+      if (filter.advice == nullptr || std::ranges::count(steps, &filter, &Step::filter) > 0) continue;
+      if (const std::string_view line = filter.advice(result); !line.empty()) passes_.note(std::string(line));
     }
   }
 
-  std::size_t shared_steps_;
-  Chain steps_;
-  Pictures pictures_;
-  Pictures::key_type running_;  ///< Of the running filter's input.
-  std::map<PlaneId, Storage> storage_;
-  std::vector<PlaneId> results_;
+  const Chain& chain_;
+  std::size_t fitted_after_;  ///< Steps.
+  PassList passes_;
+  std::vector<Picture> pictures_;  ///< After each number of steps.
+  std::map<PlaneId, Storage> results_;
   Plan plan_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Plan> make_plan(const Chain& chain, const FrameFormat& input,
+std::shared_ptr<const Plan> make_plan(const Chain& chain, const ChainInput& input,
                                       const std::vector<OutputRequest>& outputs, bool fuse) {
   Planner planner(chain, input);
-  planner.filtered();
   for (const OutputRequest& output : outputs) planner.add_output(output);
   return std::make_shared<const Plan>(std::move(planner).finish(fuse));
 }
 
-ChainOutput output_of(const Chain& chain, const FrameFormat& input) {
-  const Picture picture = Planner(chain, input).filtered();
-  return static_cast<const ChainOutput&>(picture);
+ChainOutput output_of(const Chain& chain, const ChainInput& input) {
+  const Planner planner(chain, input);
+  return static_cast<const ChainOutput&>(planner.filtered());
 }
 
 }  // namespace reelay

@@ -7,18 +7,16 @@
 
 #include "filters/core/chain/chain.hpp"
 #include "filters/core/picture/chain_output.hpp"
+#include "filters/core/picture/chain_input.hpp"
 
 namespace reelay {
 
 struct Plan;
 
-/// How far before or after a frame a chain may read. Each frame in that reach is held in memory.
-inline constexpr int max_frames_away = 24;
-
 /// One picture that a plan produces from each frame.
 struct OutputRequest {
   bool filtered = true;  ///< False for the upright picture before the chain.
-  Chain extra;           ///< Filters for this output alone, after the shared ones.
+  Chain extra;           ///< Filters for this output alone, after the shared ones. They see one frame at a time.
   /// Any size, pixel format, matrix, range and siting; unset takes the offer. A size within one pixel is met
   /// by cutting or repeating the last row and column (from 512 pixels a side; smaller ones are resized),
   /// another shape by black bars, lost alpha by black behind.
@@ -26,11 +24,11 @@ struct OutputRequest {
 };
 
 /// Pure. Throws a usage error when the chain cannot apply to this input.
-std::shared_ptr<const Plan> make_plan(const Chain& chain, const FrameFormat& input,
+std::shared_ptr<const Plan> make_plan(const Chain& chain, const ChainInput& input,
                                       const std::vector<OutputRequest>& outputs = {{}}, bool fuse = true);
 
 /// What the chain makes of this input. Throws as `make_plan` does.
-ChainOutput output_of(const Chain& chain, const FrameFormat& input);
+ChainOutput output_of(const Chain& chain, const ChainInput& input);
 
 /// Formats, stages and notes, as lines for people.
 std::string describe(const Plan& plan);

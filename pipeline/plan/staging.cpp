@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace reelay {
 namespace {
 
@@ -28,49 +30,114 @@ class ScratchSpace {
   std::size_t size_ = 0;
 };
 
-Storage scratch_storage(const Plane& plane, ScratchSpace& space) {
-  const Sample rounded = plane.max_code > 255 ? Sample::u16 : Sample::u8;
-  const Sample sample = plane.exact ? Sample::f32 : rounded;
-  const int pitch = round_up(plane.size.width * sample_bytes(sample), 64);
-  return {.kind = Storage::Kind::scratch,
-          .sample = sample,
-          .offset = space.take(static_cast<std::size_t>(pitch) * plane.size.height),
-          .pitch = pitch};
+Sample sample_of(const Plane& plane) {
+  if (plane.exact) return Sample::f32;
+  return plane.max_code > 255 ? Sample::u16 : Sample::u8;
+}
+
+int pitch_of(const Plane& plane) { return round_up(plane.size.width * sample_bytes(sample_of(plane)), 64); }
+
+std::size_t bytes_of(const Plane& plane) { return static_cast<std::size_t>(pitch_of(plane)) * plane.size.height; }
+
+/// Jobs of one phase may share stages. A segment of the main line is a phase of its own.
+constexpr int still_phase = -2;
+constexpr int moving_picture_phase = -1;
+
+int phase_of(const Plan& plan, int segment) {
+  const auto& picture = plan.segments[segment].picture;
+  if (!picture) return segment;
+  return picture->still ? still_phase : moving_picture_phase;
+}
+
+int port_index(Plan& plan, const Port& port) {
+  const auto index = std::ranges::find(plan.ports, port) - plan.ports.begin();
+  if (index == std::ssize(plan.ports)) plan.ports.push_back(port);
+  return static_cast<int>(index);
+}
+
+/// Gives a plane that a job reads its storage, if that is a frame that comes in or an earlier segment's history.
+void connect(Plan& plan, PlaneId id) {
+  const Plane& plane = plan.planes[id];
+  if (!plane.in_frame && !plane.recalls) return;
+  const Plane::Recall recall = plane.recalls.value_or(Plane::Recall{id});
+  const int origin = plan.planes[recall.plane].segment;
+  Storage& kept = plan.storage[recall.plane];
+  if (plane.in_frame) {
+    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, true}), *plane.in_frame};
+  } else if (kept.kind == Storage::Kind::nowhere) {
+    kept = {Storage::Kind::history, sample_of(plane), port_index(plan, {origin, origin}), {},
+            plan.history_bytes[origin], pitch_of(plane)};
+    plan.history_bytes[origin] += bytes_of(plane);
+  }
+  REELAY_ASSERT(kept.kind != Storage::Kind::output);
+  plan.storage[id] = kept;
+  plan.storage[id].frame = port_index(plan, {plane.segment, origin, plane.in_frame.has_value(), recall.frames});
+}
+
+bool reads_earlier_runs(const Plan& plan, int segment) {
+  return std::ranges::any_of(plan.ports, [&](const Port& port) {
+    return port.segment == segment && port.origin != segment && phase_of(plan, port.origin) != still_phase;
+  });
+}
+
+void fill_stages(Plan& plan, std::vector<Job> jobs) {
+  const auto phase = [&](const Job& job) { return phase_of(plan, plan.segment_of(job)); };
+  std::ranges::stable_sort(jobs, {}, phase);
+  std::vector<std::size_t> ready_from(plan.planes.size());
+  std::size_t phase_begins = 0;
+  std::optional<int> running_phase;
+  for (Job& job : jobs) {
+    if (std::exchange(running_phase, phase(job)) != phase(job)) {
+      phase_begins = plan.stages.size();
+      if (reads_earlier_runs(plan, plan.segment_of(job))) plan.handovers.push_back(phase_begins);
+    }
+    std::size_t stage = phase_begins;
+    for (const PlaneRef& input : inputs_of(job.head)) stage = std::max(stage, ready_from[input.id]);
+    for (const PlaneId output : outputs_of(job)) ready_from[output] = stage + 1;
+    if (stage == plan.stages.size()) plan.stages.emplace_back();
+    if (running_phase == still_phase) plan.still_stages = plan.stages.size();
+    plan.stages[stage].push_back(std::move(job));
+  }
+  // Jobs that one kernel can take lie together.
+  for (Stage& stage : plan.stages)
+    std::ranges::stable_sort(stage, {}, [](const Job& job) { return std::pair(body_of(job), blends(job)); });
+}
+
+void place_in_scratch(Plan& plan) {
+  std::vector<std::size_t> last_used_in(plan.planes.size());
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    for (const Job& job : plan.stages[stage]) {
+      for (const PlaneRef& input : inputs_of(job.head)) last_used_in[input.id] = stage;
+      for (const PlaneId output : outputs_of(job)) last_used_in[output] = stage;
+    }
+  }
+  ScratchSpace space;
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    for (const Job& job : plan.stages[stage]) {
+      for (const PlaneId output : outputs_of(job)) {
+        const Plane& plane = plan.planes[output];
+        if (plan.storage[output].kind != Storage::Kind::nowhere) continue;
+        plan.storage[output] = {.kind = Storage::Kind::scratch, .sample = sample_of(plane),
+                                .offset = space.take(bytes_of(plane)), .pitch = pitch_of(plane)};
+      }
+    }
+    for (std::size_t id = 0; id < plan.storage.size(); ++id) {
+      if (plan.storage[id].kind == Storage::Kind::scratch && last_used_in[id] == stage)
+        space.release(plan.storage[id].offset);
+    }
+  }
+  plan.scratch_bytes = space.size();
 }
 
 }  // namespace
 
 void arrange_stages(Plan& plan, std::vector<Job> jobs) {
-  std::vector<std::size_t> ready_from(plan.planes.size());
-  std::vector<std::size_t> last_read_in(plan.planes.size());
-  for (Job& job : jobs) {
-    const std::vector<PlaneRef> inputs = inputs_of(job.head);
-    std::size_t stage = 0;
-    for (const PlaneRef& input : inputs) stage = std::max(stage, ready_from[input.id]);
-    for (const PlaneRef& input : inputs) last_read_in[input.id] = std::max(last_read_in[input.id], stage);
-    for (const PlaneId output : outputs_of(job)) {
-      ready_from[output] = stage + 1;
-      last_read_in[output] = stage;
-    }
-    if (stage == plan.stages.size()) plan.stages.emplace_back();
-    plan.stages[stage].push_back(std::move(job));
+  plan.history_bytes.resize(plan.segments.size());
+  for (const Job& job : jobs) {
+    for (const PlaneRef& input : inputs_of(job.head)) connect(plan, input.id);
   }
-
-  ScratchSpace space;
-  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
-    std::ranges::stable_sort(plan.stages[stage], {}, body_of);  // Jobs that one kernel can take lie together.
-    for (const Job& job : plan.stages[stage]) {
-      for (const PlaneId output : outputs_of(job)) {
-        if (plan.storage[output].kind == Storage::Kind::nowhere)
-          plan.storage[output] = scratch_storage(plan.planes[output], space);
-      }
-    }
-    for (std::size_t id = 0; id < plan.storage.size(); ++id) {
-      if (plan.storage[id].kind == Storage::Kind::scratch && last_read_in[id] == stage)
-        space.release(plan.storage[id].offset);
-    }
-  }
-  plan.scratch_bytes = space.size();
+  fill_stages(plan, std::move(jobs));
+  place_in_scratch(plan);
 }
 
 }  // namespace reelay

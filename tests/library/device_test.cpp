@@ -71,6 +71,22 @@ TEST_P(DeviceLibrary, WorkKeepsItsPlaceInTheStreamAndTheHostDoesNotWait) {
   cudaFree(memory);
 }
 
+TEST_P(DeviceLibrary, HistoryAndOverlaysGiveWhatApplyDoes) {
+  Filter filter = make("blur=1,denoise,overlay=demo:size=40x:x=3:opacity=0.5");
+  const cv::Mat input = noise(CV_8UC3, {101, 61});
+  const std::size_t bytes = input.total() * input.elemSize();
+  std::byte* memory = nullptr;
+  ASSERT_EQ(cudaMalloc(reinterpret_cast<void**>(&memory), 2 * bytes), cudaSuccess);
+  cudaMemcpy(memory, input.data, bytes, cudaMemcpyHostToDevice);
+  const Shape shape{input.size(), input.type()};
+  for (int i = 0; i < 3; ++i)
+    filter.enqueue({memory, input.step, shape}, {memory + bytes, input.step, shape}, nullptr);
+  const cv::Mat result(input.size(), input.type());
+  EXPECT_EQ(cudaMemcpy(result.data, memory + bytes, bytes, cudaMemcpyDeviceToHost), cudaSuccess);
+  EXPECT_EQ(difference(result, filter.apply(input)), 0);
+  cudaFree(memory);
+}
+
 INSTANTIATE_TEST_SUITE_P(, DeviceLibrary, testing::Values(RunOn::cuda), [](const auto&) { return "cuda"; });
 #endif
 

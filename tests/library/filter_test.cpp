@@ -112,6 +112,25 @@ TEST_P(Library, SubmittedFramesSeeTheirNeighboursButNoOtherVideo) {
   EXPECT_EQ(difference(finished(filter).at(0), still), 0);
 }
 
+TEST_P(Library, OverlaysAndFadesFollowTheFramesAt25ASecond) {
+  Filter filter = make("blur=1");
+  const cv::Mat black(36, 80, CV_8UC3, cv::Scalar::all(0));
+  filter.apply(black);
+  EXPECT_THAT([&] { filter.set_chain("overlay=/absent/logo.png"); }, is_refused(Fault::input, "logo.png"));
+  filter.set_chain("overlay=demo:size=64x36,fps=50,fade=in=0.04:color=white");
+  for (int i = 0; i < 30; ++i) filter.submit(black);
+  const std::vector<cv::Mat> results = finished(filter);
+  ASSERT_EQ(results.size(), 60U);
+  const cv::Rect beside(64, 0, 16, 36);
+  for (const auto& [index, level] : {std::pair{0, 255.0}, {1, 128.0}, {2, 0.0}, {59, 0.0}})
+    EXPECT_EQ(cv::mean(results[index](beside))[0], level) << index;
+  EXPECT_EQ(difference(results[58], results[59]), 0);
+  EXPECT_GT(difference(results[2], results[59]), 20) << "the demo moves";
+
+  filter.set_chain("overlay=demo:size=64x36");
+  EXPECT_GT(cv::mean(filter.apply(black))[0], 20);
+}
+
 TEST_P(Library, ARefusalNamesItsCauseAndChangesNothing) {
   Filter filter = make("denoise=8,crop=0:0:40:40");
   const cv::Mat input = noise(CV_8UC3);

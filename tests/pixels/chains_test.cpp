@@ -54,7 +54,7 @@ class BothBackends : public testing::Test {
   }
 
   void expect_same_bits(const std::shared_ptr<const Plan>& plan, const Image& input,
-                        RunOptions options = {}) {
+                        const RunOptions& options = {}) {
     EXPECT_EQ(difference(run_guarded(*gpu(), plan, input, options).at(0),
                          run_guarded(*cpu_, plan, input, options).at(0))
                   .largest,
@@ -101,7 +101,7 @@ TEST_F(BothBackends, GiveTheSameBitsForTheEverydayFilters) {
     expect_same_bits(plan, frames[3],
                      {.before = std::span(frames).first(seed % 4),
                       .after = std::span(frames).last(seed / 4 % 2),
-                      .field = static_cast<int>(seed) % plan->frames_per_input,
+                      .field = static_cast<int>(seed) % (plan->changes_rate() ? 2 : 1),
                       .second = static_cast<int>(seed % 2)});
   }
 }

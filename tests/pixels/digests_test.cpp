@@ -45,13 +45,19 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"deinterlace=field", 0xb88ef8370d784279, 0xb88ef8370d784279},
     {"redact=3:1:70:37:fill=mosaic", 0x25f72e23cd8549df, 0x25f72e23cd8549df},
     {"redact=2:5:20:9:start=0.08:end=0.2", 0xe26774e7ab8b5c00, 0xe26774e7ab8b5c00},
+    {"overlay=logo:x=3:y=-2:opacity=0.7", 0xefd32632bfe174a3, 0xefd32632bfe174a3},
+    {"overlay=video:center:size=x20:start=0.1", 0x4a55317aeeb98bcd, 0x4a55317aeeb98bcd},
+    {"fade=in=0.1:out=0.12:color=#3080c0", 0x68c9688762be0eb0, 0x68c9688762be0eb0},
+    {"fps=60", 0x34371012cf2ff22b, 0x34371012cf2ff22b},
+    {"color=primaries=p3", 0xf2c08396d12712be, 0xf2c08396d12712be},
+    {"overlay=video,denoise=6,fps=15,fade=in=0.2,blur=1", 0x19538db129eb38ff, 0x432c578fd6ae61d0},
     {"resize=100x44,color=matrix=bt601,blur=1.5,sharpen=0.8", 0x623883d1a49c0559, 0x5dc3f40079b94f73},
     {"resize=100x44,denoise=6", 0x81b98c2fc6a29b65, 0x81b98c2fc6a29b65},
     {"sharpen,crop=2:2:99:40,denoise=6,blur=1", 0x4a86f040ea04bd01, 0x4a86f040ea04bd01},
     {"denoise=6,denoise=6,denoise=6", 0x8c25725a9594b3f5, 0x8c25725a9594b3f5},
     {"denoise=6,deinterlace=field:order=bff", 0xcd56c81f23cdab9b, 0xcd56c81f23cdab9b},
     {"deinterlace=field,resize=100x44,denoise=6", 0xd6a476b083dfacc2, 0xd6a476b083dfacc2},
-    {"deinterlace=field,deinterlace=order=tff", 0x9f14d566546916a9, 0x9f14d566546916a9},
+    {"deinterlace=field,deinterlace=order=tff", 0x2b79df89ccf12692, 0x2b79df89ccf12692},
     {"deinterlace,tonemap,adjust=gamma=1.2,pad=100x100,sharpen", 0x797bb652dc2016a1, 0x797bb652dc2016a1},
 });
 
@@ -87,7 +93,7 @@ class Digests : public OnProcessor {
     for (const FrameFormat& format : pinned_formats()) {
       const auto sink = std::make_shared<RecordingSink>();
       Pipeline pipeline(backend_, std::make_shared<FrameList>(pinned_clip(format)),
-                        {.chain = chain, .fuse = fuse}, {});
+                        {.chain = chain, .fuse = fuse, .pictures = pictures_}, {});
       pipeline.attach(sink);
       pipeline.start();
       pipeline.wait();
@@ -95,6 +101,11 @@ class Digests : public OnProcessor {
     }
     return hash;
   }
+
+ private:
+  const Pictures pictures_{
+      {"logo", std::make_shared<PictureList>(std::vector{pinned_clip(pinned_formats()[2])[0]})},
+      {"video", std::make_shared<PictureList>(pinned_clip(pinned_formats()[1]), 0.07)}};
 };
 
 TEST_P(Digests, AreThePinnedOnes) {

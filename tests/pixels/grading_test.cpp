@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "filters/color/hdr_curves.hpp"
 #include "filters/lut/cube_file.hpp"
-#include "filters/tonemap/hdr_curves.hpp"
 #include "tests/pixels/cubes.hpp"
 #include "tests/support/model.hpp"
 #include "tests/support/processors.hpp"

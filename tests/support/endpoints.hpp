@@ -1,13 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <utility>
 #include <vector>
 
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
+#include "pipeline/picture_source.hpp"
 #include "pipeline/plan/planner.hpp"
-#include "pipeline/scheduler.hpp"
 
 namespace reelay::test {
 
@@ -41,11 +42,37 @@ class FrameList : public Source {
     return next_ < frames_.size() ? std::optional(frames_[next_++]) : std::nullopt;
   }
 
+  TimeSpan span() const override { return {frames_.front().time.seconds(), frames_.back().time.span().to}; }
+
   std::function<void(std::size_t)> before_read = [](std::size_t) {};
 
  private:
   std::vector<Frame> frames_;
   std::size_t next_ = 0;
+};
+
+/// A still if it has one frame. Otherwise each is shown for `period` seconds, round and round.
+class PictureList : public PictureSource {
+ public:
+  explicit PictureList(std::vector<Frame> frames, double period = 1)
+      : frames_(std::move(frames)), period_(period) {}
+
+  std::optional<Frame> first() const override { return frames_[0]; }
+  bool is_still() const override { return frames_.size() == 1; }
+
+  Frame at(double seconds, const std::stop_token& /*stop*/) override {
+    ++asked;
+    const auto number = static_cast<std::int64_t>(std::max(seconds, 0.0) / period_);
+    Frame frame = frames_[number % std::ssize(frames_)];
+    frame.time.start = number;
+    return frame;
+  }
+
+  std::atomic<int> asked = 0;
+
+ private:
+  std::vector<Frame> frames_;
+  double period_;
 };
 
 /// Its members may be read once the pipeline has ended.

@@ -10,6 +10,34 @@
 namespace reelay::test {
 namespace {
 
+/// A run that has been started. It is on its own, so that another lane can wait for it.
+struct StartedRun {
+  void complete() {
+    if (std::exchange(completed, true)) return;
+    if (follows) std::exchange(follows, nullptr)->complete();
+    for (const SegmentWork& part : work.segments) {
+      if (part.upload_from.block.empty()) continue;
+      std::ranges::copy(part.upload_from.block, part.upload_to.block.begin());
+      ++gpu.uploads;
+    }
+    for (const Stage& stage : work.plan->stages) {
+      for (const Job& job : stage) gpu.jobs += work.segments[work.plan->segment_of(job)].runs ? 1 : 0;
+    }
+    cpu.load(work.plan);
+    cpu.run(work);
+  }
+
+  FakeGpu& gpu;
+  Lane& cpu;
+  Work work;
+  std::shared_ptr<StartedRun> follows;
+  bool completed = false;
+};
+
+struct LatestRun : Handovers {
+  std::shared_ptr<StartedRun> run;
+};
+
 class FakeLane : public Lane, private LaneGraph {
  public:
   FakeLane(FakeGpu& gpu, std::unique_ptr<Lane> cpu) : gpu_(gpu), cpu_(std::move(cpu)) {}
@@ -22,12 +50,16 @@ class FakeLane : public Lane, private LaneGraph {
     loaded_ = std::move(plan);
   }
   void run(const Work& work) override { start(loaded_, work); }
+  std::shared_ptr<Handovers> handovers() override { return latest_; }
+  void follow(const std::shared_ptr<Handovers>& previous) override {
+    previous_ = std::static_pointer_cast<LatestRun>(previous);
+  }
   LaneGraph* graph() override { return this; }
 
   /// Work takes a varying number of questions, so later frames finish before earlier ones.
   bool done() override {
     if (gpu_.steps % 5 == 0) complete();
-    return !running_;
+    return !is_running();
   }
   void wait() override {
     gpu_.step();
@@ -38,7 +70,7 @@ class FakeLane : public Lane, private LaneGraph {
   void capture(const Work& work) override {
     step_while_idle();
     captured_ = loaded_;
-    memories_ = FrameMemories(work);
+    memories_ = Transfers(work);
   }
   bool update() override {
     step_while_idle();
@@ -58,33 +90,40 @@ class FakeLane : public Lane, private LaneGraph {
   std::size_t measure_bytes() override { return 0; }
 
   void step_while_idle() {
-    EXPECT_FALSE(running_) << "a busy lane was changed";
+    EXPECT_FALSE(is_running()) << "a busy lane was changed";
     gpu_.step();
   }
 
   void start(const std::shared_ptr<const Plan>& plan, const Work& work) {
     step_while_idle();
-    running_ = plan;
-    work_ = work;
-    work_.input.owner.reset();
-    for (Neighbour& neighbour : work_.neighbours) {
-      EXPECT_EQ(neighbour.frame.memory, Memory::device);
-      neighbour.frame.owner.reset();
+    const auto run = std::make_shared<StartedRun>(gpu_, *cpu_, work);
+    run->work.plan = plan;
+    for (SegmentWork& part : run->work.segments) {
+      EXPECT_TRUE(part.uploads || part.upload_from.block.empty());
+      part.upload_from.owner = part.upload_to.owner = nullptr;
     }
-    for (Frame& output : work_.outputs) output.owner.reset();
+    for (Frame& port : run->work.ports) {
+      EXPECT_TRUE(port.view.data[0] == nullptr || port.memory == Memory::device);
+      port.owner.reset();
+    }
+    for (Frame& output : run->work.outputs) output.owner.reset();
+    if (previous_ && !plan->handovers.empty()) run->follows = previous_->run;
+    latest_->run = run;
+    if (++gpu_.starts % 3 == 0) complete();  // Ahead of the lanes before it.
   }
 
+  bool is_running() const { return latest_->run && !latest_->run->completed; }
+
   void complete() {
-    if (!running_) return;
-    cpu_->load(std::exchange(running_, nullptr));
-    cpu_->run(work_);
+    if (latest_->run) latest_->run->complete();
   }
 
   FakeGpu& gpu_;
   std::unique_ptr<Lane> cpu_;
-  std::shared_ptr<const Plan> loaded_, captured_, executable_, running_;
-  FrameMemories memories_;
-  Work work_;
+  std::shared_ptr<const Plan> loaded_, captured_, executable_;
+  Transfers memories_;
+  std::shared_ptr<LatestRun> latest_ = std::make_shared<LatestRun>();
+  std::shared_ptr<LatestRun> previous_;
 };
 
 }  // namespace

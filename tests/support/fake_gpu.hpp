@@ -9,9 +9,9 @@ namespace reelay::test {
 
 /// Behaves like a GPU in the ways that make scheduling go wrong, and filters on the CPU.
 ///
-/// A lane holds no frame and reads its input only when the work completes, so a buffer that is reused too
-/// early gives wrong pixels. A graph replays the plan that it captured, so a stale one does too. Its shape is
-/// the number of stages.
+/// A lane holds no frame and touches memory only when the work completes, so a buffer that is reused too
+/// early gives wrong pixels. Later work completes first, but for what a handover orders. A graph replays the
+/// plan that it captured, so a stale one gives wrong pixels too. Its shape is the number of stages.
 class FakeGpu : public Backend {
  public:
   FakeGpu();
@@ -27,6 +27,9 @@ class FakeGpu : public Backend {
   /// Counts an allocation or a call to a lane, and throws if it is number `failing_step`.
   void step();
 
+  std::atomic<int> starts = 0;
+  std::atomic<int> uploads = 0;
+  std::atomic<int> jobs = 0;  ///< That have run.
   std::atomic<int> steps = 0;
   std::atomic<int> failing_step = -1;
 

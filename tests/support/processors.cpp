@@ -7,6 +7,8 @@
 
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/scheduler.hpp"
+#include "pipeline/sequencer.hpp"
+#include "tests/support/fake_gpu.hpp"
 
 namespace reelay::test {
 namespace {
@@ -101,32 +103,34 @@ std::shared_ptr<Backend> gpu() {
 }
 
 std::vector<Image> run_guarded(Backend& backend, const std::shared_ptr<const Plan>& plan, const Image& input,
-                               RunOptions options) {
+                               const RunOptions& options) {
   const auto oriented = [&](const Frame& frame) { return options.bottom_up ? read_upwards(frame) : frame; };
-  const auto at_field = [&](int field) {
-    const auto before = static_cast<int>(options.before.size());
-    const auto after = static_cast<int>(options.after.size());
-    const int index = std::clamp(field >> 1, -before, after);
-    const Image& image = index < 0   ? options.before[before + index]
-                         : index > 0 ? options.after[index - 1]
-                                     : input;
-    GuardedFrame source(input.format, options.misalignment);
-    copy_pixels(input.format, to_frame(image).view, oriented(source.on_host()).view);
-    Neighbour result{oriented(source.upload(backend)), {field & 1, before + index, after - index}};
-    result.frame.time = {2 * (options.second + index) + (field & 1), 1, {1, 2}};
-    return result;
-  };
-  const Neighbour own = at_field(options.field);
-  Work work{.input = own.frame, .position = own.position};
-  for (const int field : std::span(plan->input_fields).subspan(1))
-    work.neighbours.push_back(at_field(options.field + field));
-  std::vector<GuardedFrame> outputs;
-  for (const FrameFormat& format : plan->outputs)
-    work.outputs.push_back(outputs.emplace_back(format, options.misalignment).upload(backend));
+  Sequencer sequencer(backend, [&](const ChainInput&) { return plan; }, {});
+  sequencer.replan(options.pictures);
+  std::int64_t second = options.second - std::ssize(options.before);
+  for (const std::span<const Image> images : {options.before, {&input, 1}, options.after}) {
+    for (const Image& image : images) {
+      GuardedFrame source(input.format, options.misalignment);
+      copy_pixels(input.format, to_frame(image).view, oriented(source.on_host()).view);
+      Frame frame = oriented(source.upload(backend));
+      frame.time = {second++, 1, {1, 1}};
+      sequencer.push(frame);
+    }
+  }
+  sequencer.end();
 
+  std::vector<GuardedFrame> outputs;
   Scheduler scheduler(backend, 1);
-  scheduler.submit(plan, Mode::graph, work);
-  scheduler.retire();
+  for (bool found = false; !found;) {
+    const double seconds = sequencer.ready().value().seconds();
+    Work work = sequencer.take();
+    found = work.delivers && seconds == options.second + options.field / 2.0;
+    outputs.clear();
+    for (const FrameFormat& format : plan->outputs)
+      work.outputs.push_back(outputs.emplace_back(format, options.misalignment).upload(backend));
+    scheduler.submit(work, Mode::graph);
+    scheduler.retire();
+  }
   std::vector<Image> images;
   for (GuardedFrame& output : outputs) {
     output.download(backend);
@@ -151,15 +155,22 @@ void OnProcessor::SetUp() {
       << backend_->description();
 }
 
+void OnProcessorOrFake::SetUp() {
+  if (GetParam().name != "fake") return OnProcessor::SetUp();
+  backend_ = std::make_shared<FakeGpu>();
+}
+
 void OnProcessor::TearDown() { hwy::SetSupportedTargetsForTest(0); }
 
-Image OnProcessor::filtered(std::string_view chain, const Image& input, RunOptions options) {
-  return run_guarded(*backend_, make_plan(parse_chain(chain), input.format, {{}}, options.fuse), input,
-                     options)
+Image OnProcessor::filtered(std::string_view chain, const Image& input, const RunOptions& options) {
+  ChainInput planned(input.format);
+  planned.span = options.span;
+  planned.pictures = facts_of(options.pictures);
+  return run_guarded(*backend_, make_plan(parse_chain(chain), planned, {{}}, options.fuse), input, options)
       .at(0);
 }
 
-Image OnProcessor::delivered(const Image& input, const FrameFormat& target, RunOptions options) {
+Image OnProcessor::delivered(const Image& input, const FrameFormat& target, const RunOptions& options) {
   const OutputRequest request{.choose_format = [&](const ChainOutput&) { return target; }};
   return run_guarded(*backend_, make_plan({}, input.format, {request}, options.fuse), input, options).at(0);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pipeline/backend.hpp"
+#include "pipeline/picture_source.hpp"
 #include "pipeline/plan/planner.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -37,12 +38,14 @@ struct RunOptions {
   std::span<const Image> after;
   int field = 0;   ///< 1 for the second frame that is made from the input.
   int second = 0;  ///< The input's time. Frames are a second apart.
+  TimeSpan span{0, INFINITY};
+  Pictures pictures;
 };
 
 /// Runs a plan on frames in the back end's device memory, and fails the test if a byte around an output
 /// changes.
 std::vector<Image> run_guarded(Backend& backend, const std::shared_ptr<const Plan>& plan, const Image& input,
-                               RunOptions options = {});
+                               const RunOptions& options = {});
 
 /// A test that runs on each of some processors, and is skipped on those that this machine lacks.
 class OnProcessor : public testing::TestWithParam<Processor> {
@@ -50,11 +53,17 @@ class OnProcessor : public testing::TestWithParam<Processor> {
   void SetUp() override;
   void TearDown() override;
 
-  Image filtered(std::string_view chain, const Image& input, RunOptions options = {});
+  Image filtered(std::string_view chain, const Image& input, const RunOptions& options = {});
   /// What an output that asks for `target` gets.
-  Image delivered(const Image& input, const FrameFormat& target, RunOptions options = {});
+  Image delivered(const Image& input, const FrameFormat& target, const RunOptions& options = {});
 
   std::shared_ptr<Backend> backend_;
+};
+
+/// The same, where the processor called "fake" is a `FakeGpu`.
+class OnProcessorOrFake : public OnProcessor {
+ protected:
+  void SetUp() override;
 };
 
 inline void PrintTo(const Processor& processor, std::ostream* stream) { *stream << processor.name; }

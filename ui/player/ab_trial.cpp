@@ -19,10 +19,13 @@ void add_round(std::vector<double>& rounds, double value) {
 
 AbTrial::AbTrial(const std::shared_ptr<Backend>& backend, const Settings& settings,
                  const std::vector<Frame>& samples)
-    : plan_(make_plan(settings.chain, samples.at(0).format, {{}}, settings.fuse)),
-      plain_(backend, plan_, samples, {.lanes = settings.lanes}),
-      timed_(backend, plan_, samples, {.lanes = settings.lanes, .timed = true}),
-      on_device_(backend, plan_, samples, {.lanes = settings.lanes, .on_device = true}),
+    : plan_(make_plan(settings.chain, bench_input(samples.at(0).format, settings.pictures), {{}},
+                      settings.fuse)),
+      plain_(backend, plan_, samples, {.lanes = settings.lanes, .pictures = settings.pictures}),
+      timed_(backend, plan_, samples,
+             {.lanes = settings.lanes, .timed = true, .pictures = settings.pictures}),
+      on_device_(backend, plan_, samples,
+                 {.lanes = settings.lanes, .on_device = true, .pictures = settings.pictures}),
       report_{.device = backend->description(),
               .chain = to_string(settings.chain),
               .input = samples[0].format,

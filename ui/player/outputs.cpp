@@ -16,8 +16,7 @@ std::shared_ptr<Recorder> Outputs::start_file(const std::string& path, const Enc
 void Outputs::save_still(const std::string& path) { start_file(path, {}, nullptr); }
 
 void Outputs::start_recording(const std::string& path, EncoderOptions encoder) {
-  if (is_same_file(player_.input().name, OutputName(path)))
-    throw Error(Fault::usage, "the output is the same file as the input, " + path);
+  refuse_to_replace_input(player_.input().name, player_.settings().chain, OutputName(path));
   // An encoder's own default is seldom fast enough for live video.
   if (encoder.codec.empty() && encoder.speed.empty() && (path.ends_with(".mp4") || path.ends_with(".mkv")))
     encoder.speed = "veryfast";

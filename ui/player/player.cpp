@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
 
@@ -16,10 +17,12 @@ Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOption
 
 void Player::load(const Input& input, bool paused, const std::stop_token& stop) {
   std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop);
-  if (const std::optional<FrameFormat> format = feed->facts().format) output_of(settings_.chain, *format);
+  settings_.pictures = open_pictures(settings_.chain, backend_, {messages_.notifier(), stop});
+  const std::optional<FrameFormat> format = feed->facts().format;
   input_ = input;
   transport_ = std::make_shared<Transport>(std::move(feed), paused, messages_);
   build_pipeline();
+  if (format) output_of(settings_.chain, chain_input(*format));
 }
 
 void Player::start() { pipeline_->start(); }
@@ -72,14 +75,26 @@ void Player::notice_failure() {
   transport_->set_paused(true);
 }
 
+ChainInput Player::chain_input(const FrameFormat& format) const {
+  ChainInput input(format);
+  input.first = pipeline_->stats().first_format;
+  input.span = transport_->span();
+  input.pictures = facts_of(settings_.pictures);
+  return input;
+}
+
 void Player::follow_plan() {
   const std::optional<FrameFormat> format = transport_->status().format;
-  if (!format || (planned_ && planned_->first == settings_.chain && planned_->second == *format)) return;
-  planned_.emplace(settings_.chain, *format);
+  if (!format) return;
+  const ChainInput input = chain_input(*format);
+  if (planned_ && planned_->first == settings_.chain && planned_->second == input) return;
+  // A live picture's first frame changes even a paused one.
+  if (planned_ && planned_->second.pictures != input.pictures) transport_->repeat();
+  planned_.emplace(settings_.chain, input);
   try {
-    const auto plan = make_plan(settings_.chain, *format);
+    const auto plan = make_plan(settings_.chain, input);
     output_format_ = plan->outputs[0];
-    transport_->set_filters_look_ahead(std::ranges::max(plan->input_fields) > 0);
+    transport_->set_filters_look_ahead(plan->look_ahead() > 0);
   } catch (const Error&) {  // The pipeline meets the same, and reports it.
     output_format_.reset();
   }
@@ -101,13 +116,19 @@ void Player::retire_pipeline() {
   finishing_.push_back(std::move(pipeline_));
 }
 
-void Player::apply(const Settings& settings) {
+void Player::apply(Settings settings) {
+  settings.pictures = open_pictures(
+      settings.chain, backend_,
+      {.notify = messages_.notifier(), .already_open = settings_.pictures, .waits_for_live = false});
   if (settings == settings_) return;
   // After a failure every edit is taken, since mending the chain may need several.
   if (const auto format = transport_->status().format;
-      format && !failure_ && settings.chain != settings_.chain)
-    output_of(settings.chain, *format);
-  settings_ = settings;
+      format && !failure_ && settings.chain != settings_.chain) {
+    ChainInput input = chain_input(*format);
+    input.pictures = facts_of(settings.pictures);
+    output_of(settings.chain, input);
+  }
+  settings_ = std::move(settings);
   if (failure_) {
     retire_pipeline();
     build_pipeline();

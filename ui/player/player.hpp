@@ -28,8 +28,9 @@ class Player {
   /// Ends the input and waits until every sink has finished.
   void finish();
 
-  /// Throws a usage error, and changes nothing, if the chain cannot apply to the picture.
-  void apply(const Settings& settings);
+  /// Throws a usage error, and changes nothing, if the chain cannot apply to the picture. It opens the
+  /// pictures that the chain names: a file at once, and a camera or URL in the background.
+  void apply(Settings settings);
   /// The picture that is compared has been through `before`.
   void set_comparing(bool comparing, const Chain& before = {});
   /// The sink gets the current picture even in a pause. It finishes when the input changes, at the latest.
@@ -43,6 +44,8 @@ class Player {
   bool comparing() const { return before_sink_ != nullptr; }
   /// What the chain gives, as of the last `poll`.
   const std::optional<FrameFormat>& output_format() const { return output_format_; }
+  /// What a plan for frames of that format depends on.
+  ChainInput chain_input(const FrameFormat& format) const;
   Transport& transport() { return *transport_; }
   Screen& screen() { return *screen_; }
   /// What stopped the pipeline. The next edit or input tries again.
@@ -71,7 +74,7 @@ class Player {
   std::vector<std::unique_ptr<Pipeline>> finishing_;  ///< Of earlier inputs, until their sinks are done.
   std::optional<Error> failure_;
   Drops earlier_drops_;
-  std::optional<std::pair<Chain, FrameFormat>> planned_;
+  std::optional<std::pair<Chain, ChainInput>> planned_;
   std::optional<FrameFormat> output_format_;
 
   Input next_input_;

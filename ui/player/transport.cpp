@@ -4,12 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "base/thread_name.hpp"
-
 namespace reelay::ui {
 namespace {
 
-constexpr std::size_t frames_ahead = 4;
 constexpr std::size_t frames_remembered = 3;
 /// Seconds: less than a frame lasts, and more than a reader's seek rounds away.
 constexpr double an_instant = 1e-3;
@@ -22,51 +19,26 @@ Transport::Transport(std::unique_ptr<Feed> feed, bool paused, Messages& messages
       opened_(feed_->facts()),
       span_(feed_->span()),
       live_(feed_->overflow() == Overflow::drop_oldest),
-      paused_(paused) {
+      paused_(paused),
+      ahead_(*feed_, {.on_failure =
+                          [this](const std::exception_ptr& failure) {
+                            messages_.attempt([&] { std::rethrow_exception(failure); });
+                          },
+                      .on_read = [this] { take_note_of_read(); }}) {
   try {
     if (feed_->sound()) speaker_ = std::make_unique<Speaker>(feed_->sound());
   } catch (const Error& error) {
     messages_.say(std::string("playing without sound: ") + error.what());
   }
-  decoder_ = std::jthread([this](const std::stop_token& stop) { decode_ahead(stop); });
+  ahead_.start();
 }
 
-void Transport::decode_ahead(const std::stop_token& stop) {
-  name_this_thread("reelay decode");
-  const auto has_work = [&] {
-    return seek_request_ || (!drained_ && (live_ || ahead_.size() < frames_ahead));
-  };
-  std::unique_lock lock(mutex_);
-  for (bool first = true; changed_.wait(lock, stop, has_work) && !stop.stop_requested(); first = false) {
-    const std::optional<double> goal = std::exchange(seek_request_, std::nullopt);
-    lock.unlock();
-    std::optional<Frame> frame;
-    try {
-      if (goal) feed_->seek(*goal);
-      frame = feed_->read(stop);
-    } catch (const std::exception& error) {
-      if (!stop.stop_requested()) messages_.complain(error.what());
-    }
-    lock.lock();
-    keep(std::move(frame), first || goal);
-  }
-}
-
-void Transport::keep(std::optional<Frame> frame, bool sought) {
-  // What an outdated seek found is still shown, so that the picture moves while the seek bar is dragged.
-  if (seek_request_ && !(sought && frame)) return;
-  if (frame) {
-    if (!beginning_) beginning_ = frame->time.seconds();
-    if (live_ && !ahead_.empty()) {
-      sought = sought || ahead_.front().sought;
-      if (!paused_) ++drops_.pipeline;
-      ahead_.clear();
-    }
-    ahead_.push_back({std::move(*frame), sought, Clock::now()});
-  } else {
-    drained_ = true;
-    seek_goal_.reset();
-  }
+void Transport::take_note_of_read() {
+  const std::scoped_lock lock(mutex_);
+  const std::int64_t replaced = ahead_.dropped();
+  if (!paused_) drops_.pipeline += replaced - replaced_frames_;
+  replaced_frames_ = replaced;
+  if (ahead_.drained()) seek_goal_.reset();
   announce();
 }
 
@@ -90,18 +62,19 @@ std::optional<Frame> Transport::next_frame(Clock::time_point now, std::optional<
     ++steps_;
     begin_seek(recent_.back().time.seconds() - an_instant);
   }
-  if (!ahead_.empty() && (ahead_.front().sought || steps_ > 0 || (live_ && !paused_))) {
-    if (!ahead_.front().sought && steps_ > 0) --steps_;
-    if (!seek_request_) seek_goal_.reset();
+  if (const std::optional<Frame> next = ahead_.peek();
+      next && (next->sought || steps_ > 0 || (live_ && !paused_))) {
+    if (!next->sought && steps_ > 0) --steps_;
+    if (!ahead_.seek_waits()) seek_goal_.reset();
     halt();
-    if (running()) clock_.due(ahead_.front().frame.time.seconds(), now);
+    if (running()) clock_.due(next->time.seconds(), now);
     keep_sound_in_step(now);
     return take_front();
   }
   if (running()) {
     if (std::optional<Frame> frame = paced_frame(now, again)) return frame;
   }
-  if (ahead_.empty() && drained_) {
+  if (ahead_.drained()) {
     steps_ = std::min(steps_, 0);
     if (running()) reach_end(now, again);
   }
@@ -114,21 +87,26 @@ std::optional<Frame> Transport::next_frame(Clock::time_point now, std::optional<
 }
 
 std::optional<Frame> Transport::paced_frame(Clock::time_point now, std::optional<Clock::time_point>& again) {
-  for (; !ahead_.empty(); ahead_.pop_front(), announce()) {
-    Decoded& next = ahead_.front();
-    if (!next.due) next.due = clock_.due(next.frame.time.seconds(), now);
-    if (now < *next.due) {
-      again = next.due;
+  // A live or sought frame that has come just now is given at once, on the next look.
+  for (std::optional<Frame> next; !live_ && (next = ahead_.peek()) && !next->sought; pop_front()) {
+    if (!due_) due_ = clock_.due(next->time.seconds(), now);
+    if (now < *due_) {
+      again = due_;
       return std::nullopt;
     }
     // With nothing decoded behind it, a late frame is still the best there is.
-    if (ahead_.size() == 1 || clock_.judge(*next.due, now) == PlaybackClock::Verdict::show) {
+    if (ahead_.size() == 1 || clock_.judge(*due_, now) == PlaybackClock::Verdict::show) {
       keep_sound_in_step(now);
       return take_front();
     }
-    ++(next.ready > *next.due ? drops_.decoder : drops_.pipeline);
+    ++(next->trace.read > *due_ ? drops_.decoder : drops_.pipeline);
   }
   return std::nullopt;
+}
+
+Frame Transport::pop_front() {
+  due_.reset();
+  return ahead_.try_pop().value();
 }
 
 void Transport::reach_end(Clock::time_point now, std::optional<Clock::time_point>& again) {
@@ -136,8 +114,8 @@ void Transport::reach_end(Clock::time_point now, std::optional<Clock::time_point
   const double end = last + 1 / std::max(opened_.frame_rate.value(), 1.0);
   if (const double left = end - clock_.position(now).value_or(end); left > an_instant) {
     again = now + from_seconds(left);
-  } else if (loop_ && opened_.seekable && last > beginning_.value_or(last)) {
-    begin_seek(*beginning_);
+  } else if (loop_ && opened_.seekable && last > span_.from) {
+    begin_seek(span_.from);
   } else {
     halt();
     paused_ = ended_ = true;
@@ -145,9 +123,8 @@ void Transport::reach_end(Clock::time_point now, std::optional<Clock::time_point
 }
 
 Frame Transport::take_front() {
-  Frame frame = std::move(ahead_.front().frame);
-  ahead_.pop_front();
-  frame.paused = (live_ ? paused_ : !running()) || seek_request_.has_value();
+  Frame frame = pop_front();
+  frame.paused = (live_ ? paused_ : !running()) || ahead_.seek_waits();
   if (!recent_.empty() && recent_.back().format != frame.format) recent_.clear();
   if (recent_.size() == frames_remembered) recent_.pop_front();
   recent_.push_back(frame);
@@ -171,7 +148,7 @@ void Transport::keep_sound_in_step(Clock::time_point now) {
 void Transport::halt() {
   clock_.reset();
   if (speaker_) speaker_->pause();
-  if (!ahead_.empty()) ahead_.front().due.reset();
+  due_.reset();
 }
 
 void Transport::announce() {
@@ -181,9 +158,9 @@ void Transport::announce() {
 
 void Transport::begin_seek(double seconds) {
   if (!opened_.seekable) return;
-  seek_request_ = seek_goal_ = std::max(seconds, 0.0);
-  drained_ = ended_ = false;
-  ahead_.clear();
+  seek_goal_ = std::max(seconds, 0.0);
+  ahead_.seek(*seek_goal_);
+  ended_ = false;
   halt();
   announce();
 }
@@ -203,7 +180,7 @@ void Transport::set_paused(bool paused) {
   paused_ = paused;
   steps_ = 0;
   halt();
-  if (ended_) begin_seek(beginning_.value_or(0));
+  if (ended_) begin_seek(span_.from);
   announce();
 }
 
@@ -249,7 +226,7 @@ void Transport::set_filters_look_ahead(bool look_ahead) {
 }
 
 void Transport::close() {
-  decoder_ = {};
+  ahead_.join();
   const std::scoped_lock lock(mutex_);
   feed_.reset();
   speaker_.reset();

@@ -4,9 +4,9 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
+#include "pipeline/read_ahead.hpp"
 #include "ui/model/drops.hpp"
 #include "ui/model/messages.hpp"
 #include "ui/model/playback_clock.hpp"
@@ -34,6 +34,7 @@ class Transport final : public Source {
 
   std::optional<Frame> read(const std::stop_token& stop) override;
   Overflow overflow() const override { return live_ ? Overflow::drop_oldest : Overflow::block; }
+  bool runs_in_real_time() const override { return true; }
   TimeSpan span() const override { return span_; }
 
   /// Until this is called a file waits on its first frame, so that a slow start costs no frames.
@@ -58,15 +59,7 @@ class Transport final : public Source {
   std::vector<Frame> recent_frames() const;
 
  private:
-  struct Decoded {
-    Frame frame;
-    bool sought = false;  ///< The first of the feed or after a seek, and so shown at once, even in a pause.
-    Clock::time_point ready;
-    std::optional<Clock::time_point> due;
-  };
-
-  void decode_ahead(const std::stop_token& stop);
-  void keep(std::optional<Frame> frame, bool sought);
+  void take_note_of_read();
 
   // All below need the mutex.
   /// The frame to give out now, if any; otherwise it may set when to look again.
@@ -74,6 +67,7 @@ class Transport final : public Source {
   std::optional<Frame> paced_frame(Clock::time_point now, std::optional<Clock::time_point>& again);
   void reach_end(Clock::time_point now, std::optional<Clock::time_point>& again);
   Frame take_front();
+  Frame pop_front();
   void begin_seek(double seconds);
   void keep_sound_in_step(Clock::time_point now);
   bool running() const { return started_ && !paused_; }
@@ -91,22 +85,20 @@ class Transport final : public Source {
   std::uint64_t changes_ = 0;
   std::unique_ptr<Speaker> speaker_;
   PlaybackClock clock_;
-  std::deque<Decoded> ahead_;
+  std::optional<Clock::time_point> due_;  ///< Of the next frame that has been read ahead.
   std::deque<Frame> recent_;
-  std::optional<double> seek_request_;  ///< Until the decoding thread takes it.
-  std::optional<double> seek_goal_;     ///< Until its frame is given out.
-  std::optional<double> beginning_;
-  int steps_ = 0;  ///< Still to take; negative for backwards.
+  std::optional<double> seek_goal_;  ///< Until its frame is given out.
+  int steps_ = 0;                    ///< Still to take; negative for backwards.
   bool paused_;
   bool started_ = false;
   bool loop_ = false;
   bool repeat_ = false;
   bool filters_look_ahead_ = false;
-  bool drained_ = false;
   bool ended_ = false;
   Drops drops_;
 
-  std::jthread decoder_;
+  std::int64_t replaced_frames_ = 0;  ///< As `ahead_` last counted them.
+  ReadAhead ahead_;
 };
 
 }  // namespace reelay::ui

@@ -32,7 +32,7 @@ struct ParameterControl {
     return clicked ? std::optional<Value>(std::string(kind.names[*clicked])) : std::nullopt;
   }
 
-  std::optional<Value> operator()(const SizeKind& /*kind*/) {
+  std::optional<Value> operator()(const SizeKind& kind) {
     constexpr std::array<std::pair<Size, std::string_view>, 7> usual{{{{0, 360}, "360p"},
                                                                       {{0, 720}, "720p"},
                                                                       {{0, 1080}, "1080p"},
@@ -41,8 +41,16 @@ struct ParameterControl {
                                                                       {{3840, 2160}, "4K"},
                                                                       {{1080, 1920}, "Portrait"}}};
     std::vector<Suggestion> suggestions;
+    if (kind.may_be_own) suggestions.push_back({Size{}, "Its own"});
     for (const auto& [size, name] : usual) suggestions.push_back({size, name, to_string(Value{size})});
     return typed_or_picked(suggestions, "Usual sizes");
+  }
+
+  std::optional<Value> operator()(const RateKind& /*kind*/) {
+    std::vector<Suggestion> suggestions;
+    for (const char* rate : {"23.976", "24", "25", "29.97", "30", "50", "59.94", "60"})
+      suggestions.push_back({parse_value(filter, parameter, rate), rate});
+    return typed_or_picked(suggestions, "Usual rates");
   }
 
   std::optional<Value> operator()(const ColorKind& kind) {

@@ -13,45 +13,6 @@ namespace {
 
 [[noreturn]] void refuse_chain(const std::string& cause) { throw Error(Fault::usage, cause); }
 
-/// The trimmed pieces between the separators that stand outside quotes.
-std::vector<std::string_view> split_unquoted(std::string_view text, char separator) {
-  std::vector<std::string_view> pieces;
-  bool in_quotes = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\'') in_quotes = !in_quotes;
-    if (in_quotes || text[i] != separator) continue;
-    pieces.push_back(trimmed(text.substr(start, i - start)));
-    start = i + 1;
-  }
-  if (in_quotes) refuse_chain("a quote is never closed in " + excerpt(text.substr(start)));
-  pieces.push_back(trimmed(text.substr(start)));
-  return pieces;
-}
-
-/// Within quotes, two in a row stand for one.
-std::string without_quotes(std::string_view text) {
-  std::string bare;
-  bool in_quotes = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (in_quotes && text.substr(i).starts_with("''")) {
-      bare += text[++i];
-    } else if (text[i] == '\'') {
-      in_quotes = !in_quotes;
-    } else {
-      bare += text[i];
-    }
-  }
-  return bare;
-}
-
-std::string with_quotes_if_needed(const std::string& value) {
-  if (!value.empty() && value.find_first_of(",:=#' ") == std::string::npos) return value;
-  std::string text = "'";
-  for (const char letter : value) text.append(letter == '\'' ? 2 : 1, letter);
-  return text + "'";
-}
-
 template <class Table>
 std::vector<std::string_view> names_in(const Table& table) {
   std::vector<std::string_view> names(table.size());
@@ -134,7 +95,8 @@ void refuse_comma_between_digits(std::string_view before, std::string_view after
 
 }  // namespace
 
-Chain parse_chain(std::string_view text) {
+Chain parse_chain(std::string_view typed, const TextOrigin& origin) {
+  const std::string text = with_plain_quotes(typed, origin);
   const std::vector<std::string_view> pieces = split_unquoted(text, ',');
   Chain chain;
   for (std::size_t i = 0; i < pieces.size(); ++i) {

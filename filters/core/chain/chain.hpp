@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "filters/core/chain/filter.hpp"
+#include "filters/core/chain/quotes.hpp"
 
 namespace reelay {
 
@@ -15,7 +16,7 @@ using Chain = std::vector<Step>;
 
 /// Reads `resize=1280x720:method=lanczos,blur=1.5`; empty text is the empty chain.
 /// Throws a usage error that names the cause and the nearest valid name.
-Chain parse_chain(std::string_view text);
+Chain parse_chain(std::string_view typed, const TextOrigin& origin = {});
 /// Throws a usage error when the chain already holds `max_filters`.
 void append(Chain& chain, Step step);
 

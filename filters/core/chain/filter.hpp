@@ -24,8 +24,13 @@ struct FilterDescriptor {
   /// A line for a user whose result has this format and whose chain lacks the filter. Empty if it would not
   /// help.
   std::string_view (*advice)(const FrameFormat& result) = nullptr;
-  bool takes_rectangle =
-      false;  ///< Its first four parameters are x, y, width and height, which a mouse can draw.
+  /// Its first four parameters are x, y, width and height, which a mouse can draw.
+  bool takes_rectangle = false;
+  /// It takes no position or length in its input's pixels. So where a stream changes size, frames are fitted
+  /// to the first one only after it, which spares them a second resize and keeps their fields apart.
+  bool takes_any_size = false;
+  /// A quote opens only at the start of one of its values. In the older filters it opens anywhere.
+  bool keeps_apostrophes = false;
 };
 
 /// One use of a filter: a valid value for each of its parameters, in table order.
@@ -36,7 +41,7 @@ struct Step {
   const Value& value(std::string_view parameter) const;
   double number(std::string_view parameter) const { return std::get<double>(value(parameter)); }
   int integer(std::string_view parameter) const { return static_cast<int>(number(parameter)); }
-  /// Also a colour or a file's name.
+  /// Also a colour, a rate or a file's name.
   std::string_view choice(std::string_view parameter) const {
     return std::get<std::string>(value(parameter));
   }

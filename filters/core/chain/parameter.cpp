@@ -6,34 +6,25 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
+#include <numeric>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/user_folders.hpp"
 
 namespace reelay {
 namespace {
 
 /// What FFmpeg and the standards call some of our choices.
 constexpr auto other_spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"tv", "limited"},
-    {"mpeg", "limited"},
-    {"pc", "full"},
-    {"jpeg", "full"},
-    {"rec601", "bt601"},
-    {"smpte170m", "bt601"},
-    {"bt470bg", "bt601"},
-    {"rec709", "bt709"},
-    {"rec2020", "bt2020"},
-    {"bt2020nc", "bt2020"},
-    {"grey", "gray"},
-    {"gbrp", "rgb"},
-    {"rgb24", "rgb"},
-    {"neighbor", "nearest"},
-    {"h", "horizontal"},
-    {"v", "vertical"},
-    {"top", "tff"},
-    {"bottom", "bff"},
+    {"tv", "limited"},     {"mpeg", "limited"},     {"pc", "full"},       {"jpeg", "full"},
+    {"rec601", "bt601"},   {"smpte170m", "bt601"},  {"bt470bg", "bt601"}, {"rec709", "bt709"},
+    {"rec2020", "bt2020"}, {"bt2020nc", "bt2020"},  {"grey", "gray"},     {"gbrp", "rgb"},
+    {"rgb24", "rgb"},      {"neighbor", "nearest"}, {"h", "horizontal"},  {"v", "vertical"},
+    {"top", "tff"},        {"bottom", "bff"},       {"centre", "center"}, {"displayp3", "p3"},
+    {"smpte432", "p3"},
 });
 
 /// Drops what tells no two choices apart: "BT.709" is "bt709", and "yuv420p10le" is "yuv420p10".
@@ -53,7 +44,8 @@ std::string plain_spelling(std::string_view text) {
 Value read_value(const ChoiceKind& kind, std::string_view text) { return parse_choice(kind, text); }
 
 Value read_value(const NumberKind& kind, std::string_view text) {
-  const std::optional<double> number = read_number(text);
+  const std::optional<double> number =
+      kind.seconds && text.find(':') != std::string_view::npos ? read_seconds(text) : read_number(text);
   if (number && *number >= kind.least && *number <= kind.most &&
       (!kind.whole || *number == std::floor(*number)))
     return *number;
@@ -63,7 +55,26 @@ Value read_value(const NumberKind& kind, std::string_view text) {
                           kind.least, kind.most, has_comma ? "; decimals take a point, as in 1.5" : ""));
 }
 
-Value read_value(const SizeKind& /*kind*/, std::string_view text) { return parse_size(text); }
+Value read_value(const SizeKind& kind, std::string_view text) {
+  return kind.may_be_own && lower_case(text) == "own" ? Size{} : parse_size(text);
+}
+
+constexpr int fastest_rate = 1000;
+constexpr int longest_period = 3600;
+
+Value read_value(const RateKind& /*kind*/, std::string_view text) {
+  const Ratio rate = parse_rate(text);
+  return rate.den == 1 ? std::to_string(rate.num) : fmt::format("{}/{}", rate.num, rate.den);
+}
+
+/// A decimal as a ratio. The rates of NTSC's family go by their rounded names.
+Ratio rate_of_decimal(double rate) {
+  for (const int whole : {12, 15, 24, 30, 48, 60, 120, 240}) {
+    if (std::abs(rate - whole / 1.001) < 0.0045) return {whole * 1000, 1001};
+  }
+  constexpr int places = 100'000;
+  return reduced(std::llround(rate * places), places);
+}
 
 constexpr auto named_colors = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"black", "000000"},
@@ -92,8 +103,13 @@ Value read_value(const ColorKind& kind, std::string_view text) {
 }
 
 Value read_value(const FileKind& /*kind*/, std::string_view text) {
-  if (text.find_first_of(std::string_view("\0\n\r", 3)) == std::string_view::npos) return std::string(text);
-  throw Error(Fault::usage, excerpt(text) + " has a line break or a null in it");
+  if (text.find_first_of(std::string_view("\0\n\r", 3)) != std::string_view::npos)
+    throw Error(Fault::usage, excerpt(text) + " has a line break or a null in it");
+  // No shell sees a preset, or the middle of a chain.
+  std::error_code missing;
+  const bool is_at_home =
+      text.starts_with("~/") && !home_folder().empty() && !std::filesystem::exists(text, missing);
+  return is_at_home ? home_folder().string().append(text.substr(1)) : std::string(text);
 }
 
 [[noreturn]] void refuse_size(std::string_view text) {
@@ -132,6 +148,23 @@ Size parse_size(std::string_view text) {
   refuse_size(text);
 }
 
+Ratio parse_rate(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const double above = read_number(trimmed(text.substr(0, slash))).value_or(0);
+  const double below =
+      slash == std::string_view::npos ? 1 : read_number(trimmed(text.substr(slash + 1))).value_or(0);
+  if (below <= 0 || above * longest_period < below || above > fastest_rate * below) {
+    throw Error(Fault::usage,
+                fmt::format("{} is not a rate from 1/{} to {}; write 30, 29.97, 24000/1001 or 1/10",
+                            excerpt(text), longest_period, fastest_rate));
+  }
+  constexpr double largest_term = 240'000;  // The finest tick that outputs have.
+  const auto is_term = [](double number) { return number == std::floor(number) && number <= largest_term; };
+  if (!is_term(above) || !is_term(below)) return rate_of_decimal(above / below);
+  const int common = std::gcd(static_cast<int>(above), static_cast<int>(below));
+  return {static_cast<int>(above) / common, static_cast<int>(below) / common};
+}
+
 std::optional<std::array<int, 3>> read_color(std::string_view text) {
   const auto* named =
       std::ranges::find(named_colors, text, &std::pair<std::string_view, std::string_view>::first);
@@ -158,7 +191,7 @@ std::string to_string(const Value& value) {
   if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
   const auto side = [](int pixels) { return pixels == 0 ? "" : std::to_string(pixels); };
   const Size size = std::get<Size>(value);
-  return side(size.width) + "x" + side(size.height);
+  return size == Size{} ? "own" : side(size.width) + "x" + side(size.height);
 }
 
 std::string valid_values(const Parameter& parameter) {
@@ -168,8 +201,11 @@ std::string valid_values(const Parameter& parameter) {
   if (const auto* choice = std::get_if<ChoiceKind>(&parameter.kind)) return one_of(choice->names);
   if (const auto* color = std::get_if<ColorKind>(&parameter.kind)) return color_values(*color);
   if (const auto* file = std::get_if<FileKind>(&parameter.kind))
-    return fmt::format("a {} file", file->extension);
-  return "WxH, Wx or xH";
+    return file->is_picture ? "a file, /dev/videoN, a URL or demo"
+                            : fmt::format("a {} file", file->extension);
+  if (const auto* size = std::get_if<SizeKind>(&parameter.kind))
+    return size->may_be_own ? "WxH, Wx, xH or own" : "WxH, Wx or xH";
+  return fmt::format("1/{} to {}", longest_period, fastest_rate);
 }
 
 }  // namespace reelay

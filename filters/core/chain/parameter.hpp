@@ -11,7 +11,8 @@
 
 namespace reelay {
 
-/// A number; a choice, colour or file as text; or a size in which 0 stands for a side that was left out.
+/// A number; a choice, colour, rate or file as text; or a size in which 0 stands for a side that was left
+/// out.
 using Value = std::variant<double, std::string, Size>;
 
 struct NumberKind {
@@ -19,6 +20,8 @@ struct NumberKind {
   double most = 1;
   double usual_most = 1;  ///< Where a slider ends; typed values go on to `most`.
   bool whole = false;
+  bool seconds = false;        ///< A clock such as `1:02.5` is a number too.
+  double usual_least = least;  ///< Where a slider begins.
 };
 
 struct ChoiceKind {
@@ -26,7 +29,12 @@ struct ChoiceKind {
 };
 
 /// `WxH`, `Wx` or `xH`.
-struct SizeKind {};
+struct SizeKind {
+  bool may_be_own = false;  ///< `own` leaves out both sides.
+};
+
+/// Frames a second, as `parse_rate` reads them.
+struct RateKind {};
 
 /// A name such as `black`, or `#rrggbb`, or one of `other_words`.
 struct ColorKind {
@@ -36,21 +44,26 @@ struct ColorKind {
 /// The name of a file, which the filter reads when a plan is made. Empty for none.
 struct FileKind {
   std::string_view extension;
+  bool is_picture =
+      false;  ///< It names anything that an input can be, and is opened by whoever runs the chain.
 };
 
 /// One row of a filter's table, which drives parsing, checks, help, widgets and tests.
 struct Parameter {
   std::string_view name;
   std::string_view help;
-  std::variant<NumberKind, ChoiceKind, SizeKind, ColorKind, FileKind> kind;
+  std::variant<NumberKind, ChoiceKind, SizeKind, RateKind, ColorKind, FileKind> kind;
   Value initial;          ///< The default, or where an editor starts if the value is required.
   bool required = false;  ///< Chain text must give it.
 };
 
-// These two throw a usage error with the cause.
+// These three throw a usage error with the cause.
 /// One of the names, in any letter case or as FFmpeg spells it.
 std::string parse_choice(const ChoiceKind& kind, std::string_view text);
 Size parse_size(std::string_view text);
+
+/// `30`, `12.5`, `1/10` or `24000/1001`, for which `23.976` and `23.98` stand too. In lowest terms.
+Ratio parse_rate(std::string_view text);
 
 /// Red, green and blue from 0 to 255. Nothing if the text is no colour.
 std::optional<std::array<int, 3>> read_color(std::string_view text);

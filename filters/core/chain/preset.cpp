@@ -16,17 +16,6 @@
 namespace reelay {
 namespace {
 
-std::string_view without_comment(std::string_view line) {
-  bool in_quotes = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '\'') in_quotes = !in_quotes;
-    if (in_quotes || line[i] != '#') continue;
-    const std::string_view before = line.substr(0, i);
-    if (before.empty() || trimmed(before).end() != before.end()) return before;
-  }
-  return line;
-}
-
 /// Empty if the user has no home.
 std::filesystem::path user_preset_folder() {
   const std::filesystem::path config = xdg_folder("XDG_CONFIG_HOME", ".config");
@@ -66,13 +55,16 @@ std::string find_preset(const std::string& name_or_file) {
 
 }  // namespace
 
-Chain parse_preset(std::string_view bytes) {
+Chain parse_preset(std::string_view bytes, const std::string& folder) {
   Chain chain;
   int number = 0;
   for (const std::string& line : text_lines(bytes)) {
     ++number;
     try {
-      for (Step& step : parse_chain(without_comment(line))) append(chain, std::move(step));
+      for (Step& step : parse_chain(line, {.has_comments = true, .folder = folder})) {
+        if (!folder.empty()) find_files_in(folder, step);
+        append(chain, std::move(step));
+      }
     } catch (const Error& error) {
       throw Error(Fault::usage, fmt::format("line {}: {}", number, error.what()));
     }
@@ -101,10 +93,9 @@ std::vector<PresetEntry> list_presets() {
 Chain load_preset(const std::string& name_or_file) {
   const std::string path = find_preset(name_or_file);
   try {
-    Chain chain = parse_preset(read_small_file(path, max_preset_bytes));
     std::error_code unknown;
-    for (Step& step : chain) find_files_in(std::filesystem::absolute(path, unknown).parent_path(), step);
-    return chain;
+    return parse_preset(read_small_file(path, max_preset_bytes),
+                        std::filesystem::absolute(path, unknown).parent_path());
   } catch (const Error& error) {
     throw Error(Fault::usage, fmt::format("preset '{}': {}", printable(path), error.what()));
   }

@@ -13,8 +13,8 @@ inline constexpr std::size_t max_preset_bytes = std::size_t{1} << 20;
 inline constexpr std::string_view preset_extension = ".preset";
 
 /// Reads a preset file's bytes: chain text, one filter a line, in UTF-8, UTF-16 or UTF-32.
-/// Throws a usage error that names the line.
-Chain parse_preset(std::string_view bytes);
+/// Throws a usage error that names the line. Files that it names are first looked for in `folder`.
+Chain parse_preset(std::string_view bytes, const std::string& folder = {});
 std::string to_preset_text(const Chain& chain);
 
 /// A preset that can be loaded by its name.

@@ -10,20 +10,37 @@ bool names_a_file(const Step& step, std::size_t index) {
          !std::get<std::string>(step.values[index]).empty();
 }
 
+bool names_a_picture(const Step& step, std::size_t index) {
+  return names_a_file(step, index) && std::get<FileKind>(step.filter->parameters[index].kind).is_picture;
+}
+
 }  // namespace
 
 std::vector<std::string> files_of(const Step& step) {
   std::vector<std::string> files;
   for (std::size_t i = 0; i < step.values.size(); ++i) {
-    if (names_a_file(step, i)) files.push_back(std::get<std::string>(step.values[i]));
+    if (names_a_file(step, i) && !names_a_picture(step, i))
+      files.push_back(std::get<std::string>(step.values[i]));
   }
   return files;
+}
+
+std::vector<std::string> pictures_of(const Chain& chain) {
+  std::vector<std::string> names;
+  for (const Step& step : chain) {
+    for (std::size_t i = 0; i < step.values.size(); ++i) {
+      if (names_a_picture(step, i)) names.push_back(std::get<std::string>(step.values[i]));
+    }
+  }
+  return names;
 }
 
 void find_files_in(const std::string& folder, Step& step) {
   for (std::size_t i = 0; i < step.values.size(); ++i) {
     if (!names_a_file(step, i)) continue;
-    const auto beside = std::filesystem::path(folder) / std::get<std::string>(step.values[i]);
+    const auto& name = std::get<std::string>(step.values[i]);
+    if (names_a_picture(step, i) && (name == "demo" || name == "-")) continue;  // Words win over files.
+    const auto beside = std::filesystem::path(folder) / name;
     std::error_code missing;
     if (std::filesystem::exists(beside, missing)) step.values[i] = beside.string();
   }

@@ -11,18 +11,30 @@
 #include "filters/core/passes/body.hpp"
 #include "filters/core/passes/mix_rule.hpp"
 #include "filters/core/picture/geometry.hpp"
-#include "filters/core/picture/time_span.hpp"
+#include "filters/core/picture/frame_view.hpp"
+#include "filters/core/passes/segment.hpp"
 
 namespace reelay {
 
-/// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of the input.
+/// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of a frame that comes
+/// in, or stands for a plane of an earlier segment.
 using PlaneId = int;
 
 /// One component of a picture at one point of the chain. Samples are code values.
 struct Plane {
+  struct Recall {
+    PlaneId plane = 0;
+    int frames = 0;  ///< That many frames later, or earlier if negative, as this plane's segment gets them.
+  };
+
   Size size;
   int max_code = 255;  ///< The pass that writes the plane clamps to this.
   bool exact = false;  ///< Kept as floats, because it lies inside a filter, where nothing may be rounded.
+
+  // A `PassList` sets the rest.
+  int segment = 0;
+  std::optional<ComponentPlace> in_frame;  ///< In the input's or a picture's frame, if it is part of one.
+  std::optional<Recall> recalls;
 };
 
 /// A way to look at a plane. Cropping and turning only change the look, so they cost no pass.
@@ -45,7 +57,14 @@ struct Copy {
   Point at;
   std::optional<float> fill;           ///< A whole code.
   std::optional<PlaneRef> background;  ///< Of the result's size.
-  std::optional<TimeSpan> during;      ///< At other times there is only what would be around the input.
+
+  /// From 0, where there is only what would be around the input, to 1.
+  std::optional<ValueId> opacity;
+  /// The input's alpha, with which it has been faded towards `clear` already. It needs a background.
+  std::optional<PlaneRef> coverage;
+  float clear = 0;
+
+  bool blends() const { return opacity || coverage; }
 };
 
 /// Separable, with any weights: down the columns first, then along the rows.
@@ -95,6 +114,7 @@ struct Custom {
   std::shared_ptr<const std::vector<float>> table;
   int outputs = 1;  ///< Their ids are consecutive.
   bool reads_other_rows = false;
+  std::optional<ValueId> value;
 };
 
 using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom>;
@@ -104,7 +124,6 @@ struct Pass {
   std::string_view label;  ///< A literal.
   Operation operation;
   PlaneId output = 0;
-  int frame = 0;  ///< Which of the plan's input frames gives it its time and `FramePosition`.
 };
 
 /// 1, unless it is custom.
@@ -116,6 +135,7 @@ void for_each_input(const Operation& operation, Visit visit) {
   std::visit(Overloaded{[&](const Copy& copy) {
                           if (copy.input) visit(*copy.input);
                           if (copy.background) visit(*copy.background);
+ if (copy.coverage) visit(*copy.coverage);
                         },
                         [&](const Custom& custom) {
                           for (const PlaneRef& input : custom.inputs) visit(input);

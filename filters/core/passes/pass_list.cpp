@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace reelay {
 namespace {
 
@@ -22,14 +24,28 @@ SampleGrid grid_down(const FrameFormat& format, int component) {
   return sample_grid(format.component_size(component).height, step, format.color.siting_y);
 }
 
-PlaneRef PassList::add_plane(const Plane& plane) {
+PlaneRef PassList::add_plane(Plane plane) {
+  plane.segment = segment_;
   planes_.push_back(plane);
-  return {.id = static_cast<PlaneId>(planes_.size()) - 1, .size = planes_.back().size};
+  return {.id = static_cast<PlaneId>(planes_.size()) - 1, .size = plane.size};
+}
+
+Picture PassList::stored_picture(const FrameFormat& format) {
+  Picture stored;
+  stored.format = format;
+  stored.format.pixels.packing = Packing::planar;
+  for (int c = 0; c < format.pixels.components(); ++c) {
+    stored.planes[c] = add_plane({.size = format.component_size(c),
+                                  .max_code = format.pixels.max_code(),
+                                  .in_frame = component_place(format.pixels, c)});
+  }
+  return stored;
 }
 
 PlaneRef PassList::add(std::string_view label, Operation operation, const Plane& result) {
-  const PlaneRef output = add_plane(result);
-  passes_.push_back({label, std::move(operation), output.id, frame_});
+  for_each_input(operation, [&](const PlaneRef& input) { REELAY_ASSERT(plane(input).segment == segment_); });
+  const PlaneRef output = add_plane({result.size, result.max_code, result.exact});
+  passes_.push_back({label, std::move(operation), output.id});
   return output;
 }
 
@@ -44,6 +60,48 @@ PlaneRef PassList::resample(std::string_view label, Resample resample, bool exac
   if (resample.x.is_identity() && resample.y.is_identity()) return resample.input;
   const Plane result{{resample.x.output_size, resample.y.output_size}, plane(resample.input).max_code, exact};
   return add(label, std::move(resample), result);
+}
+
+ValueId PassList::add_value(std::function<float(const FrameTimes&)> at) {
+  values_.push_back({segment_, std::move(at)});
+  return static_cast<ValueId>(values_.size()) - 1;
+}
+
+PlaneRef PassList::recalled(PlaneRef ref, int frames) {
+  Plane earlier = plane(ref);
+  if (earlier.segment == segment_) return ref;
+  REELAY_ASSERT(!earlier.recalls || earlier.recalls->frames == 0);
+  earlier.recalls = {earlier.recalls ? earlier.recalls->plane : ref.id, frames};
+  ref.id = add_plane(earlier).id;
+  return ref;
+}
+
+Picture PassList::recalled(Picture picture, int frames) {
+  for (int c = 0; c < picture.format.pixels.components(); ++c)
+    picture.planes[c] = recalled(picture.planes[c], frames);
+  return picture;
+}
+
+std::vector<Picture> PassList::begin_segment(const Picture& picture, const Segment& segment) {
+  if (!segments_ended_) {
+    segment_ = static_cast<int>(segments_.size());
+    segments_.push_back(segment);
+  }
+  std::vector<Picture> frames;
+  for (int away = -segment.before; away <= segment.after; ++away) frames.push_back(recalled(picture, away));
+  return frames;
+}
+
+std::vector<PlaneRef> PassList::prepared(
+    const std::string& name, TimeSpan wanted,
+    const std::function<std::vector<PlaneRef>(const Picture&)>& prepare) {
+  const PictureFacts& facts = input_.pictures.at(name);
+  const int reader = std::exchange(segment_, static_cast<int>(segments_.size()));
+  segments_.push_back({.picture = {{name, facts.still, wanted, reader}}});
+  std::vector<PlaneRef> results = prepare(stored_picture(facts.format));
+  segment_ = reader;
+  for (PlaneRef& result : results) result = recalled(result, 0);
+  return results;
 }
 
 void PassList::note(std::string text) {

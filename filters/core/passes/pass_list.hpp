@@ -1,14 +1,20 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "filters/core/passes/pass.hpp"
+#include "filters/core/passes/segment.hpp"
 #include "filters/core/picture/chain_output.hpp"
 #include "filters/core/picture/frame_view.hpp"
 
 namespace reelay {
+
+/// How many frames before and after each the filters of a chain may read in all. Each is held in memory.
+inline constexpr int max_frames_away = 24;
 
 /// A picture somewhere in a chain: its format, and a plane for each component.
 struct Picture : ChainOutput {
@@ -22,38 +28,66 @@ SampleGrid grid_down(const FrameFormat& format, int component);
 /// Collects what filters want done. The planner drops the passes that no output needs and fuses the rest.
 class PassList {
  public:
-  PassList() = default;
-  virtual ~PassList() = default;
-  PassList(const PassList&) = delete;
-  PassList& operator=(const PassList&) = delete;
+  explicit PassList(ChainInput input) : input_(std::move(input)) {}
 
-  /// The running filter's input, that many frames later, or earlier if negative. It has the same format.
-  virtual Picture neighbour(int frames) = 0;
+  const ChainInput& input() const { return input_; }
 
-  /// A plane that no pass writes: a component of the frame, or of an output.
-  PlaneRef add_plane(const Plane& plane);
+  /// The input's frame as it is stored: planar, but not yet upright.
+  Picture stored_input() { return stored_picture(input_.format); }
+
   PlaneRef add(std::string_view label, Operation operation, const Plane& result);
+
   /// One result for each of its outputs.
   std::vector<PlaneRef> add_custom(std::string_view label, Custom custom, const Plane& result);
+
   /// The result has the input's code range. Weights that change nothing add no pass.
   PlaneRef resample(std::string_view label, Resample resample, bool exact = false);
+
+  /// For the passes that are added next.
+  ValueId add_value(std::function<float(const FrameTimes&)> at);
+
+  /// Begins a segment, and returns the picture in each frame that it reads, from the earliest to the latest.
+  /// From here on, an earlier picture can be used only through `recalled`.
+  std::vector<Picture> begin_segment(const Picture& picture, const Segment& segment);
+
+  /// An earlier segment's picture, of the frame that the current one is made from.
+  Picture recalled(const Picture& picture) { return recalled(picture, 0); }
+
+  /// From here on, a filter that asks for other frames gets the current one, and the rate stays.
+  void end_segments() { segments_ended_ = true; }
+
+  /// The planes that `prepare` makes of a further picture, which it gets as stored. That work is done once
+  /// for each of the picture's frames. The picture is among the input's.
+  std::vector<PlaneRef> prepared(const std::string& name, TimeSpan wanted,
+                                 const std::function<std::vector<PlaneRef>(const Picture&)>& prepare);
+
   /// A line that the user should hear.
   void note(std::string text);
 
   const Plane& plane(const PlaneRef& ref) const { return planes_[ref.id]; }
   /// Neither cropped nor turned.
   bool is_whole(const PlaneRef& ref) const { return ref == PlaneRef{.id = ref.id, .size = plane(ref).size}; }
+
   const std::vector<Plane>& planes() const { return planes_; }
   const std::vector<Pass>& passes() const { return passes_; }
+  const std::vector<Segment>& segments() const { return segments_; }
+  const std::vector<LiveValue>& values() const { return values_; }
   const std::vector<std::string>& notes() const { return notes_; }
 
- protected:
-  int frame_ = 0;  ///< Goes into each new `Pass`.
-
  private:
+  PlaneRef add_plane(Plane plane);
+  Picture stored_picture(const FrameFormat& format);
+  PlaneRef recalled(PlaneRef ref, int frames);
+  Picture recalled(Picture picture, int frames);
+
+  ChainInput input_;
   std::vector<Plane> planes_;
   std::vector<Pass> passes_;
+  std::vector<Segment> segments_{1};
+  std::vector<LiveValue> values_;
   std::vector<std::string> notes_;
+  int segment_ = 0;  ///< Of the planes that are added next.
+  bool segments_ended_ = false;
 };
 
 }  // namespace reelay

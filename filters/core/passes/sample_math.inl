@@ -25,6 +25,19 @@ REELAY_SAMPLE_FUNCTION Real mixed(const MixRule& rule, Real own, Real sum) {
   return mul_add(own - splat(rule.offset), sum, splat(rule.offset));
 }
 
+// A blend has two steps, so that it needs no memory beside its result. The input has been faded to `clear`
+// where it covers less than 1.
+
+REELAY_SAMPLE_FUNCTION Real uncovered(Real ground, Real coverage, float clear, float opacity) {
+  return mul_add(mul_add(ground - splat(clear), coverage, splat(clear)), splat(-opacity), ground);
+}
+
+REELAY_SAMPLE_FUNCTION Real uncovered(Real ground, float opacity) { return mul_add(ground, splat(-opacity), ground); }
+
+REELAY_SAMPLE_FUNCTION Real covered(Real uncovered_ground, Real input, float opacity, float max_code) {
+  return clamp_code(mul_add(input, splat(opacity), uncovered_ground), max_code);
+}
+
 // Of the two luma pixels that a chroma sample spans, the first leans towards the sample before it and the
 // second towards the one after it. These are the shares for a `Siting` value.
 REELAY_SAMPLE_FUNCTION float share_of_previous(int siting) { return 0.25F * static_cast<float>(siting); }

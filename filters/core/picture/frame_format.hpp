@@ -56,8 +56,8 @@ enum class Matrix : std::uint8_t {
   ycgco = 8,
   bt2020 = 9,
 };
-enum class Primaries : std::uint8_t { bt709 = 1, unspecified = 2, bt2020 = 9 };
-enum class Transfer : std::uint8_t { bt709 = 1, unspecified = 2, srgb = 13, pq = 16, hlg = 18 };
+enum class Primaries : std::uint8_t { bt709 = 1, unspecified = 2, bt2020 = 9, p3 = 12 };
+enum class Transfer : std::uint8_t { bt709 = 1, unspecified = 2, linear = 8, srgb = 13, pq = 16, hlg = 18 };
 
 enum class Range : std::uint8_t { limited, full };
 

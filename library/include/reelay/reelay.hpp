@@ -81,8 +81,8 @@ class Filter {
   bool receive(cv::Mat& result);
 
   /// `apply` on the GPU, after all that is in `stream` and before all that is put there later. It waits on
-  /// the host only when the chain or the shape has changed. The pictures must not overlap, and must live
-  /// until the stream has passed this call. The stream must not be under capture.
+  /// the host only when the chain or the shape has changed, or an overlay has a new frame. The pictures must
+  /// not overlap, and must live until the stream has passed this call. The stream must not be under capture.
   void enqueue(const DeviceImage& input, const DeviceImage& output, CUstream_st* stream);
 
  private:

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <filesystem>
 
+#include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/job/ladder.hpp"
+#include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
@@ -31,16 +33,23 @@ class FirstFrameOnly : public Source {
   bool given_ = false;
 };
 
+Settings with_open_pictures(Settings settings, const std::shared_ptr<Backend>& backend, const Notify& notify,
+                            const std::stop_token& stop) {
+  // A file has to follow this job's clock alone, while a camera cannot be opened twice.
+  std::erase_if(settings.pictures,
+                [](const auto& entry) { return !InputName(entry.first).is(InputName::Kind::camera); });
+  settings.pictures = open_pictures(settings.chain, backend, {notify, stop, settings.pictures});
+  return settings;
+}
+
 OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
-                            const std::shared_ptr<Backend>& backend, const ConvertHooks& hooks) {
-  std::stop_source either;
-  const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
-  const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
+                            const std::shared_ptr<Backend>& backend, const Notify& notify,
+                            const std::stop_token& stop) {
   ReaderOptions options = job.reader;
   options.keep_side_tracks = with_side_tracks;
-  OpenedSource input = open_source(job.input, options, backend, hooks.notify, either.get_token());
-  if (job.input.is(InputName::Kind::camera) && with_side_tracks && !input.facts.has_sound && hooks.notify)
-    hooks.notify("the recording is silent; --mic default adds sound");
+  OpenedSource input = open_source(job.input, options, backend, notify, stop);
+  if (job.input.is(InputName::Kind::camera) && with_side_tracks && !input.facts.has_sound && notify)
+    notify("the recording is silent; --mic default adds sound");
   return input;
 }
 
@@ -79,8 +88,7 @@ void refuse_unfit_outputs(const ConvertJob& job) {
     throw Error(Fault::usage, "a ladder is written to files, whose names follow from the output's");
   }
   for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
-    if (!is_same_file(job.input, output)) continue;
-    throw Error(Fault::usage, fmt::format("the output is the same file as the input, {}", job.input.label()));
+    refuse_to_replace_input(job.input, job.settings.chain, output);
   }
 }
 
@@ -117,10 +125,14 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   OpenedSource input;
   Writers writers;
   try {
-    input = open_job_input(job, to_file && !still, backend, hooks);
+    std::stop_source either;
+    const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
+    const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
+    const Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
+    input = open_job_input(job, to_file && !still, backend, hooks.notify, either.get_token());
     writers = open_writers(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
-                      job.settings, hooks.notify);
+                      settings, hooks.notify);
     for (const auto& writer : writers) pipeline.attach(writer);
     run_to_end(pipeline, hooks, [&] {
       return ConvertProgress{writers[0]->frames_written(),
@@ -144,6 +156,16 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   report.damage = input.damage();
   report.elapsed = Clock::now() - began;
   return report;
+}
+
+void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output) {
+  if (is_same_file(input, output))
+    throw Error(Fault::usage, fmt::format("the output is the same file as the input, {}", input.label()));
+  for (const std::string& name : pictures_of(chain)) {
+    if (const InputName picture(name); is_same_file(picture, output))
+      throw Error(Fault::usage,
+                  fmt::format("the output is the same file as the picture {}", picture.label()));
+  }
 }
 
 void check_output(const ConvertJob& job) {

@@ -60,6 +60,9 @@ void check_output(const ConvertJob& job);
 /// What `convert` would make of an offer, with the same notices. Touches no file.
 OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify);
 
+/// Throws a usage error if the output is the input, or one of the chain's pictures.
+void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output);
+
 /// "5.1.9", of the libraries in use.
 std::string ffmpeg_version();
 

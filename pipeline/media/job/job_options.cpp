@@ -102,7 +102,7 @@ struct PlainText {
 /// `member` finds the value in a job, const or not.
 template <class Member, class Parse, class Print = PlainText>
 JobOption::Field value_field(std::string value_name, Member member, Parse parse, Print print = {}) {
-  const ConvertJob defaults;
+  static const ConvertJob defaults;
   const std::string usual(print(member(defaults)));
   return {std::move(value_name),
           [member, parse = std::move(parse)](ConvertJob& job, const std::string& text) {

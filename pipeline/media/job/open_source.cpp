@@ -42,10 +42,10 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
   return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
 }
 
-InputFacts inspect_input(const InputName& input, ReaderOptions options, const Notify& notify) {
+OpenedSource inspect_input(const InputName& input, ReaderOptions options, const Notify& notify) {
   options.decoder = DecoderChoice::software;
   options.threads = 1;
-  return open_source(input, options, nullptr, notify).facts;
+  return open_source(input, options, nullptr, notify);
 }
 
 }  // namespace reelay

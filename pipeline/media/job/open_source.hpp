@@ -23,7 +23,7 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
                          const std::shared_ptr<Backend>& backend, const Notify& notify,
                          const std::stop_token& stop = {});
 
-/// The facts of an input of any kind. Decodes one frame, in software.
-InputFacts inspect_input(const InputName& input, ReaderOptions options, const Notify& notify);
+/// Opens an input only to learn about it: in software, on one thread.
+OpenedSource inspect_input(const InputName& input, ReaderOptions options, const Notify& notify);
 
 }  // namespace reelay

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "filters/core/picture/frame_format.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
 
 namespace reelay {

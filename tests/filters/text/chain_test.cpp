@@ -31,6 +31,13 @@ TEST(ChainText, ReadsWhatPeopleType) {
       {"blur=\u00a01.5", "blur=1.5"},
       {"color=BT.709:tv:yuv420p10le", "color=matrix=bt709:range=limited:format=yuv420p10"},
       {"color=format=grey", "color=format=gray"},
+      {R"(lut="my look, 2.cube",blur="3")", "lut='my look, 2.cube',blur=3"},
+      {"lut=a'b c'.cube", "lut='ab c.cube'"},
+      {"overlay=Bob's and Al''s.png:centre,overlay='it''s':x=-3",
+       "overlay='Bob''s and Al''''s.png':at=center,overlay='it''s':x=-3"},
+      {R"(overlay="rtsp://host:554/a?b=c":start='1:02.5')", "overlay='rtsp://host:554/a?b=c':start=62.5"},
+      {"fps=29.97,fps=23.98,fps=12.5,fps=60/2,fps=0.1,fps=59.94",
+       "fps=30000/1001,fps=24000/1001,fps=25/2,fps=30,fps=1/10,fps=60000/1001"},
   };
   for (const auto& [typed, plain] : cases) EXPECT_EQ(to_string(parse_chain(typed)), plain) << typed;
 }
@@ -53,6 +60,10 @@ TEST(ChainText, RefusalsNameTheCause) {
       {"blur=2px", "not a number"},
       {"blur=200.1", "not a number from 0 to 200"},
       {"sharpen=sigma=2:1", "needs a name"},
+      {"fps=0", "not a rate"},
+      {"fps=30/0", "not a rate"},
+      {"fps=1001", "not a rate from 1/3600 to 1000"},
+      {"fade=in=1:02", "needs a name"},
       {"resize", "needs its size"},
       {"resize=x", "not a size"},
       {"resize=-1x720", "not a size"},
@@ -64,6 +75,11 @@ TEST(ChainText, RefusalsNameTheCause) {
   for (const auto& refused : cases) {
     EXPECT_THAT(usage_error_of([&] { parse_chain(refused.first); }), HasSubstr(refused.second));
   }
+}
+
+TEST(ChainText, AUrlWithoutQuotesIsRefusedAndNotRepeated) {
+  EXPECT_EQ(usage_error_of([] { parse_chain("overlay=rtsp://me:secret@camera/1,nonsense"); }),
+            "a URL needs quotes, as in overlay='rtsp://host/cam'");
 }
 
 TEST(ChainText, HoldsAtMost256Filters) {

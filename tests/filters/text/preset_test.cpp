@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/whole_file.hpp"
+#include "filters/core/chain/step_files.hpp"
 #include "tests/filters/text/helpers.hpp"
 
 namespace reelay {
@@ -42,6 +43,12 @@ TEST(PresetText, LoadsAsEditorsSaveIt) {
   }
 }
 
+TEST(PresetText, AColourIsNoCommentAndAnApostropheHidesNone) {
+  EXPECT_EQ(
+      to_string(parse_preset("fade=1:color = #FF0000 # red\noverlay=Bob's.png # it's his\nblur=1 #abcdef")),
+      "fade=1:color='#ff0000',overlay='Bob''s.png',blur=1");
+}
+
 TEST(PresetText, RefusalsNameTheLine) {
   EXPECT_THAT(usage_error_of([] { parse_preset("# Soft\r\n\r\nblur=1,5\r\n"); }),
               testing::AllOf(HasSubstr("line 3"), HasSubstr("1.5")));
@@ -69,6 +76,16 @@ TEST_F(PresetFiles, EveryShippedPresetLoads) {
 TEST_F(PresetFiles, TheUsersOwnHidesAShippedOne) {
   save_preset(user_preset_path("proxy"), parse_chain("blur=7"));
   EXPECT_EQ(to_string(load_preset("Proxy")), "blur=7");
+}
+
+TEST_F(PresetFiles, FilesAreFoundBesideThemAndAtHomeButWordsWin) {
+  setenv("HOME", "/home/me", 1);
+  for (const char* name : {"/demo", "/logo.png", R"(/"quoted")"}) replace_file(folder_ + name, "");
+  replace_file(folder_ + "/a.preset",
+               "overlay=demo\noverlay=./demo\noverlay=logo.png\noverlay=~/b.png\noverlay=\"quoted\"");
+  EXPECT_THAT(pictures_of(load_preset(folder_ + "/a.preset")),
+              testing::ElementsAre("demo", folder_ + "/./demo", folder_ + "/logo.png", "/home/me/b.png",
+                                   folder_ + R"(/"quoted")"));
 }
 
 TEST_F(PresetFiles, WrongNamesAreRefused) {

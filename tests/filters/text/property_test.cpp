@@ -38,8 +38,10 @@ Value any_value(const Parameter& parameter) {
     return number->whole ? std::floor(value) : value;
   }
   if (std::holds_alternative<ColorKind>(parameter.kind)) return any_element(std::array{"white", "#10a0ff"});
+  if (std::holds_alternative<RateKind>(parameter.kind))
+    return any_element(std::array{"60", "24000/1001", "1/10"});
   if (std::holds_alternative<FileKind>(parameter.kind))
-    return any_element(std::array{"a.cube", "it's a, b: c=d #1.cube", "'", ""});
+    return any_element(std::array{"a.cube", "it's a, b: c=d #1.cube", "'", "\"b\"", ""});
   if (!std::holds_alternative<SizeKind>(parameter.kind)) return parameter.initial;
   const int left_out = any_between(0, 2);
   return Size{left_out == 0 ? 0 : any_between(1, max_side), left_out == 1 ? 0 : any_between(1, max_side)};
@@ -76,7 +78,7 @@ TEST(ChainProperty, LayoutOfAPresetMeansNothing) {
       } else if (in_file_name) {
         text += letter;
       } else if (letter == '=' || letter == ':') {
-        in_file_name = lower_case(text).ends_with("lut");
+        in_file_name = lower_case(text).ends_with("lut") || lower_case(text).ends_with("overlay");
         text += any_element(blanks) + letter + any_element(blanks);
       } else {
         text += any_between(0, 3) == 0 ? static_cast<char>(std::toupper(letter)) : letter;

@@ -37,13 +37,8 @@ std::vector<Item> joined(std::vector<Item> first, const std::vector<Item>& secon
   return first;
 }
 
-class Neighbours : public OnProcessor {
+class Neighbours : public OnProcessorOrFake {
  protected:
-  void SetUp() override {
-    if (GetParam().name != "fake") return OnProcessor::SetUp();
-    backend_ = std::make_shared<FakeGpu>();
-  }
-
   /// Each frame on a fresh lane, with its neighbours given outright.
   Digests expected(std::string_view chain, std::span<const Image> clip) {
     Digests digests;
@@ -85,7 +80,8 @@ class Neighbours : public OnProcessor {
 TEST_P(Neighbours, AreTheSameInEveryModeWithAnyLanesToTheEnd) {
   for (const char* chain :
        {"denoise", "deinterlace", "deinterlace=field,resize=20x12,denoise", "denoise,deinterlace=field",
-        "redact=3:3:20:10:start=2:end=7,denoise", "deinterlace=field,redact=0:0:9:9:start=2.5:end=3"}) {
+        "redact=3:3:20:10:start=2:end=7,denoise", "deinterlace=field,redact=0:0:9:9:start=2.5:end=3",
+        "sharpen,crop=2:2:30:20,denoise,denoise"}) {
     for (const unsigned count : {1, 2, 14}) {
       const std::vector<Image> clip = noisy_clip(count);
       const Digests right = expected(chain, clip);
@@ -117,7 +113,19 @@ TEST_P(Neighbours, AreNotTakenFromAnotherSize) {
   const std::vector<Image> first = noisy_clip(3);
   const std::vector second(3, scene(format_of({18, 10})));
   prepare(joined(timed(first), timed(second, 3)), {parse_chain("deinterlace,denoise")});
-  EXPECT_EQ(run(), joined(expected("deinterlace,denoise", first), expected("deinterlace,denoise", second)));
+  EXPECT_EQ(run(), joined(expected("deinterlace,denoise", first),
+                          expected("deinterlace,resize=40x24,denoise", second)));
+}
+
+TEST_P(Neighbours, FramesOfAnotherSizeAreFittedBeforeTheFirstFilterThatMeasures) {
+  const std::vector first{scene(format_of({40, 24}))};
+  const std::vector second{scene(format_of({80, 48}))};
+  for (const auto& [chain, for_second] : {std::pair{"crop=20:10:20:14", "resize=40x24,crop=20:10:20:14"},
+                                          {"redact=8:4:9:9", "resize=40x24,redact=8:4:9:9"},
+                                          {"resize=x36,redact=8:4:9:9", "resize=x36,redact=8:4:9:9"}}) {
+    prepare(joined(timed(first), timed(second, 1)), {parse_chain(chain)});
+    EXPECT_EQ(run(), joined(expected(chain, first), expected(for_second, second))) << chain;
+  }
 }
 
 TEST_P(Neighbours, FieldsShareTheirFramesTime) {
@@ -165,6 +173,65 @@ TEST_P(Neighbours, APausedFrameIsShownAtOnceAndKeepsItsPastWhenItComesAgain) {
   Digests right = expected("deinterlace,denoise", clip);
   right.push_back(right.back());
   EXPECT_EQ(run(), right);
+}
+
+TEST_P(Neighbours, WhatWasMadeInAPauseIsNoPastOfLaterFrames) {
+  const std::vector<Image> clip = noisy_clip(8);
+  std::vector<Frame> frames = timed(clip);
+  frames[3].paused = true;
+  prepare(frames, {parse_chain("deinterlace,denoise")});
+  Digests right = expected("deinterlace,denoise", clip);
+  right[3] = expected("deinterlace,denoise", std::span(clip).first(4)).back();
+  EXPECT_EQ(run(), right);
+}
+
+TEST_P(Neighbours, TheUnfilteredPictureIsOfTheSameFrame) {
+  const std::vector<Image> clip = noisy_clip(9);
+  prepare(timed(clip), {parse_chain("blur,deinterlace=order=tff,denoise")});
+  const std::array before{std::make_shared<RecordingSink>(), std::make_shared<RecordingSink>()};
+  before[0]->wishes = {.filtered = false};
+  before[1]->wishes = {.filtered = false, .extra = parse_chain("blur,deinterlace=order=tff")};
+  for (const auto& sink : before) pipeline_->attach(sink);
+  run();
+  EXPECT_EQ(before[0]->digests, expected("", clip));
+  EXPECT_EQ(before[1]->digests, expected("blur,deinterlace=order=tff", clip));
+}
+
+TEST_P(Neighbours, RedactHidesEveryFrameThatShowsItsSpan) {
+  const auto hidden = [&](const char* chain, std::vector<Frame> frames) {
+    prepare(std::move(frames), {parse_chain(chain)});
+    std::vector<double> seconds;
+    sink_->on_write = [&](const Frame& frame) {
+      if (frame.view.data[0][0] == std::byte{235}) seconds.push_back(frame.time.seconds());
+    };
+    run();
+    return seconds;
+  };
+  using testing::ElementsAre;
+  const std::vector<Frame> frames = timed(std::vector(9, flat(format_of({16, 8}), {90, 128, 128})));
+  EXPECT_THAT(hidden("redact=0:0:4:4:white:2:4", frames), ElementsAre(2, 3));
+  EXPECT_THAT(hidden("redact=0:0:4:4:white:2.5:2.6", frames), ElementsAre(2));
+  EXPECT_THAT(hidden("denoise,redact=0:0:4:4:white:2:3", frames), ElementsAre(2, 3, 4, 5));
+  EXPECT_THAT(hidden("deinterlace=order=tff,redact=0:0:4:4:white:2:3", frames), ElementsAre(1, 2, 3));
+  EXPECT_THAT(hidden("redact=0:0:4:4:white:4:5", {frames[0], frames[1], frames[8]}), ElementsAre(1));
+}
+
+TEST(History, AChainCostsTheSumOfItsFilters) {
+  const auto work_for = [](const std::string& chain) {
+    const auto gpu = std::make_shared<FakeGpu>();
+    Pipeline pipeline(gpu, std::make_shared<FrameList>(timed(noisy_clip(30))), {parse_chain(chain)}, {});
+    pipeline.attach(std::make_shared<RecordingSink>());
+    pipeline.start();
+    pipeline.wait();
+    return std::array{gpu->uploads.load(), gpu->jobs.load(), gpu->starts.load()};
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(work_for("denoise"), ElementsAre(30, 90, 30));
+  EXPECT_THAT(work_for("resize=20x12,denoise"), ElementsAre(30, 2 * 90, 30));
+  EXPECT_THAT(work_for("denoise,denoise,denoise,denoise,denoise,denoise,denoise,denoise"),
+              ElementsAre(30, 8 * 90, 30));
+  // One more run fills the history that the first frame looks ahead into.
+  EXPECT_THAT(work_for("adjust=1,deinterlace,denoise"), ElementsAre(30, 3 * 90, 31));
 }
 
 REELAY_TEST_ON(joined(both_backends(), {{"fake"}}), Neighbours);

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "pipeline/plan/plan.hpp"
+#include "pipeline/sequencer.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/fake_gpu.hpp"
 #include "tests/support/pictures.hpp"
@@ -17,14 +18,18 @@ namespace {
 class SchedulerOnFake : public testing::Test {
  protected:
   void submit(int frames, std::string_view chain, Mode mode, bool to_device = false) {
-    if (chain != chain_) plan_ = make_plan(parse_chain(chain_ = chain), format_);
+    if (std::exchange(chain_, chain) != chain) sequencer_.replan({});
     for (; frames > 0; --frames) {
       if (scheduler_.full()) retire();
       Frame input = gpu_.copy(to_frame(scene(format_, ++submitted_)), gpu_.host_pool());
       input.time.start = submitted_;
       expected_.push_back(digest_alone(gpu_, parse_chain(chain), input));
       FramePool& pool = to_device ? gpu_.device_pool() : gpu_.host_pool();
-      scheduler_.submit(plan_, mode, {std::move(input), {pool.take_frame(plan_->outputs[0])}});
+      sequencer_.push(std::move(input));
+      ASSERT_TRUE(sequencer_.ready());
+      Work work = sequencer_.take();
+      work.outputs = {pool.take_frame(work.plan->outputs[0])};
+      scheduler_.submit(std::move(work), mode);
     }
   }
 
@@ -48,7 +53,8 @@ class SchedulerOnFake : public testing::Test {
  private:
   FrameFormat format_ = format_of({24, 16});
   std::string chain_ = "none yet";
-  std::shared_ptr<const Plan> plan_;
+  Sequencer sequencer_{
+      gpu_, [this](const ChainInput& input) { return make_plan(parse_chain(chain_), input); }, {}};
   std::deque<std::uint64_t> expected_;
   int submitted_ = 0;
   int retired_ = 0;

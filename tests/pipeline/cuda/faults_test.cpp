@@ -59,6 +59,8 @@ FAILS(cudaMemcpyAsync)
 FAILS(cudaMemcpy2DAsync)
 FAILS(cudaLaunchKernel)
 FAILS(cudaEventRecord)
+FAILS(cudaEventRecordWithFlags)
+FAILS(cudaGraphNodeSetEnabled)
 FAILS(cudaStreamWaitEvent)
 FAILS_WHEN_DONE(cudaStreamQuery)
 FAILS(cudaStreamBeginCapture)
@@ -82,7 +84,8 @@ DESTROYS(cudaGraphExecDestroy)
 namespace reelay::test {
 namespace {
 
-/// Frames from the host and the device to two sinks, in both modes and through an edit.
+/// Frames from the host and the device to two sinks, in both modes and through edits, with and without
+/// history.
 void run_with_faults(const std::shared_ptr<RecordingSink>& sink) {
   const std::shared_ptr<Backend> backend = open_backend({BackendChoice::cuda}, {});
   std::optional<Pipeline> pipeline;
@@ -90,6 +93,8 @@ void run_with_faults(const std::shared_ptr<RecordingSink>& sink) {
     if (number % 6 == 5)
       pipeline->apply({parse_chain("blur=" + std::to_string(number / 5)),
                        number < 12 ? Mode::graph : Mode::stream, true, 1});
+    if (number == 2) pipeline->apply({parse_chain("deinterlace=order=tff"), Mode::graph, true, 2});
+    if (number == 18) pipeline->apply({parse_chain("denoise"), Mode::stream, true, 2});
     const Frame frame = to_frame(scene(format_of({64, 48}), number + 1));
     return number / 3 == 2 ? backend->copy(frame, backend->device_pool()) : frame;
   };

@@ -22,7 +22,7 @@ class Graphs : public testing::Test {
       samples_.push_back(to_frame(scene(format_of({322, 182}), seed)));
   }
 
-  BenchRunner runner(RunnerOptions options, const std::vector<OutputRequest>& outputs = {{}}) const {
+  BenchRunner runner(const RunnerOptions& options, const std::vector<OutputRequest>& outputs = {{}}) const {
     return {gpu(), make_plan(chain_, samples_[0].format, outputs), samples_, options};
   }
 

@@ -1,4 +1,4 @@
-#include "filters/tonemap/hdr_curves.hpp"
+#include "filters/color/hdr_curves.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +16,12 @@ constexpr double c3 = 2392.0 / 128;
 constexpr double peak = 10'000;
 }  // namespace pq
 
+namespace hlg {
+constexpr double a = 0.17883277;
+constexpr double b = 1 - 4 * a;
+constexpr double c = 0.55991073;
+}  // namespace hlg
+
 }  // namespace
 
 double pq_to_light(double signal) {
@@ -29,10 +35,11 @@ double light_to_pq(double nits) {
 }
 
 double hlg_to_scene(double signal) {
-  constexpr double a = 0.17883277;
-  constexpr double b = 1 - 4 * a;
-  constexpr double c = 0.55991073;
-  return signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - c) / a) + b) / 12;
+  return signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - hlg::c) / hlg::a) + hlg::b) / 12;
+}
+
+double scene_to_hlg(double light) {
+  return light <= 1.0 / 12 ? std::sqrt(3 * light) : hlg::a * std::log(12 * light - hlg::b) + hlg::c;
 }
 
 double hlg_system_gain(double scene_luminance, double peak) {

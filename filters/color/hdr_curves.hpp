@@ -8,6 +8,7 @@ double light_to_pq(double nits);
 
 /// Scene light, from 0 to 1.
 double hlg_to_scene(double signal);
+double scene_to_hlg(double light);
 /// What scene light is multiplied by on a display of that peak, given its luminance.
 double hlg_system_gain(double scene_luminance, double peak);
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "filters/core/picture/frame_format.hpp"
+#include "filters/core/picture/time_span.hpp"
+
+namespace reelay {
+
+/// A further picture that a filter names, such as an overlay's. Its format never changes.
+struct PictureFacts {
+  FrameFormat format;
+  bool still = false;
+
+  bool operator==(const PictureFacts&) const = default;
+};
+
+/// All that a plan depends on beside its chain and its outputs.
+struct ChainInput {
+  ChainInput(const FrameFormat& frames = {}) : format(frames) {}
+
+  FrameFormat format;
+  /// Of the stream's first frame. Frames of another size or shape are fitted to it, so that a position in the
+  /// chain keeps its meaning.
+  std::optional<FrameFormat> first;
+  TimeSpan span{0, INFINITY};                    ///< Of the whole stream.
+  std::map<std::string, PictureFacts> pictures;  ///< By name. A live one is missing until its first frame.
+
+  bool operator==(const ChainInput&) const = default;
+};
+
+}  // namespace reelay

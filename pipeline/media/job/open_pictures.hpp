@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "filters/core/chain/chain.hpp"
+#include "pipeline/backend.hpp"
+#include "pipeline/picture_source.hpp"
+
+namespace reelay {
+
+struct PictureOptions {
+  Notify notify;
+  std::stop_token stop;  ///< Ends only the opening.
+  Pictures already_open;
+  /// Without this, a camera or URL opens in the background: it has no frame until then, and `notify` hears of
+  /// a failure.
+  bool waits_for_live = true;
+};
+
+/// Opens the further pictures that the chain names, or throws an error that names the first that fails.
+/// `backend` may be null.
+Pictures open_pictures(const Chain& chain, const std::shared_ptr<Backend>& backend,
+                       const PictureOptions& options);
+
+}  // namespace reelay

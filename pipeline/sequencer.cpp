@@ -1,0 +1,182 @@
+#include "pipeline/sequencer.hpp"
+
+#include <utility>
+
+#include "base/assert.hpp"
+
+namespace reelay {
+
+Sequencer::Sequencer(Backend& backend, Planner planner, Options options)
+    : backend_(backend), planner_(std::move(planner)), options_(options) {
+  if (options_.pool == nullptr) options_.pool = &backend.device_pool();
+  input_.span = options.span;
+}
+
+void Sequencer::replan(Pictures pictures) {
+  pictures_ = std::move(pictures);
+  plan_.reset();
+}
+
+void Sequencer::push(Frame frame) {
+  if (options_.fits_to_first && !input_.first) input_.first = frame.format;
+  timeline_.push(reachable(std::move(frame)));
+}
+
+void Sequencer::clear() {
+  timeline_ = {};
+  if (plan_) timeline_.follow(*plan_);
+}
+
+void Sequencer::make_plan(const FrameFormat& format) {
+  input_.format = format;
+  input_.pictures = facts_of(pictures_);
+  plan_ = planner_(input_);
+  timeline_.follow(*plan_);
+  shown_.assign(plan_->segments.size(), {});
+  uploads_.assign(plan_->segments.size(), false);
+}
+
+std::optional<FrameTime> Sequencer::ready() {
+  const FrameFormat* format = timeline_.coming_format();
+  const bool picture_has_come =
+      input_.pictures.size() < pictures_.size() && input_.pictures.size() < facts_of(pictures_).size();
+  if (format != nullptr && (!plan_ || picture_has_come)) make_plan(*format);
+  if (!plan_) return std::nullopt;
+  while (const ChainFrame::Ref& frame = timeline_.current()) {
+    const ChainFrame& source = frame->source();
+    if (source.pixels.format == input_.format || timeline_.is_passed_over(source)) return frame->time;
+    timeline_.pass_over_those_before(source);
+    make_plan(source.pixels.format);
+  }
+  return std::nullopt;
+}
+
+Work Sequencer::take(const std::stop_token& stop) {
+  const ChainFrame::Ref goal = timeline_.current();
+  REELAY_ASSERT(plan_ && goal);
+  Work work{.plan = plan_};
+  work.segments.resize(plan_->segments.size());
+  work.values.resize(plan_->values.size());
+  work.ports.resize(plan_->ports.size());
+  // After a restart, the first segment reads frames that earlier runs have uploaded.
+  const ChainFrame& source = goal->source();
+  const bool rereads =
+      timeline_.take_restart() &&
+      (plan_->has_history() || (source.arrived_pinned && source.pixels.memory == Memory::device));
+  work.after_all = std::exchange(unordered_writes_, false) || rereads;
+  int last_added = ChainFrame::from_input;
+  work.delivers = add_frame(*goal, work, last_added, stop);
+  for (std::size_t i = 0; i < uploads_.size(); ++i) work.segments[i].uploads = uploads_[i];
+  if (work.delivers) {
+    work.time = goal->time;
+    work.extras = source.pixels.extras;
+    timeline_.advance();
+  }
+  return work;
+}
+
+std::vector<Work> Sequencer::take_alone(Frame frame) {
+  clear();
+  push(std::move(frame));
+  end();
+  std::vector<Work> runs;
+  while ((runs.empty() || !runs.back().delivers) && ready()) runs.push_back(take());
+  clear();
+  return runs;
+}
+
+/// Adds what it takes to make the frame, for as long as each segment comes once and in its order. Says
+/// whether that was all.
+bool Sequencer::add_frame(ChainFrame& frame, Work& work, int& last_added, const std::stop_token& stop) {
+  if (frame.made) return true;
+  for (const ChainFrame::Ref& read : frame.reads) {
+    if (!add_frame(*read, work, last_added, stop)) return false;
+  }
+  if (frame.segment <= last_added) return false;
+  last_added = frame.segment;
+
+  SegmentWork& part = work.segments[frame.segment];
+  part = {.runs = true, .position = frame.position};
+  if (frame.segment == 0) {
+    uploads_[0] = frame.parent->arrived_pinned && backend_.cuda_device();
+    upload(frame.parent->pixels, part);
+  }
+  frame.pixels = new_history(frame.segment);
+  frame.shown = frame.segment == 0 ? frame.parent->shown : frame.time.span();
+  for (const ChainFrame::Ref& read : frame.reads) frame.shown = frame.shown.joined(read->shown);
+  for (int segment = 0; segment < std::ssize(plan_->segments); ++segment) {
+    const auto& picture = plan_->segments[segment].picture;
+    if (picture && picture->reader == frame.segment) add_picture(segment, frame.time.seconds(), work, stop);
+  }
+  for (std::size_t i = 0; i < work.values.size(); ++i) {
+    if (plan_->values[i].segment == frame.segment)
+      work.values[i] = plan_->values[i].at({frame.time.span(), frame.shown});
+  }
+  for (std::size_t i = 0; i < work.ports.size(); ++i) {
+    if (plan_->ports[i].segment == frame.segment) work.ports[i] = behind(plan_->ports[i], frame);
+  }
+  frame.made = true;
+  frame.reads.clear();
+  return true;
+}
+
+void Sequencer::add_picture(int segment, double seconds, Work& work, const std::stop_token& stop) {
+  const Segment::OfPicture& picture = *plan_->segments[segment].picture;
+  Shown& shown = shown_[segment];
+  if (shown.time && (picture.still || !picture.wanted.holds(seconds))) return;
+  const Frame frame = pictures_.at(picture.name)->at(seconds, stop);
+  if (shown.time == frame.time) return;
+  REELAY_ASSERT(frame.format == input_.pictures.at(picture.name).format);
+
+  shown = {reachable(frame), new_history(segment), frame.time};
+  SegmentWork& part = work.segments[segment];
+  part.runs = true;
+  uploads_[segment] = shown.input.memory == Memory::pinned && backend_.cuda_device();
+  upload(shown.input, part);
+  for (std::size_t i = 0; i < work.ports.size(); ++i) {
+    const Port& port = plan_->ports[i];
+    if (port.segment == segment) work.ports[i] = port.to_input ? shown.input : shown.history;
+  }
+  // One wait on the host spares every later run a handover.
+  if (picture.still) unordered_writes_ = true;
+}
+
+Frame Sequencer::reachable(Frame frame) {
+  if (frame.memory != Memory::pageable || !backend_.cuda_device()) return frame;
+  return backend_.copy(frame, backend_.host_pool());
+}
+
+/// Has a pinned frame uploaded in this run, and replaces it by its copy.
+void Sequencer::upload(Frame& frame, SegmentWork& part) {
+  if (frame.memory != Memory::pinned || !backend_.cuda_device()) return;
+  part.upload_from = frame;
+  const std::shared_ptr<std::byte> copy = options_.pool->take_buffer(frame.block.size());
+  frame.view = frame.view_in(copy.get());
+  frame.block = {copy.get(), frame.block.size()};
+  frame.memory = Memory::device;
+  frame.owner = copy;
+  part.upload_to = frame;
+}
+
+Frame Sequencer::new_history(int segment) {
+  const std::size_t bytes = plan_->history_bytes[segment];
+  if (bytes == 0) return {};
+  const std::shared_ptr<std::byte> block = options_.pool->take_buffer(bytes);
+  return {.view = {{block.get()}},
+          .memory = options_.pool->memory(),
+          .block = {block.get(), bytes},
+          .owner = block};
+}
+
+/// What a port leads to while `frame` is being made.
+const Frame& Sequencer::behind(const Port& port, const ChainFrame& frame) const {
+  if (plan_->segments[port.origin].picture)
+    return port.to_input ? shown_[port.origin].input : shown_[port.origin].history;
+  const ChainFrame* origin = &frame;
+  if (port.origin != frame.segment)
+    origin = frame.reads[plan_->segments[frame.segment].before + port.frames].get();
+  while (origin->segment != port.origin) origin = origin->parent.get();
+  return port.to_input ? origin->parent->pixels : origin->pixels;
+}
+
+}  // namespace reelay
