@@ -67,22 +67,24 @@ std::string read_small_file(const std::string& path, std::size_t max_bytes) {
   return bytes;
 }
 
-std::vector<std::string> text_lines(std::string_view bytes) {
+void TextLines::advance() {
+  const std::string_view rest = std::string_view(text_).substr(next_);
+  ended_ = rest.empty();
+  line_ = rest.substr(0, rest.find_first_of("\r\n"));
+  const std::string_view after = rest.substr(line_.size());
+  next_ += line_.size() + (after.starts_with("\r\n") ? 2 : std::min<std::size_t>(after.size(), 1));
+}
+
+TextLines text_lines(std::string_view bytes) {
   const char* encoding = wide_encoding(bytes);
-  const std::string decoded =
+  std::string text =
       encoding != nullptr ? converted_to_utf8(std::string(bytes), encoding) : std::string(bytes);
-  if (decoded.find('\0') != std::string::npos) throw Error(Fault::usage, "it is not a text file");
+  if (text.find('\0') != std::string::npos) throw Error(Fault::usage, "it is not a text file");
 
   constexpr std::string_view byte_order_mark = "\ufeff";
-  std::string_view rest = decoded;
-  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-  if (rest.ends_with('\x1a')) rest.remove_suffix(1);  // DOS's end of file.
-  std::vector<std::string> lines;
-  while (!rest.empty()) {
-    rest.remove_prefix(lines.emplace_back(rest.substr(0, rest.find_first_of("\r\n"))).size());
-    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
-  }
-  return lines;
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  if (text.ends_with('\x1a')) text.pop_back();  // DOS's end of file.
+  return TextLines(std::move(text));
 }
 
 }  // namespace reelay

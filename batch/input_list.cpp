@@ -44,7 +44,7 @@ std::optional<std::string> existing_name(const std::string& name, const std::fil
 }  // namespace
 
 std::vector<std::string> read_input_list(const std::string& path) {
-  std::vector<std::string> lines;
+  TextLines lines("");
   try {
     lines = text_lines(read_small_file(path == "-" ? "/dev/stdin" : path, max_list_bytes));
   } catch (const Error& error) {

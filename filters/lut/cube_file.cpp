@@ -144,7 +144,7 @@ class CubeReader {
 CubeFile parse_cube(std::string_view bytes) {
   CubeReader reader;
   int number = 0;
-  const std::vector<std::string> lines = text_lines(bytes);
+  TextLines lines = text_lines(bytes);
   try {
     for (const std::string& line : lines) {
       ++number;

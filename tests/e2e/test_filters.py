@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import os
 from pathlib import Path
 
 import pytest
@@ -98,6 +99,18 @@ def test_a_preset_finds_its_lut_beside_itself(reelay, ffmpeg):
     Path("looks/negative.preset").write_text("lut='my look.cube'\n")
     reelay("convert", "in.y4m", "-o", "out.y4m", "--preset", "looks/negative.preset")
     assert Film("out.y4m").decoded()[0] == 235 - (20 - 16)
+
+
+@pytest.mark.release_only
+def test_a_lut_costs_no_memory_for_each_line(reelay):
+    def peak_megabytes(blank_lines):
+        Path("a.cube").write_text("\n" * blank_lines + INVERTING_CUBE)
+        process = reelay.start("explain", "demo", "-f", "lut=a.cube")
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss / 1024
+
+    assert peak_megabytes(8_000_000) - peak_megabytes(0) < 50
 
 
 @pytest.mark.parametrize("command", [("convert", "demo", "-o", "out.mp4"), ("batch", ".", "-o", "out")])
