@@ -44,6 +44,14 @@ int put_above_status(const Console& console, std::FILE* stream, std::string_view
   return failure;
 }
 
+void put_results(std::string_view lines) {
+  Console& console = the_console();
+  const std::scoped_lock lock(console.mutex);
+  if (const int failure = put_above_status(console, console.results, lines)) {
+    throw Error(Fault::runtime, "cannot write the results: " + std::generic_category().message(failure));
+  }
+}
+
 }  // namespace
 
 void prepare_console() {
@@ -67,12 +75,10 @@ void print_result(std::string_view text) {
     lines += printable(line) + '\n';
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
-  Console& console = the_console();
-  const std::scoped_lock lock(console.mutex);
-  if (const int failure = put_above_status(console, console.results, lines)) {
-    throw Error(Fault::runtime, "cannot write the results: " + std::generic_category().message(failure));
-  }
+  put_results(lines);
 }
+
+void print_verbatim(std::string_view line) { put_results(std::string(line) + '\n'); }
 
 void keep_results_out_of(const OutputName& output) {
   struct stat named{};

@@ -6,7 +6,7 @@
 #include "pipeline/media/request/names.hpp"
 
 // All that the program prints goes through these, from any thread, so no control character reaches a
-// terminal.
+// terminal, and no URL's secret a log.
 namespace reelay {
 
 /// Once, first of all: a closed pipe becomes an error to report, and no file can take a closed stream's
@@ -17,6 +17,8 @@ void prepare_console();
 void print_message(const std::string& line);
 /// Lines on standard output, ended if need be. Throws a runtime error if they cannot be written.
 void print_result(std::string_view text);
+/// The same for one line that is already safe to show, and must stay exactly as it is.
+void print_verbatim(std::string_view line);
 /// If `output` names standard output, which then carries video, results go to standard error from now on.
 void keep_results_out_of(const OutputName& output);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/url_secrets.hpp"
 #include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
@@ -16,7 +17,7 @@ Json format_json(const FrameFormat& format) {
 }
 
 Json input_json(const InputName& name, const InputFacts& input) {
-  Json json{{"name", name.text()}, {"container", input.container}, {"codec", input.codec}};
+  Json json{{"name", masked_url(name.text())}, {"container", input.container}, {"codec", input.codec}};
   json.update(format_json(input.format));
   json["frame_rate"] = fmt::format("{}/{}", input.frame_rate.num, input.frame_rate.den);
   json["duration"] = input.duration ? Json(*input.duration) : Json();
@@ -28,7 +29,8 @@ Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs
   const std::vector<std::string> names = ladder_outputs(job.output.text(), job.ladder);
   Json list = Json::array();
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    list.push_back({{"name", names[i]}, {"container", outputs[i].container}, {"codec", outputs[i].codec}});
+    list.push_back(
+        {{"name", masked_url(names[i])}, {"container", outputs[i].container}, {"codec", outputs[i].codec}});
     list.back().update(format_json(outputs[i].format));
   }
   return list;

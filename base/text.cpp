@@ -10,6 +10,8 @@
 #include <numeric>
 #include <vector>
 
+#include "base/url_secrets.hpp"
+
 namespace reelay {
 namespace {
 
@@ -99,9 +101,10 @@ std::optional<double> read_seconds(std::string_view text) {
   return std::nullopt;
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view raw) {
+  const std::string masked = with_urls_masked(raw);
   std::string safe;
-  while (!text.empty()) {
+  for (std::string_view text = masked; !text.empty();) {
     const std::size_t length = printable_length(text);
     if (length > 0) {
       safe += text.substr(0, length);
@@ -115,7 +118,9 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
+  // Before the cut, which could leave a password without its `@`.
+  const std::string masked = with_urls_masked(text, BareUrls::end_with_text);
+  return fmt::format("'{}{}'", printable(masked.substr(0, longest)), masked.size() > longest ? "..." : "");
 }
 
 std::string percent_decoded(std::string_view text) {

@@ -17,8 +17,9 @@ std::optional<double> read_number(std::string_view text);
 /// `90`, `1.5`, `1:30` or `1:02:03.5`.
 std::optional<double> read_seconds(std::string_view text);
 
-/// Safe for a terminal: control characters and bytes that are not UTF-8 become escapes such as `\x1b`.
-std::string printable(std::string_view text);
+/// Safe to show: control characters and bytes that are not UTF-8 become escapes such as `\x1b`, and the
+/// secrets in URLs are masked.
+std::string printable(std::string_view raw);
 /// What the user typed, for a message: printable, in quotes, and cut short if it is long.
 std::string excerpt(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/pause.hpp"
+#include "base/url_secrets.hpp"
 #include "base/whole_file.hpp"
 #include "batch/input_list.hpp"
 #include "batch/process.hpp"
@@ -90,6 +91,12 @@ SlurmArray submit_to_slurm(const SlurmRequest& request, const Ledger& ledger) {
   const std::filesystem::path folder = std::filesystem::absolute(ledger.state_folder()) / "slurm" /
                                        fmt::format("{:08x}", std::random_device()());
   std::vector<std::string> command = request.command;
+  const auto is_secret = [](const std::string& word) { return with_urls_masked(word) != word; };
+  if (std::ranges::any_of(command, is_secret) || std::ranges::any_of(request.listed_inputs, is_secret)) {
+    // The tasks need a URL whole, and nobody else may read it.
+    std::filesystem::create_directories(folder);
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
+  }
   if (!request.listed_inputs.empty()) {
     replace_file(folder / "inputs.txt", input_list_text(request.listed_inputs));
     command.insert(command.end(), {"--list", folder / "inputs.txt"});

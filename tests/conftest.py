@@ -3,9 +3,13 @@
 The environment variable REELAY names the program; the default is build/reelay.
 """
 
+import base64
+import functools
+import http.server
 import json
 import os
 import subprocess
+import threading
 import time
 from fractions import Fraction
 from pathlib import Path
@@ -123,3 +127,26 @@ def make_clip(ffmpeg, tmp_path_factory):
             made[key] = path
         return made[key]
     return make
+
+
+@pytest.fixture
+def guarded_url(tmp_path, monkeypatch):
+    """Gives the URL of a file in `tmp_path`, on a server that wants the password `Hunter2` and the token `Key123`."""
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if self.headers["Authorization"] != "Basic " + base64.b64encode(b"me:Hunter2").decode():
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="test"')
+                self.end_headers()
+            elif self.path.endswith("/gone?token=Key123"):
+                self.send_error(404, "No stream Key123")
+            elif self.path.endswith("?token=Key123"):
+                super().do_GET()
+            else:
+                self.send_error(403)
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield lambda name: f"http://me:Hunter2@127.0.0.1:{server.server_port}/{name}?token=Key123"
+        server.shutdown()

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 #include "base/whole_file.hpp"
 #include "pipeline/plan/planner.hpp"
 #include "ui/model/convert_line.hpp"
@@ -73,7 +74,11 @@ void travel(Workspace& space, void (EditHistory::*move)()) {
 }  // namespace
 
 void open_input(Workspace& space, const std::string& name) {
-  space.player.open({InputName(name), options_for_another_input(space)});
+  if (lacks_secrets(name)) {
+    space.view.dialog = FileDialog::to_complete(name, input_folder(space), open_file);
+  } else {
+    space.player.open({InputName(name), options_for_another_input(space)});
+  }
 }
 
 void open_camera(Workspace& space, const std::string& path, const CameraRequest& mode) {

@@ -45,9 +45,10 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
 void Workspace::input_changed() {
   view.viewpoint = {};
   actions::end_marking(*this);
-  std::error_code error;
-  if (const std::string& name = player.input().name.path(); std::filesystem::is_regular_file(name, error))
-    preferences.remember(std::filesystem::absolute(name, error).lexically_normal());
+  const InputName& name = player.input().name;
+  if (name.is(InputName::Kind::url)) preferences.remember(name.text());
+  if (std::error_code error; std::filesystem::is_regular_file(name.path(), error))
+    preferences.remember(std::filesystem::absolute(name.path(), error).lexically_normal());
 }
 
 bool Workspace::update() {

@@ -316,6 +316,28 @@ def test_the_layout_is_remembered_and_damaged_settings_are_survived(play, counte
     play(counter, "--paused").shows((1100, 400), grey(0))
 
 
+def test_a_url_is_remembered_without_its_secrets_which_are_asked_for_again(play, guarded_url, ffmpeg):
+    ffmpeg("-f", "lavfi", "-i", "color=blue:size=64x48:duration=0.2", "blue.mkv")
+    url = guarded_url("blue.mkv")
+    masked = url.replace("me:Hunter2", "***").replace("token=Key123", "***")
+    window = play(url)
+    window.shows(CENTER, (0, 0, 255))
+    assert window.x_window()[1].get_wm_name() == f"{masked} - Reelay"
+    window.press("ctrl+c")
+    window.says(f"copied: reelay convert '{masked}'")
+    window.close()
+    settings = Path(os.environ["HOME"]) / ".local/state/reelay/window.json"
+    assert json.loads(settings.read_text())["recent_files"] == [masked]
+
+    window = play()
+    window.shows((340, 640), (0x34, 0x36, 0x3B))
+    window.click((400, 626))
+    window.shows(*NAME_FIELD_EDGE)
+    window.xdotool("type", url)
+    window.press("Return")
+    window.shows(CENTER, (0, 0, 255))
+
+
 def test_what_cannot_start_says_why(play, reelay, counter, monkeypatch):
     assert "missing.mp4" in reelay("play", "missing.mp4", status=3).stderr
     assert "v4l2loopback" in reelay("play", counter, "-o", "/dev/video9", status=2).stderr

@@ -57,6 +57,13 @@ TEST(ConvertLine, KeepsNamesFromTheShell) {
       R"(reelay convert './-it'\''s $(here).mp4' -o out.mp4 -f blur=3,sharpen=0.5 --input-color bt601:full --fuse off)");
 }
 
+TEST(ConvertLine, LeavesSecretsOut) {
+  ConvertJob job{.input = InputName("rtsp://me:two words@host/cam"), .output = OutputName("out.mp4")};
+  job.settings.chain = parse_chain("overlay='rtmp://host/live/key'");
+  EXPECT_EQ(convert_line(job),
+            R"(reelay convert 'rtsp://***@host/cam' -o out.mp4 -f 'overlay='\''rtmp://host/live/***'\''')");
+}
+
 TEST(ViewGeometry, ShowsAnamorphicVideoInItsShape) {
   const Vec shape = display_size({.size = {1440, 1080}, .pixel_aspect = {4, 3}});
   EXPECT_EQ(fit_inside(shape, {{0, 0}, {960, 1000}}), (Box{{0, 230}, {960, 770}}));

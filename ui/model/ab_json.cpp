@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/url_secrets.hpp"
 #include "ui/model/ab_statistics.hpp"
 
 namespace reelay::ui {
@@ -31,7 +32,7 @@ OrderedJson nodes_json(const GraphOutline& graph) {
 std::string to_json(const AbReport& report) {
   OrderedJson json{{"device", report.device},
                    {"input", to_string(report.input)},
-                   {"chain", report.chain},
+                   {"chain", with_urls_masked(report.chain)},
                    {"lanes", report.lanes},
                    {"fuse", report.fused},
                    {"rounds", report.rounds()},

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/url_secrets.hpp"
 #include "pipeline/media/job/job_options.hpp"
 
 namespace reelay::ui {
 namespace {
 
 std::string file_word(const std::string& name) {
-  return shell_word(name.size() > 1 && name.starts_with('-') ? "./" + name : name);
+  return shell_word(name.size() > 1 && name.starts_with('-') ? "./" + name : masked_url(name));
 }
 
 }  // namespace
@@ -30,8 +31,10 @@ std::string shell_word(std::string_view text) {
 std::string convert_line(const ConvertJob& job) {
   std::string line =
       fmt::format("reelay convert {} -o {}", file_word(job.input.text()), file_word(job.output.text()));
-  if (!job.settings.chain.empty()) line += " -f " + shell_word(to_string(job.settings.chain));
-  for (const std::string& argument : option_arguments(job)) line += " " + shell_word(argument);
+  if (!job.settings.chain.empty())
+    line += " -f " + shell_word(with_urls_masked(to_string(job.settings.chain)));
+  for (const std::string& argument : option_arguments(job))
+    line += " " + shell_word(with_urls_masked(argument));
   return line;
 }
 

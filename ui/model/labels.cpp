@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 
 namespace reelay::ui {
 namespace {
@@ -45,6 +47,12 @@ std::string format_label(const FrameFormat& format) {
   std::string label = fmt::format("{} · {}", size_label(size), to_string(format.pixels));
   if (format.pixels.model == Model::yuv) label += " · " + to_string(format.color.matrix);
   return format.color.is_hdr() ? label + " · HDR" : label;
+}
+
+std::string input_label(const std::string& path_or_url) {
+  return begins_as_url(path_or_url) && !path_or_url.starts_with("file://")
+             ? masked_url(path_or_url)
+             : std::filesystem::path(path_or_url).filename().string();
 }
 
 std::string capitalized(std::string_view text) {

@@ -21,6 +21,8 @@ std::string bytes_label(std::uintmax_t bytes);
 std::string size_label(Size size);
 /// "1280×720 · yuv420p · bt709".
 std::string format_label(const FrameFormat& format);
+/// A file's name without its folder, or a URL without its secrets.
+std::string input_label(const std::string& path_or_url);
 std::string capitalized(std::string_view text);
 /// A message with a capital, unless it begins with something like a file's name.
 std::string sentence(std::string_view message);

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "base/url_secrets.hpp"
 #include "base/whole_file.hpp"
 
 namespace reelay::ui {
@@ -45,7 +46,8 @@ void read_recent_files(const nlohmann::json& root, Preferences& preferences) {
 
 }  // namespace
 
-void Preferences::remember(const std::string& path) {
+void Preferences::remember(const std::string& path_or_url) {
+  const std::string path = masked_url(path_or_url);
   if (path.empty() || path.find('\0') != std::string::npos) return;
   std::erase(recent_files, path);
   recent_files.insert(recent_files.begin(), path);

@@ -18,7 +18,7 @@ struct Preferences {
   static constexpr std::size_t most_recent_files = 10;
 
   /// Puts the file first.
-  void remember(const std::string& path);
+  void remember(const std::string& path_or_url);
   bool operator==(const Preferences&) const = default;
 
   Size window{1280, 720};

@@ -3,11 +3,17 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 #include "base/user_folders.hpp"
 #include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace reelay::ui {
+namespace {
+
+constexpr std::string_view mask_advice = "write the login or key in place of ***; it is never saved";
+
+}  // namespace
 
 FileDialog FileDialog::to_open(std::string title, const std::filesystem::path& folder, Then then) {
   FileDialog dialog;
@@ -15,6 +21,13 @@ FileDialog FileDialog::to_open(std::string title, const std::filesystem::path& f
   dialog.then_ = std::move(then);
   dialog.folder_ = folder;
   dialog.enter(folder);
+  return dialog;
+}
+
+FileDialog FileDialog::to_complete(const std::string& url, const std::filesystem::path& folder, Then then) {
+  FileDialog dialog = to_open("Open a URL", folder, std::move(then));
+  dialog.name_ = url;
+  dialog.warning_ = mask_advice;
   return dialog;
 }
 
@@ -48,6 +61,12 @@ bool FileDialog::accept(Workspace& space) {
   std::filesystem::path path = name_ == as_typed(picked_) ? folder_ / picked_ : typed_path(folder_, name_);
   std::error_code error;
   focus_ = true;
+  if (!saving_ && begins_as_url(name_)) {
+    warning_ = mask_advice;
+    if (lacks_secrets(name_)) return false;
+    space.later([then = then_, url = name_](Workspace& workspace) { then(workspace, url); });
+    return true;
+  }
   if (std::filesystem::is_directory(path, error)) {
     enter(path);
     name_.clear();

@@ -17,7 +17,9 @@ class FileDialog {
  public:
   using Then = std::function<void(Workspace&, const std::string& path)>;
 
+  /// Also takes a URL, once every mask in it has been replaced.
   static FileDialog to_open(std::string title, const std::filesystem::path& folder, Then then);
+  static FileDialog to_complete(const std::string& url, const std::filesystem::path& folder, Then then);
   /// A name typed without an extension gets that of `suggested`. Replacing a file takes a second click.
   static FileDialog to_save(std::string title, const std::filesystem::path& suggested, Then then);
 

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "pipeline/media/request/names.hpp"
 #include "ui/actions.hpp"
+#include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace reelay::ui {
@@ -26,7 +26,7 @@ void add_recent_files(Workspace& space, Menu& menu) {
   menu.separator();
   menu.heading("Recent");
   for (const std::string& path : space.preferences.recent_files) {
-    if (menu.item({std::filesystem::path(path).filename().string(), "", icons::file}))
+    if (menu.item({input_label(path), "", icons::file}))
       space.later([path](Workspace& then) { actions::open_input(then, path); });
   }
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "ui/actions.hpp"
+#include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace reelay::ui {
@@ -19,7 +19,7 @@ std::vector<Suggestion> suggestions(const Workspace& space) {
   for (const VideoDevice& device : space.devices)
     if (device.may_capture()) found.push_back({device.name, icons::camera, device.path});
   for (const std::string& path : space.preferences.recent_files)
-    found.push_back({std::filesystem::path(path).filename(), icons::file, path});
+    found.push_back({input_label(path), icons::file, path});
   return found;
 }
 

@@ -1,10 +1,10 @@
 #include "ui/player/feed.hpp"
 
 #include <cmath>
-#include <filesystem>
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/job/demo_source.hpp"
+#include "ui/model/labels.hpp"
 
 namespace reelay::ui {
 namespace {
@@ -34,9 +34,8 @@ class FileFeed final : public Feed {
  public:
   FileFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
            const std::stop_token& stop)
-      : title_(input.name.is(InputName::Kind::standard_input)
-                   ? "Standard input"
-                   : std::filesystem::path(input.name.text()).filename().string()),
+      : title_(input.name.is(InputName::Kind::standard_input) ? "Standard input"
+                                                              : input_label(input.name.text())),
         notify_(notify),
         reader_(input.name, with_sound(input.options), backend, notify, stop) {}
 
@@ -112,7 +111,7 @@ std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backen
                                 const Notify& notify, const std::stop_token& stop) {
   if (input.name.is(InputName::Kind::demo)) return std::make_unique<DemoFeed>(input.options, backend);
   if (input.name.is(InputName::Kind::camera)) return std::make_unique<CameraFeed>(input, backend, notify);
-  return std::make_unique<FileFeed>(input, backend, notify, stop);
+  return input.name.keeping_secrets([&] { return std::make_unique<FileFeed>(input, backend, notify, stop); });
 }
 
 }  // namespace reelay::ui

@@ -38,7 +38,8 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
     case InputName::Kind::standard_input:
     case InputName::Kind::url: break;
   }
-  const auto reader = std::make_shared<MediaReader>(input, options, backend, notify, stop);
+  const auto reader = input.keeping_secrets(
+      [&] { return std::make_shared<MediaReader>(input, options, backend, notify, stop); });
   return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
 }
 

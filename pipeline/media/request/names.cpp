@@ -3,12 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <string_view>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 
 namespace reelay {
 namespace {
@@ -28,11 +27,8 @@ bool is_video_device(const std::string& name) {
 
 /// True for `scheme://...`, unless a file has that name.
 bool is_url(const std::string& name) {
-  const std::size_t end = name.find("://");
-  const auto in_scheme = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '+'; };
   std::error_code ignored;
-  return end != std::string::npos && end > 0 && std::ranges::all_of(name.substr(0, end), in_scheme) &&
-         !std::filesystem::exists(name, ignored);
+  return begins_as_url(name) && !std::filesystem::exists(name, ignored);
 }
 
 }  // namespace
@@ -60,7 +56,7 @@ InputName InputName::of_file(std::string path) {
 }
 
 std::string InputName::label() const {
-  return is(Kind::standard_input) ? "standard input" : printable(path_.empty() ? text_ : path_);
+  return is(Kind::standard_input) ? "standard input" : printable(path_.empty() ? masked_url(text_) : path_);
 }
 
 OutputName::OutputName(std::string text) : text_(std::move(text)) {
@@ -72,7 +68,7 @@ OutputName::OutputName(std::string text) : text_(std::move(text)) {
 }
 
 std::string OutputName::label() const {
-  return is(Kind::standard_output) ? "standard output" : printable(text_);
+  return is(Kind::standard_output) ? "standard output" : printable(masked_url(text_));
 }
 
 bool is_same_file(const InputName& input, const OutputName& output) {

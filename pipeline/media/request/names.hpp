@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <string>
 
+#include "base/error.hpp"
+#include "base/url_secrets.hpp"
+
 // What an INPUT or OUTPUT is gets decided here, once, where the user's text comes in.
 namespace reelay {
 
@@ -30,6 +33,17 @@ class InputName {
   const std::string& path() const { return path_; }
   /// For messages.
   std::string label() const;
+
+  /// Returns what `open` does. A server's refusal may repeat a key, which is masked in the error.
+  template <class Open>
+  auto keeping_secrets(const Open& open) const {
+    try {
+      return open();
+    } catch (const Error& error) {
+      if (!is(Kind::url)) throw;
+      throw Error(error.fault(), without_secrets_of(text_, error.what()));
+    }
+  }
 
   bool operator==(const InputName&) const = default;
 
