@@ -39,11 +39,9 @@ Json row_json(const BatchReport& report, const BatchItem& item, const Outcome& o
            {"frames", outcome.frames},
            {"from_record", outcome.from_record}};
   if (outcome.status != 0) row["error"] = outcome.cause;
+  if (!outcome.backend.empty() || !outcome.notices.empty()) row["notices"] = outcome.notices;
   if (outcome.backend.empty()) return row;
-  row.update({{"seconds", outcome.seconds},
-              {"backend", outcome.backend},
-              {"decoder", outcome.decoder},
-              {"notices", outcome.notices}});
+  row.update({{"seconds", outcome.seconds}, {"backend", outcome.backend}, {"decoder", outcome.decoder}});
   if (outcome.backend == "cuda")
     row.update({{"device", outcome.device}, {"instantiations", outcome.instantiations}});
   return row;
@@ -93,6 +91,10 @@ std::string batch_text(const BatchReport& report) {
   }
   const std::int64_t others = report.plan.passed_over;
   if (others > 0) text += fmt::format("; {} other {} passed over", others, others == 1 ? "file" : "files");
+  const auto warned = std::ranges::count_if(report.outcomes, [](const Outcome& outcome) {
+    return std::ranges::any_of(outcome.notices, is_warning);
+  });
+  if (warned > 0) text += fmt::format("; in {}, a redact hides nothing", warned);
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/url_secrets.hpp"
 #include "base/whole_file.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/job/job_options.hpp"
@@ -50,7 +51,18 @@ Outcome outcome_in(const Record& record, FileState state) {
           .status = record.status,
           .cause = record.cause,
           .frames = record.frames,
-          .from_record = true};
+          .from_record = true,
+          .notices = record.warnings};
+}
+
+/// What the file holds is unusable. Whether it can be opened may change while its size and time stay.
+bool is_unusable(const Record& record) {
+  return record.status == static_cast<int>(Fault::input) && !record.cause.starts_with("cannot open ");
+}
+
+/// Grows when a filter's released result is corrected, so that the files made with it are redone once.
+int revision_of(const Chain& chain) {
+  return std::ranges::any_of(chain, [](const Step& step) { return step.filter->name == "redact"; }) ? 1 : 0;
 }
 
 }  // namespace
@@ -64,7 +76,11 @@ std::string settings_text(const ConvertJob& job) {
     const std::string path = InputName(name).path();
     if (stamp_of(path)) text += " picture=" + digest_of_file(path);
   }
-  return text + recorded_options(job);
+  text += recorded_options(job);
+  if (const int revision = revision_of(job.settings.chain)) text += fmt::format(" revision={}", revision);
+  // Enough of a digest to notice another key, and too little to confirm a guessed password.
+  const std::string masked = with_urls_masked(text);
+  return masked == text ? text : masked + " secrets=" + digest_of_text(text).substr(0, 4);
 }
 
 Outcome Ledger::review(const BatchItem& item) const {
@@ -77,8 +93,7 @@ Outcome Ledger::review(const BatchItem& item) const {
         restamp(record, item);
         return outcome_in(record, FileState::unchanged);
       }
-      const bool unusable = record.status == static_cast<int>(Fault::input);
-      if (unusable && !options_.retry_failed) return outcome_in(record, FileState::failed);
+      if (is_unusable(record) && !options_.retry_failed) return outcome_in(record, FileState::failed);
     }
     refuse_to_replace_others(record, item);
     return {};
@@ -209,6 +224,7 @@ void Ledger::Entry::settle(const BatchItem& item, const Outcome& outcome) const 
   }
   if (outcome.state == FileState::converted) {
     ledger_.refuse_to_replace_others(last, item);
+    std::ranges::copy_if(outcome.notices, std::back_inserter(record.warnings), is_warning);
     for (const fs::path& final_path : ledger_.final_paths(output_)) {
       const fs::path staged = staging_ / final_path.filename();
       const std::string digest = digest_of_file(staged);

@@ -35,9 +35,12 @@ struct Outcome {
   std::string backend;
   std::string decoder;
   int device = 0;
-  std::int64_t instantiations = 0;  ///< Of CUDA graphs; none if the worker's graphs were only updated.
-  std::vector<std::string> notices;
+  std::int64_t instantiations = 0;   ///< Of CUDA graphs; none if the worker's graphs were only updated.
+  std::vector<std::string> notices;  ///< Also, from a record, those that are warnings.
 };
+
+/// Whether a notice says that the output may show what was meant to be hidden.
+bool is_warning(std::string_view notice);
 
 Outcome failed_outcome(Fault fault, std::string cause);
 /// With the fault of an `Error`, or else as a runtime failure.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -12,6 +13,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 #include "batch/video_files.hpp"
 #include "pipeline/media/job/ladder.hpp"
 
@@ -30,6 +32,13 @@ std::optional<FileIdentity> identity_of(const fs::path& path) {
   return FileIdentity{status.st_dev, status.st_ino};
 }
 
+/// A folder to search.
+struct Branch {
+  fs::path folder;
+  fs::path mirror;
+  std::set<FileIdentity> above;  ///< From the top down to it: a link to one of these is a loop.
+};
+
 class InputFinder {
  public:
   explicit InputFinder(const BatchSources& sources)
@@ -45,10 +54,18 @@ class InputFinder {
     if (identity_of(folder) == output_folder_) {
       throw Error(Fault::usage, fmt::format("{} is both an input and the output folder", folder.string()));
     }
-    walk(folder, sources_.root.empty() ? fs::path() : under_root(folder));
+    // Links wait for the real folders, so that each is met first under its shortest name.
+    links_met_.clear();
+    waiting_.push_back({folder, sources_.root.empty() ? fs::path() : under_root(folder)});
+    for (; !waiting_.empty(); waiting_.pop_front()) walk(waiting_.front());
   }
 
   void add_named_file(const fs::path& file) {
+    if (begins_as_url(file.native()) && !identity_of(file)) {
+      plan_.items.push_back(
+          {masked_url(file.native()), "url" + extension_, {}, "a batch reads files, not URLs"});
+      return;
+    }
     add_file(file, sources_.root.empty() ? file.filename() : under_root(file));
   }
 
@@ -67,9 +84,20 @@ class InputFinder {
     throw Error(Fault::usage, fmt::format("{} is not under --root {}", path.string(), sources_.root));
   }
 
-  void walk(const fs::path& folder, const fs::path& mirror) {
+  /// Each link is followed once, since folders that link to each other have countless names.
+  void enter(const fs::directory_entry& entry, Branch branch) {
+    if (struct stat link{}; ::lstat(entry.path().c_str(), &link) != 0 || !S_ISLNK(link.st_mode)) {
+      walk(std::move(branch));
+    } else if (links_met_.emplace(link.st_dev, link.st_ino).second) {
+      waiting_.push_back(std::move(branch));
+    }
+  }
+
+  void walk(Branch branch) {
+    const fs::path& folder = branch.folder;
+    const fs::path& mirror = branch.mirror;
     const std::optional<FileIdentity> identity = identity_of(folder);
-    if (!identity || identity == output_folder_ || !open_folders_.insert(*identity).second) return;
+    if (!identity || identity == output_folder_ || !branch.above.insert(*identity).second) return;
     std::error_code unreadable;
     std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, unreadable), {});
     if (unreadable)
@@ -80,14 +108,13 @@ class InputFinder {
       const bool hidden = name.native().starts_with('.');
       std::error_code dangling;
       if (entry.is_directory(dangling)) {
-        if (!hidden) walk(entry, mirror / name);
+        if (!hidden) enter(entry, {entry, mirror / name, branch.above});
       } else if (!hidden && !entry.is_other(dangling) && may_be_video(entry)) {
         add_file(entry, mirror / name);
       } else if (sources_.shard.holds((mirror / name).native())) {
         ++plan_.passed_over;
       }
     }
-    open_folders_.erase(*identity);
   }
 
   void add_file(const fs::path& file, fs::path mirror) {
@@ -131,7 +158,8 @@ class InputFinder {
   const fs::path root_;
   const std::optional<FileIdentity> output_folder_;
   BatchPlan plan_;
-  std::set<FileIdentity> open_folders_;  ///< From the top down to the current one: a link to these is a loop.
+  std::deque<Branch> waiting_;
+  std::set<FileIdentity> links_met_;
   std::unordered_set<std::string> paths_taken_;
   // These two lead to places in the plan's items.
   std::map<FileIdentity, std::size_t> inputs_;

@@ -35,7 +35,7 @@ struct BatchItem {
 };
 
 struct BatchPlan {
-  std::vector<BatchItem> items;  ///< In the order given, and by name within a folder.
+  std::vector<BatchItem> items;  ///< In the order given; in a folder by name, and linked folders last.
   std::int64_t passed_over = 0;  ///< Hidden files, and files that are plainly not video.
   std::chrono::system_clock::time_point made;
 };

@@ -78,6 +78,8 @@ std::optional<Record> load_record(const std::filesystem::path& path) {
     record.status = json.at("status");
     record.cause = unescaped_bytes(json.at("cause"));
     record.frames = json.at("frames");
+    for (const RecordJson& warning : json.value("warnings", RecordJson::array()))
+      record.warnings.push_back(unescaped_bytes(warning));
     record.outputs = written_in(json.at("outputs"));
     record.earlier = written_in(json.at("earlier"));
     return record;
@@ -87,14 +89,15 @@ std::optional<Record> load_record(const std::filesystem::path& path) {
 }
 
 void save_record(const std::filesystem::path& path, const Record& record) {
-  const RecordJson json{{"version", record_version},
-                        {"input", file_json(record.input, record.input_stamp)},
-                        {"settings", escaped_bytes(record.settings)},
-                        {"status", record.status},
-                        {"cause", escaped_bytes(record.cause)},
-                        {"frames", record.frames},
-                        {"outputs", written_json(record.outputs)},
-                        {"earlier", written_json(record.earlier)}};
+  RecordJson json{{"version", record_version},
+                  {"input", file_json(record.input, record.input_stamp)},
+                  {"settings", escaped_bytes(record.settings)},
+                  {"status", record.status},
+                  {"cause", escaped_bytes(record.cause)},
+                  {"frames", record.frames},
+                  {"outputs", written_json(record.outputs)},
+                  {"earlier", written_json(record.earlier)}};
+  for (const std::string& warning : record.warnings) json["warnings"].push_back(escaped_bytes(warning));
   replace_file(path, json.dump() + '\n', draft_of(path).filename());
 }
 

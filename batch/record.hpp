@@ -26,8 +26,9 @@ struct Record {
   int status = 0;  ///< As `convert` would exit.
   std::string cause;
   std::int64_t frames = 0;
-  std::vector<WrittenFile> outputs;  ///< Empty after a failure.
-  std::vector<WrittenFile> earlier;  ///< Written by attempts before this one, and so ours to replace.
+  std::vector<std::string> warnings;  ///< The notices that every run repeats.
+  std::vector<WrittenFile> outputs;   ///< Empty after a failure.
+  std::vector<WrittenFile> earlier;   ///< Written by attempts before this one, and so ours to replace.
   bool operator==(const Record&) const = default;
 };
 

@@ -25,6 +25,16 @@ def test_the_tree_is_mirrored_and_matches_convert(reelay, add, make_clip, tree):
     assert {path.read_bytes() for path in tree("in/out").values()} == {Path("alone.mp4").read_bytes()}
 
 
+def test_each_link_is_followed_once(reelay, add):
+    add("in/1/a.mp4", "in/2/b.mp4", "in/3/c.mp4", "elsewhere/d.mp4")
+    os.symlink("../elsewhere", "in/card")
+    links = [(start, end) for start in "123" for end in "123" if start != end]
+    for start, end in links:
+        os.symlink(f"../{end}", f"in/{start}/to{end}")
+    assert {str(Path(name).parent) for name in planned(reelay, "in", "-o", "out")} == {
+        "in/1", "in/2", "in/3", "in/card", *(f"in/{start}/to{end}" for start, end in links)}
+
+
 def test_a_dry_run_writes_nothing(reelay, add):
     add("in/a.mov")
     shown = reelay("batch", "in", "-o", "out", "--container", "matroska", "--dry-run").stdout

@@ -79,6 +79,42 @@ def test_a_released_record_still_counts_as_done(reelay, add, options, settings):
     assert states(reelay, *options.split(), "--duration", "1", "--dry-run") == {"a": "pending"}
 
 
+def edit_record(**fields):
+    (path,) = Path("out/.reelay/records").rglob("*.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+def test_a_released_redaction_is_redone_once(reelay, add):
+    add("in/a.mp4")
+    options = ["-f", "blur=3,redact=0:0:8:8"]
+    reelay(*BATCH, *options)
+    edit_record(settings="filters=blur=3,redact=0:0:8:8")
+    assert [states(reelay, *options)["a"] for _ in range(2)] == ["converted", "unchanged"]
+
+
+def test_every_run_says_that_a_redact_hid_nothing(reelay, add, make_clip):
+    add("in/small.mp4")
+    add("in/large.mp4", source=make_clip(size="128x96"))
+    batch = [*BATCH, "-f", "redact=100:60:8:8"]
+    for extra in ([], [], ["--dry-run"]):
+        result = reelay(*batch, *extra)
+        assert "in/small.mp4: redact hides nothing" in result.stderr and "large.mp4: redact" not in result.stderr
+        assert "in 1, a redact hides nothing" in result.stdout
+    large, small = reelay.json(*batch)["files"]
+    assert "notices" not in large and small["notices"][0].startswith("redact hides nothing")
+
+
+@pytest.mark.parametrize("cause, state", [("cannot open in/a.mp4: Permission denied", "converted"),
+                                          ("cannot open in/a.mp4: Stale file handle", "converted"),
+                                          ("in/a.mp4 has no video stream", "failed")])
+def test_an_input_that_could_not_be_opened_is_tried_again(reelay, add, cause, state):
+    add("in/a.mp4")
+    reelay(*BATCH)
+    os.remove("out/a.mp4")
+    edit_record(status=3, cause=cause, outputs=[])
+    assert states(reelay, status=None) == {"a": state}
+
+
 def test_other_peoples_files_need_overwrite(reelay, add, make_clip):
     add("in/a.mp4", "in/b.mp4", "in/c.mp4")
     add("out/a.mp4", content=b"mine")
