@@ -9,6 +9,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <map>
 
 #include "app/console.hpp"
 #include "base/error.hpp"
@@ -80,6 +81,26 @@ void take_values(const Option& option, std::span<const std::string> values) {
   }
 }
 
+/// Options that may be repeated get their values in the order typed, across options too, since `-f` and
+/// `--preset` build one chain.
+void take_all_values(const CLI::App& parser, const OptionList& options,
+                     std::span<const CLI::Option* const> parsed) {
+  std::map<const CLI::Option*, std::pair<const Option*, std::size_t>> repeated;  // With how many were taken.
+  for (std::size_t i = 0; i < parsed.size(); ++i) {
+    const Option& option = options.all()[i];
+    if (option.repeatable && looks_like_option(option.names)) {
+      repeated[parsed[i]] = {&option, 0};
+    } else {
+      take_values(option, parsed[i]->results());
+    }
+  }
+  for (const CLI::Option* typed : parser.parse_order()) {
+    if (!repeated.contains(typed)) continue;
+    auto& [option, taken] = repeated[typed];
+    take_values(*option, {&typed->results().at(taken++), 1});
+  }
+}
+
 }  // namespace
 
 bool parse_arguments(Command& command, std::string_view name, std::string_view summary,
@@ -105,7 +126,7 @@ bool parse_arguments(Command& command, std::string_view name, std::string_view s
     throw Error(Fault::usage, error.what());
   }
   refuse_leftovers(parser, options);
-  for (std::size_t i = 0; i < parsed.size(); ++i) take_values(options.all()[i], parsed[i]->results());
+  take_all_values(parser, options, parsed);
   return true;
 }
 

@@ -20,21 +20,21 @@ void check_filter_files(const Chain& chain) {
 }  // namespace
 
 void declare_chain(OptionList& options, Chain& chain) {
-  const auto typed = std::make_shared<bool>(false);
-  const auto take_text = [&chain, typed](const std::string& text) {
-    if (!std::exchange(*typed, true)) chain.clear();
-    for (Step& step : parse_chain(text)) append(chain, std::move(step));
-    check_filter_files(chain);
+  const auto join = [&chain, given = std::make_shared<bool>(false)](Chain more) {
+    if (!std::exchange(*given, true)) chain.clear();
+    check_filter_files(more);
+    for (Step& step : more) append(chain, std::move(step));
   };
-  const auto take_preset = [&chain, typed](const std::string& name_or_file) {
-    if (*typed) throw Error(Fault::usage, "give either -f or --preset, not both");
-    chain = load_preset(name_or_file);
-    check_filter_files(chain);
-    if (chain.empty()) print_message("the preset " + name_or_file + " holds no filters");
+  const auto take_text = [join](const std::string& text) { join(parse_chain(text)); };
+  const auto take_preset = [join](const std::string& name_or_file) {
+    const Chain preset = load_preset(name_or_file);
+    join(preset);
+    if (preset.empty()) print_message("the preset " + name_or_file + " holds no filters");
   };
   options.value("-f,--filters", "CHAIN", "Filters, as in resize=x720,sharpen=0.5", take_text).repeatable =
       true;
-  options.value("--preset", "NAME_OR_FILE", "Saved filters; 'reelay filters' lists both kinds", take_preset);
+  options.value("--preset", "NAME_OR_FILE", "Saved filters; joins -f and others in order", take_preset)
+      .repeatable = true;
 }
 
 void declare_backend(OptionList& options, BackendOptions& backend) {

@@ -6,7 +6,7 @@
 // The options that several commands share.
 namespace reelay {
 
-/// `-f` and `--preset`. The chain keeps its value if neither is given.
+/// `-f` and `--preset`, which join in the order given. The chain keeps its value if neither is.
 void declare_chain(OptionList& options, Chain& chain);
 /// `--backend`, `--device` and `--threads`, which begin the heading "Processing".
 void declare_backend(OptionList& options, BackendOptions& backend);

@@ -26,12 +26,13 @@ struct Explanation {
   std::shared_ptr<const Plan> plan;
 };
 
-Explanation explain_job(const ConvertJob& job) {
+Explanation explain_job(ConvertJob job) {
   Explanation told;
   // A picture's reader may still speak from its own thread, when nobody listens any more.
   const auto heard = std::make_shared<Notices>();
   const Notify note = [heard](const std::string& line) { heard->add(line); };
-  if (!job.output.empty()) check_output(job);
+  check_job(job);
+  job.reader.keep_side_tracks = !job.output.empty() && !job.output.is(OutputName::Kind::virtual_camera);
   const OpenedSource opened = inspect_input(job.input, job.reader, note);
   told.input = opened.facts;
   told.pictures = open_pictures(job.settings.chain, nullptr, {note});
@@ -51,13 +52,15 @@ Explanation explain_job(const ConvertJob& job) {
   std::erase_if(told.notices, [&told](const std::string& line) {
     return std::ranges::count(told.input.assumptions, line) > 0;
   });
+  job.settings.pictures = told.pictures;
+  if (!job.output.empty()) rehearse(job, opened);
   return told;
 }
 
 std::string explanation_text(const ConvertJob& job, const Explanation& told) {
   const InputFacts& input = told.input;
   std::string text =
-      fmt::format("{}: {} in {}, {:.5g} fps{}\n", printable(job.input.text()), input.codec, input.container,
+      fmt::format("{}: {} in {}, {:.5g} fps{}\n", job.input.label(), input.codec, input.container,
                   input.frame_rate.value(), input.duration ? ", " + clock_text(*input.duration) : "");
   for (const std::string& line : input.assumptions) text += fmt::format("  {}\n", printable(line));
   const std::vector<std::string> names = ladder_outputs(job.output.text(), job.ladder);
@@ -117,6 +120,8 @@ class ExplainCommand final : public Command {
   int run() override {
     if (dot_ && json_) throw Error(Fault::usage, "give either --dot or --json, not both");
     const ConvertJob job = options_.job(input_, output_);
+    if (options_.backend.choice == BackendChoice::cuda)
+      open_backend(options_.backend, [](const std::string&) {});
     const Explanation told = explain_job(job);
     if (json_) {
       print_json(explanation_json(job, told));

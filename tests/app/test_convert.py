@@ -129,3 +129,39 @@ def test_explain_draws_for_graphviz(reelay, make_clip):
     drawing = reelay("explain", make_clip(), "-f", "resize=x24,blur=1", "--dot").stdout
     laid_out = subprocess.run(["dot", "-Tplain"], input=drawing, text=True, capture_output=True, check=True)
     assert "blur" in laid_out.stdout and "\nedge " in laid_out.stdout
+
+
+@pytest.mark.parametrize("options", [
+    "-o taken.mp4", "-o in.mp4 --overwrite", "-o nowhere/a.mp4", "-o - --ladder 24,12", "-o a.mp4 --mic default",
+    "-o a.mp4 --speed warp", "-o a.mov --codec dnxhd", "-o a.webm --audio-codec copy", "-o a.mp4 --backend cuda",
+])
+def test_explain_refuses_what_convert_would(reelay, make_clip, monkeypatch, options):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    shutil.copy(make_clip(sound=True), "in.mp4")
+    Path("taken.mp4").touch()
+    refused = reelay("convert", "in.mp4", *options.split(), status=None)
+    assert refused.returncode != 0
+    line = reelay.refusal("explain", "in.mp4", *options.split(), status=refused.returncode)
+    assert line == refused.stderr.splitlines()[-1]
+
+
+def test_presets_and_filters_join_in_the_order_given(reelay):
+    Path("hide.preset").write_text("redact=0:0:8:8\n")
+    told = reelay.json("explain", "demo", "--preset", "hide.preset", "-f", "blur=5", "--preset=gray", "-fblur=3")
+    assert told["chain"] == "redact=0:0:8:8,blur=5,color=format=gray,blur=3"
+
+
+def test_a_ladders_bit_rate_falls_with_its_size(reelay, make_clip):
+    reelay("convert", make_clip(frames=2), "-o", "a.mp4", "--ladder", "12,48", "--bitrate", "800k")
+    for name, kilobits in (("a-48p.mp4", 800), ("a-12p.mp4", 100)):
+        assert f" bitrate={kilobits} ".encode() in Path(name).read_bytes()  # x264 writes down its settings.
+
+
+@pytest.mark.parametrize("preset", ["web-720p", "web-1080p"])
+def test_the_web_presets_give_progressive_sdr(reelay, make_clip, ffprobe, preset):
+    clip = make_clip("hlg.mp4", "-vf", "setparams=tff:tv:bt2020:arib-std-b67:bt2020nc", "-flags", "+ildct+ilme",
+                     frames=3)
+    reelay("convert", clip, "-o", "a.mp4", "--preset", preset)
+    before, after = (ffprobe(name, "-show_frames")["frames"][0] for name in (clip, "a.mp4"))
+    assert (before["interlaced_frame"], before["color_transfer"]) == (1, "arib-std-b67")
+    assert (after["interlaced_frame"], after["color_transfer"]) == (0, "bt709")

@@ -48,7 +48,6 @@ def test_devices_says_why_there_is_no_gpu(reelay, monkeypatch):
     ("convert demo -o a.mp4 --overwite", "did you mean '--overwrite'?"),
     ("convert demo -o a.mp4 -f blurr=2", "did you mean 'blur'?"),
     ("convert demo -o a.mp4 -f resize=20000x2", "16384"),
-    ("convert demo -o a.mp4 -f blur=2 --preset proxy", "not both"),
     ("convert demo -o a.mp4 --preset prxy", "did you mean 'proxy'?"),
     ("convert demo -o a.mp4 --backend cdua", "did you mean 'cuda'?"),
     ("convert demo -o a.mp4 --lanes 0", "from 1 to 16"),

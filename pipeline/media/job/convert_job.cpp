@@ -6,12 +6,14 @@
 #include <cmath>
 #include <filesystem>
 
+#include "base/scratch_folder.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/job/ladder.hpp"
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
+#include "pipeline/media/mux/output_file.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
@@ -73,8 +75,11 @@ Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Not
   const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
   Writers writers;
   for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
+    EncoderOptions encoder = job.encoder;
+    if (encoder.bitrate && !job.ladder.empty())
+      encoder.bitrate = rung_bitrate(*encoder.bitrate, job.ladder[writers.size()], job.ladder);
     const auto writer =
-        std::make_shared<RungWriter>(output, job.encoder, input.facts.frame_rate,
+        std::make_shared<RungWriter>(output, encoder, input.facts.frame_rate,
                                      tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
     if (!job.ladder.empty()) writer->filters = rung_filters(job.ladder[writers.size()]);
     writers.push_back(writer);
@@ -114,10 +119,7 @@ void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks,
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks) {
   const Clock::time_point began = Clock::now();
-  refuse_unfit_outputs(job);
-  check_output(job);
-  if (!job.reader.camera.microphone.empty() && !job.input.is(InputName::Kind::camera))
-    throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
+  check_job(job);
   const bool to_file = !job.output.is(OutputName::Kind::virtual_camera);
   const bool still = to_file && ContainerKind(job.output, job.encoder).is_still();
 
@@ -165,6 +167,45 @@ void refuse_to_replace_input(const InputName& input, const Chain& chain, const O
     if (const InputName picture(name); is_same_file(picture, output))
       throw Error(Fault::usage,
                   fmt::format("the output is the same file as the picture {}", picture.label()));
+  }
+}
+
+void check_job(const ConvertJob& job) {
+  if (!job.output.empty()) {
+    refuse_unfit_outputs(job);
+    check_output(job);
+  }
+  if (!job.reader.camera.microphone.empty() && !job.input.is(InputName::Kind::camera))
+    throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
+}
+
+void rehearse(ConvertJob job, const OpenedSource& input) {
+  const std::filesystem::path name = job.output.text();
+  if (job.output.is(OutputName::Kind::virtual_camera)) {
+    const VirtualCamera opened(name, {}, {});
+    return;
+  }
+  for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
+    if (output.is(OutputName::Kind::file)) const OutputFile dropped(output, job.encoder.overwrite);
+  }
+  const ScratchFolder scratch;
+  if (scratch.path().empty()) return;
+  std::error_code missing;
+  const bool is_stream = job.output.is(OutputName::Kind::standard_output) ||
+                         (std::filesystem::is_other(name, missing) && !name.has_extension());
+  job.output = OutputName(is_stream ? "/dev/null" : scratch.path() / name.filename());
+  try {
+    const Notify silence = [](const std::string&) {};
+    Pipeline pipeline(make_cpu_backend(1), std::make_shared<FirstFrameOnly>(input.source), job.settings,
+                      silence);
+    for (const auto& writer : open_writers(job, input, silence)) pipeline.attach(writer);
+    run_to_end(pipeline, {}, {});
+  } catch (const Error& error) {
+    std::string cause = error.what();
+    const std::string folder = scratch.path() / "";
+    if (const std::size_t at = cause.find(folder); at != std::string::npos)
+      cause.replace(at, folder.size(), name.parent_path() / "");
+    throw Error(error.fault(), cause);
   }
 }
 

@@ -13,6 +13,8 @@
 
 namespace reelay {
 
+struct OpenedSource;
+
 struct ConvertJob {
   InputName input;
   OutputName output;
@@ -53,6 +55,13 @@ struct ConvertReport {
 /// Any number of jobs may run at once on one back end.
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks = {});
+
+/// Throws the usage errors that `convert` would throw before it opens anything. The output may be empty.
+void check_job(const ConvertJob& job);
+
+/// Throws what `convert` would throw as it opens its outputs, by converting the input's first frame into a
+/// temporary folder. The job's pictures are open. Leaves no file.
+void rehearse(ConvertJob job, const OpenedSource& input);
 
 /// Throws the usage error that `convert` would throw for the job's encoder options. Touches no file.
 void check_output(const ConvertJob& job);
