@@ -178,7 +178,9 @@ class BatchCommand final : public Command {
     for (const std::string& input : named_) slurm_.command.push_back(std::filesystem::path(".") / input);
     const SlurmArray array = submit_to_slurm(slurm_, ledger);
     report.slurm_job = array.id;
-    print_message(fmt::format("submitted Slurm job {}; its logs go to {}", array.id, array.folder.string()));
+    print_message(fmt::format("submitted Slurm job {}{}; its logs go to {}", array.id,
+                              array.cluster.empty() ? "" : " to the cluster " + array.cluster,
+                              array.folder.string()));
     if (!detach_) await_slurm(array, report.plan, ledger, hooks, report.outcomes);
   }
 

@@ -153,7 +153,8 @@ def test_a_task_gets_several_cpus_unless_the_user_says_how_many(reelay, site, op
 
 def test_a_job_on_another_cluster_is_watched_and_cancelled_there(reelay, site, wait_until):
     batch = ["batch", "in", "-o", "out", "--slurm", "1", "--sbatch-option=--clusters=far,near"]
-    assert "its Slurm task ended first" in reelay(*batch, status=1).stdout
+    result = reelay(*batch, status=1)
+    assert "job 77 to the cluster far" in result.stderr and "its Slurm task ended first" in result.stdout
     Path("queued").touch()
     process = reelay.start(*batch)
     wait_until(lambda: len(site("squeue")) >= 3)
@@ -162,3 +163,10 @@ def test_a_job_on_another_cluster_is_watched_and_cancelled_there(reelay, site, w
     assert "--clusters=far,near" in site("sinfo")[0]
     assert all("--clusters=far" in words for words in site("squeue"))
     assert site("scancel") == [["scancel", "--clusters=far", "77"]]
+
+
+def test_only_its_owner_can_read_a_job_that_holds_a_password(reelay, site, guarded_url):
+    url = guarded_url("in/a.mp4")
+    reelay("batch", "in", "-o", "out", "--slurm", 1, "--detach", "-f", f"overlay='{url}'")
+    (script,) = Path("out/.reelay/slurm").glob("*/job.sh")
+    assert url in script.read_text() and script.parent.stat().st_mode & 0o077 == 0
