@@ -41,6 +41,19 @@ add_library(stand_in_v4l2 SHARED stand_in/v4l2.cpp)
 target_link_libraries(stand_in_v4l2 PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(stand_in_v4l2 PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET default)
+# Loaded by FFmpeg in place of NVIDIA's driver. Its tests skip without FFmpeg's copy of NVIDIA's headers.
+find_file(NVCODEC_LOADER_HEADER ffnvcodec/dynlink_loader.h)
+if(NVCODEC_LOADER_HEADER)
+  add_library(stand_in_nvenc SHARED stand_in/nvenc.cpp)
+  set_target_properties(stand_in_nvenc PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET default)
+  file(READ ${NVCODEC_LOADER_HEADER} loader)
+  string(REGEX MATCHALL "\"cu[A-Z][A-Za-z0-9_]*\"" idle_functions "${loader}")
+  list(REMOVE_DUPLICATES idle_functions)
+  list(FILTER idle_functions EXCLUDE REGEX "\"cu(DeviceGetCount|DeviceGet|DeviceComputeCapability|CtxCreate_v2)\"")
+  list(TRANSFORM idle_functions REPLACE "\"(.*)\"" "LINKER:--defsym=\\1=succeed_idly")
+  target_link_options(stand_in_nvenc PRIVATE ${idle_functions})
+endif()
 reelay_add_tests(media_tests FOLDERS pipeline/media LIBRARIES reelay_media PkgConfig::ffmpeg)
 target_link_options(media_tests PRIVATE LINKER:--wrap=pread,--wrap=writev,--wrap=fdatasync,--wrap=renameat2)
 

@@ -2,11 +2,14 @@
 
 import array
 import json
+import math
 import subprocess
 from functools import cached_property
 
 H264 = ("-c:v", "libx264", "-preset", "ultrafast", "-crf", "12")
 FAST = ("--speed", "ultrafast")
+CHANNELS = {"mono": 1, "stereo": 2, "2.1": 3, "3.0": 3, "quad": 4, "4.0": 4, "5.0": 5, "5.0(side)": 5, "5.1": 6,
+            "5.1(side)": 6, "6.1": 7, "7.1": 8}
 BARS = [(0, 0, 0), (16, 16, 16), (191, 0, 0), (0, 191, 0), (0, 0, 191), (128, 128, 128), (235, 235, 235),
         (255, 255, 255)]
 
@@ -37,6 +40,22 @@ def flash(seconds, at, rate=25):
 
 def beep(seconds, at):
     return lavfi(f"aevalsrc='sin(2*PI*1000*t)/2*between(t,{at},{at}+.2)':d={seconds}:s=48000")
+
+
+def tones(layout, seconds=0.5, rate=48000):
+    """Each channel has a pitch of its own; see `Film.pitches`. `layout` is a name, or a number of channels."""
+    count = layout if isinstance(layout, int) else CHANNELS[layout]
+    waves = "|".join(f"0.1*sin(2*PI*{pitch(channel)}*t)" for channel in range(count))
+    return lavfi(f"aevalsrc='{waves}':d={seconds}:s={rate}" + ("" if count == layout else f":c={layout}"))
+
+
+def pitch(channel):
+    return 500 + 200 * channel
+
+
+def broadcast(ffmpeg, *arguments):
+    """A piece of a transport stream. Pieces can be joined."""
+    return ffmpeg(*arguments, *H264, "-f", "mpegts", "-")
 
 
 class Film:
@@ -97,6 +116,20 @@ class Film:
         """The first sound track, in mono at 48 kHz."""
         return array.array("h", self.run("ffmpeg", "-i", self.url, "-map", "0:a:0", "-ac", "1", "-ar", "48000",
                                          "-f", "s16le", "-"))
+
+    def pitches(self, track=0, at=0.2):
+        """For each channel of a sound track, which channels of `tones` are heard in it at that time."""
+        count = self.tracks("audio")[track]["channels"]
+        samples = array.array("h", self.run("ffmpeg", "-i", self.url, "-map", f"0:a:{track}", "-ar", "12000",
+                                            "-f", "s16le", "-"))[int(at * 12000) * count:][:600 * count]
+        assert len(samples) == 600 * count
+
+        def is_heard(wave, source):
+            angle = 2 * math.pi * pitch(source) / 12000
+            return math.hypot(*(sum(sample * part(angle * place) for place, sample in enumerate(wave))
+                                for part in (math.sin, math.cos))) / 300 > 600
+        return [[source for source in range(16) if is_heard(samples[channel::count], source)]
+                for channel in range(count)]
 
     def flashes_and_beeps(self):
         """When each begins. Sound is played without gaps, as a player that ignores its later times would."""

@@ -122,6 +122,11 @@ def test_a_declared_size_beyond_the_limit_is_refused(reelay, data):
     assert "16384" in reelay.refusal("convert", "in", "-o", "out.mp4", status=3)
 
 
+def test_a_size_within_the_sides_limit_is_not_said_to_be_beyond_it(reelay):
+    Path("in").write_bytes(b"YUV4MPEG2 W16384 H16384 F25:1\nFRAME\n")
+    assert "264 million in all" in reelay.refusal("convert", "in", "-o", "out.mp4", status=3)
+
+
 @pytest.fixture
 def server(tmp_path):
     """Serves the working folder on this machine, and records what is asked for."""
@@ -131,6 +136,15 @@ def server(tmp_path):
 
         def log_error(self, *_):
             pass
+
+        def do_GET(self):
+            """A query `?chunks` sends the file as one chunk, and `?chunks-cut` then hangs up without the last."""
+            name, _, query = self.path.partition("?")
+            if not query:
+                return super().do_GET()
+            data = (tmp_path / name[1:]).read_bytes()
+            return self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n%s"
+                                    % (len(data), data, b"0\r\n\r\n" if query == "chunks" else b""))
 
     requests = []
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)) as httpd:
@@ -151,6 +165,18 @@ def test_a_url_is_read_only_when_it_is_typed(reelay, ffmpeg, server, monkeypatch
     assert not requests
     assert reelay.json("convert", f"{url}/b.m3u8", "-o", "out.y4m")["frames"] == 25
     assert "404" in reelay.refusal("convert", f"{url}/none.ts", "-o", "none.y4m", status=3)
+
+
+def test_a_download_that_lacks_a_part_is_not_complete(reelay, ffmpeg, server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    url, _ = server
+    ffmpeg(*numbered(75), *H264, "-g", "25", "-hls_time", "1", "-hls_list_size", "0", "in.m3u8")
+    convert = functools.partial(reelay.json, "convert", "-o", "out.y4m", "--overwrite")
+    assert convert(f"{url}/in0.ts?chunks")["frames"] == 25
+    assert any("hung up" in notice for notice in convert(f"{url}/in0.ts?chunks-cut", status=4)["notices"])
+    assert convert(f"{url}/in.m3u8")["frames"] == 75
+    Path("in2.ts").unlink()
+    assert convert(f"{url}/in.m3u8", status=4)["frames"] == 50
 
 
 @pytest.mark.parametrize("output", ["out.mp4", "out.y4m"])

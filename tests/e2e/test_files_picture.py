@@ -185,3 +185,17 @@ def test_fields_are_kept_apart_or_blended_aloud(reelay, ffmpeg, top_first):
     assert {(frame["interlaced_frame"], frame["top_field_first"])
             for frame in film.items("frame", film.video)} == {(1, top_first)}
     assert "blends" in reelay("convert", "in.ts", "-o", "blurred.mp4", "-f", "blur=2", *FAST).stderr
+
+
+@pytest.mark.parametrize("name", ["in.png", "in.jpg", "in.bmp", "in.tif", "in.webp", "in.ppm"])
+def test_a_picture_on_a_pipe_is_read_as_its_file_is(reelay, ffmpeg, name):
+    ffmpeg(*lavfi("testsrc2=s=160x120,noise=alls=40"), "-frames:v", "1", name)
+    reelay("convert", name, "-o", "file.png")
+    piped = reelay("convert", "-", "-o", "-", "--container", "png", input=Path(name).read_bytes(), text=False).stdout
+    assert piped == Path("file.png").read_bytes()
+
+
+def test_a_stream_of_pictures_on_a_pipe_is_a_video(reelay, ffmpeg):
+    reelay("convert", "-", "-o", "out.y4m", input=ffmpeg(*numbered(5), "-c:v", "png", "-f", "image2pipe", "-"),
+           text=False)
+    assert Film("out.y4m").numbers == list(range(5))

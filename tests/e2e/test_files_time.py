@@ -1,5 +1,7 @@
 """Each frame keeps its own time, sound stays in step, and cuts fall on the exact frame."""
 
+import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -131,3 +133,48 @@ def test_sound_that_outlasts_the_picture_is_kept_whole(reelay, ffmpeg):
     ffmpeg(*numbered(2), *lavfi("anullsrc=r=192000:cl=7.1,atrim=end=12"), *H264, "-c:a", "pcm_s16le", "in.mov")
     reelay("convert", "in.mov", "-o", "out.mov", *FAST)
     assert Film("out.mov").tracks("audio")[0]["duration"] == "12.000000"
+
+
+@pytest.mark.parametrize("output", ["out.mxf", "out.avi"])
+def test_uneven_frames_keep_their_moments_at_a_fixed_rate(reelay, ffmpeg, output):
+    # Milliseconds: 25 frames a second, a pause, a burst of four, and 25 a second again.
+    ffmpeg(*numbered(18), "-vf", "settb=1/1000,setpts='if(lt(N,10),40*N,if(lt(N,14),500+10*N,40*N+80))'",
+           "-fps_mode", "passthrough", "-enc_time_base", "1:1000", *H264, "in.mkv")
+    assert "repeated or dropped" in reelay("convert", "in.mkv", "-o", output).stderr
+    assert Film(output).numbers == [*range(9), *[9] * 6, 10, 12, 15, 16, 17]
+    assert reelay.json("convert", "in.mkv", "-o", "out.y4m")["frames"] == len(Film("out.y4m").times) == 18
+
+
+@pytest.mark.parametrize("name, phase", [("in.vob", 0), ("in.ts", 1), ("in.mkv", 2), ("in.m2v", 1)])
+def test_soft_telecine_gives_the_films_even_frames(reelay, ffmpeg, name, phase):
+    data = bytearray(ffmpeg(*numbered(24, "24000/1001"), "-bf", "0", "-q:v", "1", "-f", "mpeg2video", "-"))
+    flags = itertools.islice(itertools.cycle((0x82, 0, 2, 0x80)), phase, None)  # Top field first, and repeat it.
+    for header in re.finditer(b"\0\0\1[\xb3\xb5]", bytes(data)):
+        at = header.end()
+        if data[at - 1] == 0xb3:
+            data[at + 3] = data[at + 3] & 0xf0 | 4  # 29.97 frames a second.
+        elif data[at] >> 4 == 1:
+            data[at + 1] &= ~8  # The sequence has fields.
+        elif data[at] >> 4 == 8:
+            data[at + 3] = data[at + 3] & 0x7d | next(flags)
+    Path("in.m2v").write_bytes(data)
+    if name != "in.m2v":
+        ffmpeg("-fflags", "+genpts", "-i", "in.m2v", "-c", "copy", name)
+    reelay("convert", name, "-o", "out.mp4", *FAST)
+    film = Film("out.mp4")
+    # The last time in the input is a wrong guess of ffmpeg's.
+    assert film.numbers == list(range(24)) and film.steps[:-1] == pytest.approx([1001 / 24000] * 22, abs=0.001)
+    assert "uneven" not in reelay("convert", name, "-o", "out.y4m").stderr
+    assert Film("out.y4m").video["r_frame_rate"] == "24000/1001"
+
+
+@pytest.mark.parametrize("codec, options", [
+    (("-c:v", "libaom-av1", "-cpu-used", "8"), ()),
+    (("-bf", "2"), ("-movflags", "frag_keyframe+delay_moov", "-use_editlist", "1"))])
+def test_an_edit_list_hides_frames_with_any_decoder_and_in_fragments(reelay, ffmpeg, codec, options):
+    ffmpeg(*numbered(15), *beep(0.6, 0), *codec, "whole.mp4")
+    ffmpeg("-ss", "0.2", "-i", "whole.mp4", "-c", "copy", *options, "in.mp4")
+    reelay("convert", "in.mp4", "-o", "out.mp4", *FAST)
+    film = Film("out.mp4")
+    assert film.numbers == list(range(5, 15)) and film.times[0] == 0
+    assert len(film.samples()) / 48000 == pytest.approx(0.4, abs=0.03)

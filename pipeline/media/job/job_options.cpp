@@ -1,6 +1,7 @@
 #include "pipeline/media/job/job_options.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -50,6 +51,21 @@ std::vector<int> parse_ladder(std::string_view text) {
   return heights;
 }
 
+/// A programme's number has 16 bits.
+int parse_track_number(std::string_view text) { return parse_integer(text, 0, UINT16_MAX); }
+
+std::vector<int> parse_track_list(std::string_view text) {
+  std::vector<int> tracks;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view word = text.substr(start, text.find(',', start) - start);
+    start += word.size() + 1;
+    const int track = parse_track_number(word);
+    if (std::ranges::count(tracks, track) > 0) throw Error(Fault::usage, excerpt(word) + " is given twice");
+    tracks.push_back(track);
+  }
+  return tracks;
+}
+
 double parse_crf(std::string_view text) {
   const std::optional<double> crf = read_number(trimmed(text));
   if (!crf || *crf < 0) throw Error(Fault::usage, excerpt(text) + " is not a number from 0 up");
@@ -85,6 +101,10 @@ std::string ladder_text(const std::vector<int>& heights) {
   std::string text;
   for (const int height : heights) text += fmt::format("{}{}", text.empty() ? "" : ",", height);
   return text;
+}
+
+std::string track_list_text(const std::vector<int>& tracks) {
+  return fmt::format("{}", fmt::join(tracks, ","));
 }
 
 /// A number in the fewest digits that read back the same, or text as it is.
@@ -166,6 +186,7 @@ Values recorded_ladder(const ConvertJob& job) {
 std::vector<JobOption> make_job_options() {
   using enum JobOption::Group;
   const auto camera_text = [](const CameraRequest& request) { return to_string(request); };
+  const auto parse_channels = [](std::string_view text) { return parse_integer(text, 1, 8); };
   const auto parse_lanes = [](std::string_view text) { return parse_integer(text, 1, max_lanes); };
   return {
       {reading, "start", "Begin here: seconds, or a clock as in 1:02:03.5",
@@ -180,6 +201,12 @@ std::vector<JobOption> make_job_options() {
        not_recorded},
       {reading, "mic", "Sound for a camera's recording: default, or a device",
        value_field("NAME", REELAY_IN_JOB(reader.camera.microphone), parse_text), not_recorded},
+      {reading, "program", "Which programme of a broadcast, by its own number",
+       value_field("N", REELAY_IN_JOB(reader.tracks.program), parse_track_number)},
+      {reading, "video-track", "Which video, as notices and ffprobe number the tracks",
+       value_field("N", REELAY_IN_JOB(reader.tracks.video), parse_track_number)},
+      {reading, "audio-tracks", "Only this sound, in this order, as in 2,1",
+       value_field("LIST", REELAY_IN_JOB(reader.tracks.sound), parse_track_list, track_list_text)},
       {reading, "decoder", "Decode on the CPU or on the GPU (default auto)",
        choice_field<DecoderChoice>(REELAY_IN_JOB(reader.decoder), {"auto", "software", "nvdec"},
                                    {DecoderChoice::automatic, DecoderChoice::software, DecoderChoice::nvdec}),
@@ -198,6 +225,10 @@ std::vector<JobOption> make_job_options() {
       {writing, "encoder-option", "One of the encoder's own; may be repeated", encoder_option_field()},
       {writing, "audio-codec", "An FFmpeg encoder, copy or none",
        value_field("NAME", REELAY_IN_JOB(encoder.audio_codec), parse_text)},
+      {writing, "audio-channels", "Mix to this many; 2 also joins a pair of mono tracks",
+       value_field("N", REELAY_IN_JOB(encoder.audio_channels), parse_channels)},
+      {writing, "audio-bitrate", "Bits a second for each sound track, as in 128k",
+       value_field("RATE", REELAY_IN_JOB(encoder.audio_bitrate), parse_bitrate)},
       {writing, "container", "mp4, mkv, y4m... (default: by the extension)",
        value_field("NAME", REELAY_IN_JOB(encoder.container), parse_text), not_recorded},
       {writing, "ladder", "Several sizes, as in 1080,720: NAME-720p.mp4...",

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/frame.hpp"
+#include "pipeline/media/libav/caption_log.hpp"
 #include "pipeline/media/libav/libav.hpp"
 
 namespace reelay {
@@ -11,7 +12,11 @@ namespace reelay {
 /// FFmpeg's side data that stays true of a filtered picture: HDR mastering data, colour profile and captions.
 struct FrameNotes : FrameExtras {
   std::map<AVFrameSideDataType, std::vector<std::uint8_t>> side_data;
-  bool of_hdr = false;  ///< The picture that they came with was HDR.
+  // Of the picture that they came with.
+  bool of_hdr = false;
+  Primaries primaries = Primaries::unspecified;
+
+  CaptionMark captions;
 
   /// Null if there is none.
   template <class Content>
@@ -39,11 +44,17 @@ inline const FrameNotes& notes_of(const Frame& frame) {
   return notes != nullptr ? *notes : none;
 }
 
-/// Without the notes that describe an HDR picture, if filters have made it SDR.
+/// Without the notes that describe an HDR picture, if filters have made it SDR, and without the colour
+/// profile, if they have changed the primaries.
 inline Frame with_true_notes(Frame frame) {
-  if (!notes_of(frame).of_hdr || frame.format.color.is_hdr()) return frame;
-  auto notes = std::make_shared<FrameNotes>(notes_of(frame));
-  for (const LastingNote kind : lasting_notes) notes->side_data.erase(kind.in_frame);
+  const FrameNotes& given = notes_of(frame);
+  const bool lost_hdr = given.of_hdr && !frame.format.color.is_hdr();
+  const bool outdates_profile =
+      given.primaries != frame.format.color.primaries && given.side_data.contains(AV_FRAME_DATA_ICC_PROFILE);
+  if (!lost_hdr && !outdates_profile) return frame;
+  auto notes = std::make_shared<FrameNotes>(given);
+  notes->side_data.erase(AV_FRAME_DATA_ICC_PROFILE);
+  if (lost_hdr) notes->side_data.clear();
   frame.extras = std::move(notes);
   return frame;
 }

@@ -39,6 +39,8 @@ AvCodec new_decoder(const AVCodec& codec, const AVCodecParameters& parameters, A
   return decoder;
 }
 
+bool is_pcm(AVCodecID codec) { return std::string_view(avcodec_get_name(codec)).starts_with("pcm_"); }
+
 AvFrame new_silence(const AVCodecContext& encoder, int samples) {
   AvFrame block = new_av_frame();
   block->format = encoder.sample_fmt;
@@ -66,6 +68,11 @@ Tags tags_of(const AVDictionary* dictionary) {
     tags.emplace(entry->key, entry->value);
   }
   return tags;
+}
+
+std::string tag_value(const AVDictionary* dictionary, const char* key) {
+  const AVDictionaryEntry* entry = av_dict_get(dictionary, key, nullptr, 0);
+  return entry != nullptr ? entry->value : "";
 }
 
 void add_tags(AVDictionary** dictionary, const Tags& tags) {

@@ -56,6 +56,7 @@ AvParameters copy_of(const AVCodecParameters& parameters);
 /// Not yet open.
 AvCodec new_decoder(const AVCodec& codec, const AVCodecParameters& parameters, AVRational time_base);
 
+bool is_pcm(AVCodecID codec);
 /// A block of samples in the format of a sound encoder.
 AvFrame new_silence(const AVCodecContext& encoder, int samples);
 
@@ -66,6 +67,8 @@ AvIo new_io(void* opaque, ReadCallback read, SeekCallback seek);
 
 using Tags = std::map<std::string, std::string>;
 Tags tags_of(const AVDictionary* dictionary);
+/// Empty if there is none.
+std::string tag_value(const AVDictionary* dictionary, const char* key);
 void add_tags(AVDictionary** dictionary, const Tags& tags);
 
 inline AVRational to_av(Ratio ratio) { return {ratio.num, ratio.den}; }

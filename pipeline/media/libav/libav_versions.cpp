@@ -87,6 +87,17 @@ std::array<std::uint32_t, 4> container_crop(const AVStream& stream) {
   return crop;
 }
 
+bool has_further_layers(const AVStream& stream) {
+  return (stream.disposition & AV_DISPOSITION_MULTILAYER) != 0;
+}
+
+void announce_side_data(AVCodecContext& encoder, AVFrameSideDataType type,
+                        std::span<const std::uint8_t> bytes) {
+  const AVFrameSideData* added = av_frame_side_data_new(&encoder.decoded_side_data,
+                                                        &encoder.nb_decoded_side_data, type, bytes.size(), 0);
+  std::ranges::copy(bytes, allocated(added)->data);
+}
+
 namespace {
 
 template <class Item>
@@ -109,6 +120,11 @@ EncoderLists lists_of(const AVCodec& encoder) {
 #else
 
 std::array<std::uint32_t, 4> container_crop(const AVStream& /*stream*/) { return {}; }
+
+bool has_further_layers(const AVStream& /*stream*/) { return false; }
+
+void announce_side_data(AVCodecContext& /*encoder*/, AVFrameSideDataType /*type*/,
+                        std::span<const std::uint8_t> /*bytes*/) {}
 
 namespace {
 

@@ -17,12 +17,22 @@ using WrittenBytes = std::uint8_t*;
 #endif
 
 inline constexpr bool mp4_takes_flac = LIBAVFORMAT_VERSION_MAJOR >= 60;
+/// Before, only those of BT.709 and BT.2020, and some of standard definition.
+inline constexpr bool png_tags_any_primaries = LIBAVCODEC_VERSION_MAJOR >= 60;
+/// Before FFmpeg 7.1, NVENC's wrapper takes a tick for a frame when it works out decoding times.
+inline constexpr bool nvenc_times_its_packets = LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100);
 
 /// Empty if the stream has none.
 std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type);
 void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
 /// The pixels that the container cuts off: top, bottom, left, right.
 std::array<std::uint32_t, 4> container_crop(const AVStream& stream);
+
+/// Whether it has a second eye or layer that is not decoded. Only FFmpeg 7.1 and later can tell.
+bool has_further_layers(const AVStream& stream);
+/// Tells an encoder, before it is opened, what every frame will carry. Older versions look at the frames.
+void announce_side_data(AVCodecContext& encoder, AVFrameSideDataType type,
+                        std::span<const std::uint8_t> bytes);
 
 std::int64_t duration_of(const AVFrame& frame);
 FieldOrder field_order_of(const AVFrame& frame);

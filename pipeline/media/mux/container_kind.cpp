@@ -91,6 +91,10 @@ bool ContainerKind::is_quicktime() const {
   return is_among<std::string_view>(muxer_->name, {"mp4", "mov", "ipod", "3gp", "3g2", "f4v", "ismv", "psp"});
 }
 
+bool ContainerKind::is_broadcast() const {
+  return is_among<std::string_view>(muxer_->name, {"mpegts", "mpeg", "vob", "dvd", "svcd", "vcd"});
+}
+
 bool ContainerKind::has_fixed_rate() const {
   return (muxer_->flags & AVFMT_NOTIMESTAMPS) != 0 ||
          is_among<std::string_view>(muxer_->name,

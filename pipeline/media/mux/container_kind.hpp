@@ -21,6 +21,8 @@ class ContainerKind {
   bool is_still() const { return still_codec_ != AV_CODEC_ID_NONE; }
   bool is_quicktime() const;
   bool is_matroska() const { return name_ == "mkv" || name_ == "webm"; }
+  /// Whether it has no header that describes the tracks once and for all.
+  bool is_broadcast() const;
   /// Whether frames lie on a fixed grid and have no times of their own.
   bool has_fixed_rate() const;
 

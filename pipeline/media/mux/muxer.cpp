@@ -91,10 +91,9 @@ AVStream& Muxer::add_stream() {
 void Muxer::begin() {
   AVDictionary* options = nullptr;
   if (kind_.is_quicktime()) {
-    add_tags(&options,
-             {{"movflags", file_.seekable()
-                               ? "+write_colr+faststart"
-                               : "+write_colr+frag_keyframe+empty_moov+delay_moov+default_base_moof"}});
+    const std::string layout =
+        file_.seekable() ? "+faststart" : "+frag_keyframe+empty_moov+delay_moov+default_base_moof";
+    add_tags(&options, {{"movflags", "+write_colr" + layout + (free_tags_ ? "+use_metadata_tags" : "")}});
   }
   listen_to_libav();
   const int result = avformat_write_header(context_.get(), &options);
@@ -115,11 +114,33 @@ void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base)
     packet->pts = std::max(packet->pts, packet->dts);
     last = packet->dts;
   }
-  listen_to_libav();
-  check(av_interleaved_write_frame(context_.get(), packet.get()), Fault::runtime);
+  video_packets_ += stream.index == 0 ? 1 : 0;
+  bytes_since_video_ = stream.index == 0 ? 0 : bytes_since_video_ + packet->size;
+  interleave(packet.get());
+  // FFmpeg waits for VP8 and VP9 however long it takes, and keeps all the sound meanwhile.
+  constexpr std::int64_t most_waiting_bytes = 8 << 20;
+  if (bytes_since_video_ > most_waiting_bytes) {
+    bytes_since_video_ = 0;
+    interleave(nullptr);
+  }
+}
+
+/// Some muxers parse the sound. One that refuses a packet goes on without it, but does not say whose it was.
+void Muxer::interleave(AVPacket* packet) {
+  while (true) {
+    listen_to_libav();
+    const int result = av_interleaved_write_frame(context_.get(), packet);
+    const bool is_refusal = result == AVERROR_INVALIDDATA || result == AVERROR_PATCHWELCOME;
+    if (!is_refusal || failure_ || context_->nb_streams == 1) return check(result, Fault::runtime);
+    if (refused_packets_++ == 0) refusal_ = cause_of(result);
+    if (packet != nullptr) return;
+  }
 }
 
 void Muxer::finish() {
+  interleave(nullptr);
+  if (refused_packets_ > 0 && context_->streams[0]->nb_frames < video_packets_)
+    throw Error(Fault::runtime, fmt::format("cannot write this as {}: {}", kind_.name(), refusal_));
   listen_to_libav();
   const int result = av_write_trailer(context_.get());
   avio_flush(io_.get());

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <string>
 #include <vector>
 
 #include "pipeline/media/mux/container_kind.hpp"
@@ -19,16 +20,25 @@ class Muxer {
   const ContainerKind& kind() const { return kind_; }
   /// For tags and chapters, before `begin`.
   AVFormatContext& context() { return *context_; }
+  /// The first is the video's.
   AVStream& add_stream();
+  /// Has MP4 and MOV store tags under any key, as phones do.
+  void use_free_tags() { free_tags_ = true; }
 
   /// Writes the header. Throws a usage error if the container refuses a stream.
   void begin();
   void write(const AVStream& stream, AvPacket packet, AVRational time_base);
   void finish();
+  /// Damaged packets of sound or subtitles, which have been left out.
+  std::int64_t refused_packets() const { return refused_packets_; }
+  /// Why the first of them was.
+  const std::string& refusal() const { return refusal_; }
 
  private:
   struct Callbacks;
 
+  /// Null writes all that waits to be interleaved.
+  void interleave(AVPacket* packet);
   /// An error in a callback wins over the code that FFmpeg made of it.
   void check(int result, Fault fault) const;
 
@@ -37,6 +47,11 @@ class Muxer {
   std::exception_ptr failure_;
   std::int64_t read_position_ = 0;
   std::vector<std::int64_t> last_times_;
+  bool free_tags_ = false;
+  std::int64_t video_packets_ = 0;
+  std::int64_t bytes_since_video_ = 0;
+  std::int64_t refused_packets_ = 0;
+  std::string refusal_;
   AvIo io_;
   AvIo read_back_;
   std::unique_ptr<AVFormatContext, decltype(&avformat_free_context)> context_;

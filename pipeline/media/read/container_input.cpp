@@ -46,9 +46,16 @@ int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const cha
 
 }  // namespace
 
+std::string size_limit_text() {
+  // The second is FFmpeg's.
+  return fmt::format("a picture may have {} pixels a side, and 264 million in all", max_side);
+}
+
 ContainerInput::ContainerInput(const InputName& input, std::chrono::milliseconds network_timeout,
                                std::stop_token stop, LogTap& tap)
-    : label_(input.label()), timeout_(network_timeout) {
+    : label_(input.label()),
+      timeout_(network_timeout),
+      tap_(input.is(InputName::Kind::url) ? &tap : nullptr) {
   begin_waiting(std::move(stop));
   if (input.is(InputName::Kind::url)) {
     open_url(input.text(), tap);
@@ -119,8 +126,7 @@ void ContainerInput::refuse_header(std::string_view demuxer, int result) const {
                 fmt::format("{} has no index: it was cut short, or is still being written", label_));
   }
   if (cause.starts_with("Picture size")) {
-    throw Error(Fault::input,
-                fmt::format("{}: {}; the limit is {} pixels a side", label_, lower_case(cause), max_side));
+    throw Error(Fault::input, fmt::format("{}: {}; {}", label_, lower_case(cause), size_limit_text()));
   }
   const std::string_view kind = demuxer.substr(0, demuxer.find(','));
   throw Error(Fault::input, fmt::format("{} is not a readable {}{}video: {}", label_, kind,
@@ -131,15 +137,33 @@ bool ContainerInput::seekable() const {
   return context_->pb != nullptr && (context_->pb->seekable & AVIO_SEEKABLE_NORMAL) != 0;
 }
 
+int ContainerInput::study_streams(std::function<void()> between_packets) {
+  between_packets_ = std::move(between_packets);
+  const int result = avformat_find_stream_info(context_.get(), nullptr);
+  between_packets_ = nullptr;
+  return result;
+}
+
 void ContainerInput::begin_waiting(std::stop_token stop) {
+  if (tap_ != nullptr) tap_->hear_network();
   stop_ = std::move(stop);
+  bytes_at_last_progress_ = bytes_read();
   last_progress_ = Clock::now();
 }
 
+std::int64_t ContainerInput::bytes_read() const {
+  return context_ && context_->pb != nullptr ? context_->pb->bytes_read : 0;
+}
+
 bool ContainerInput::should_give_up() {
+  if (between_packets_) between_packets_();
   if (file_) return false;  // A pipe asks for itself, and a file stays usable after a stop.
-  const std::int64_t bytes = context_ && context_->pb != nullptr ? context_->pb->bytes_read : 0;
-  if (std::exchange(bytes_at_last_progress_, bytes) != bytes) last_progress_ = Clock::now();
+  // A large index or frame may take long over a slow line, but a drip would never end.
+  constexpr std::int64_t least_progress_bytes = 16 << 10;
+  if (bytes_read() - bytes_at_last_progress_ >= least_progress_bytes) {
+    bytes_at_last_progress_ = bytes_read();
+    last_progress_ = Clock::now();
+  }
   timed_out_ = timed_out_ || Clock::now() - last_progress_ > timeout_;
   return timed_out_ || stopped();
 }
@@ -147,7 +171,7 @@ bool ContainerInput::should_give_up() {
 std::optional<std::string> ContainerInput::network_failure(int result) const {
   if (file_) return std::nullopt;
   if (timed_out_) {
-    return fmt::format("timed out after {:g} s without data", to_seconds(timeout_));
+    return fmt::format("timed out after {:g} s without a frame", to_seconds(timeout_));
   }
   if (result < 0 && context_ && context_->pb != nullptr && context_->pb->error < 0)
     result = context_->pb->error;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -11,6 +12,9 @@
 #include "pipeline/media/read/input_file.hpp"
 
 namespace reelay {
+
+/// For a message about a picture that FFmpeg has refused for its size.
+std::string size_limit_text();
 
 /// An open container, from a file, a pipe or a URL. Only a URL may lead to anything further.
 class ContainerInput {
@@ -32,6 +36,8 @@ class ContainerInput {
   bool seekable() const;
   const std::string& label() const { return label_; }
 
+  /// Has FFmpeg read on until it knows the streams, and gives its result. `between_packets` runs meanwhile.
+  int study_streams(std::function<void()> between_packets);
   /// Call it before each operation that may wait. It starts the network's timeout again.
   void begin_waiting(std::stop_token stop);
   bool stopped() const { return stop_.stop_requested(); }
@@ -47,14 +53,17 @@ class ContainerInput {
   void open_file(const InputName& input, LogTap& tap);
   void open_url(const std::string& url, LogTap& tap);
   [[noreturn]] void refuse_header(std::string_view demuxer, int result) const;
+  std::int64_t bytes_read() const;
   bool should_give_up();
 
   std::string label_;
   std::chrono::milliseconds timeout_;
+  const LogTap* tap_;  ///< Null unless there is a network to hear.
   std::stop_token stop_;
   Clock::time_point last_progress_;
   std::int64_t bytes_at_last_progress_ = 0;
   bool timed_out_ = false;
+  std::function<void()> between_packets_;
   std::optional<InputFile> file_;
   std::unique_ptr<AVFormatContext, FreedBy<avformat_close_input>> context_;
 };

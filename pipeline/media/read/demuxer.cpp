@@ -4,18 +4,13 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
+#include <ranges>
 
 #include "pipeline/media/read/early_end.hpp"
 #include "pipeline/media/read/video_decoder.hpp"
 
 namespace reelay {
 namespace {
-
-bool is_moving_picture(const AVStream* stream) {
-  constexpr int pictures = AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS;
-  return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && (stream->disposition & pictures) == 0;
-}
 
 bool is_picture_format(const ContainerInput& container) {
   return container.is("image2pipe") || std::string_view(container.context().iformat->name).ends_with("_pipe");
@@ -29,18 +24,11 @@ bool is_photograph(const ContainerInput& container, const InputName& input) {
 
 }  // namespace
 
-Demuxer::Demuxer(const InputName& input, std::chrono::milliseconds network_timeout, FramePool& pool,
+Demuxer::Demuxer(const InputName& input, const ReaderOptions& options, FramePool& pool,
                  const std::stop_token& stop)
-    : tap_([this](int level, std::string_view pattern) {
-        // Matroska tells of a cut, and of what it skips to find its place again, only in the log.
-        if (pattern.starts_with("File ended prematurely")) {
-          logged_early_end_ = true;
-        } else if (level <= AV_LOG_ERROR && pattern.find("partial file") == std::string_view::npos) {
-          ++logged_errors_;
-        }
-      }),
-      container_(input, network_timeout, stop, tap_),
-
+    : tap_([this](const LogLine& line) { hear(line); }),
+      container_(input, options.network_timeout, stop, tap_),
+      programs_(container_.context()),
       is_still_(is_photograph(container_, input)) {
   logged_errors_ = 0;  // Ordinary files have oddities in their headers.
   if (container_.is("yuv4mpegpipe")) y4m_.emplace(container_.context(), pool);
@@ -48,9 +36,26 @@ Demuxer::Demuxer(const InputName& input, std::chrono::milliseconds network_timeo
   study_streams();
   errors_while_studying_ = logged_errors_.exchange(0);
   if (container_.context().pb != nullptr) studied_until_ = avio_tell(container_.context().pb);
-  choose_video(stop);
+  choose_video(options.tracks, stop);
   const AVIndexEntry* first = avformat_index_get_entry(video_, 0);
   index_came_too_late_ = !container_.seekable() && first != nullptr && first->pos < header_end;
+}
+
+/// Some cuts and losses are told only in the log.
+void Demuxer::hear(const LogLine& line) {
+  const std::string_view pattern = line.pattern;
+  if (line.from_network) {
+    // HTTP ends alike whether or not its last chunk has come.
+    if (pattern.starts_with("Chunked encoding data size")) awaits_last_chunk_ = true;
+    if (pattern.starts_with("Last chunk received")) awaits_last_chunk_ = false;
+    if (pattern.starts_with("Stream ends prematurely")) ++logged_errors_;
+  } else if (pattern.starts_with("File ended prematurely") ||
+             pattern.starts_with("Failed to reload playlist")) {
+    logged_early_end_ = true;
+  } else if ((line.level <= AV_LOG_ERROR && pattern.find("partial file") == std::string_view::npos) ||
+             pattern.starts_with("Failed to open segment")) {
+    ++logged_errors_;
+  }
 }
 
 void Demuxer::study_streams() {
@@ -60,42 +65,56 @@ void Demuxer::study_streams() {
       check_picture_size(container_.label(), stream->codecpar->width, stream->codecpar->height);
     }
   }
+  if (is_picture_format(container_) && avio_size(container_.context().pb) <= 0) {
+    // FFmpeg reads a whole file at once, which a pipe has no size for. Its parsers find the ends of most
+    // pictures.
+    constexpr int piece_bytes = 4096;
+    av_opt_set_int(&container_.context(), "frame_size", piece_bytes, AV_OPT_SEARCH_CHILDREN);
+    const std::unique_ptr<AVCodecParserContext, decltype(&av_parser_close)> parser(
+        av_parser_init(container_.streams()[0]->codecpar->codec_id), av_parser_close);
+    is_one_piped_picture_ = !parser;
+  }
   // For these it would only read and decode the first pictures twice, before any check of their size.
   if (y4m_ || is_picture_format(container_)) return;
-  const int result = avformat_find_stream_info(&container_.context(), nullptr);
+  const int result = container_.study_streams([this] {
+    if (!container_.is("mpegts")) return;
+    // FFmpeg has set it for its study, and would go on listing the streams that a programme has lost.
+    av_opt_set_int(&container_.context(), "skip_clear", 0, AV_OPT_SEARCH_CHILDREN);
+    programs_.add_newcomers();
+  });
   if (result == AVERROR(ENOMEM)) succeed(result, "study the input");
   container_.throw_if_cut_off(0);
 }
 
-void Demuxer::choose_video(const std::stop_token& stop) {
-  std::map<int, int> packets;  // For each candidate, up to the two that tell a video from a picture.
-  for (const AVStream* stream : container_.streams()) {
-    if (is_moving_picture(stream)) packets[stream->index] = 0;
-  }
-  if (packets.empty()) throw Error(Fault::input, fmt::format("{} has no video stream", container_.label()));
+void Demuxer::choose_video(const TrackChoice& choice, const std::stop_token& stop) {
+  const AVFormatContext& context = container_.context();
+  programs_.add_newcomers();
+  std::map<int, std::int64_t> frames;
+  for (const int index : video_candidates(context, programs_, choice, container_.label())) frames[index] = 0;
+  const bool are_listed =
+      std::ranges::all_of(frames, [&](auto entry) { return context.streams[entry.first]->nb_frames > 0; });
 
-  constexpr std::size_t most_packets = 2000;
+  constexpr int enough_frames = 100;
+  constexpr std::size_t most_packets = 4000;
   constexpr std::int64_t most_bytes = 64 << 20;
   const auto in_doubt = [&] {
-    return packets.size() > 1 && std::ranges::any_of(packets, [](auto entry) { return entry.second < 2; });
+    const auto [fewest, most] = std::ranges::minmax(frames | std::views::values);
+    return frames.size() > 1 && (fewest < 2 || (!are_listed && most < enough_frames));
   };
   for (std::int64_t bytes = 0; in_doubt() && ahead_.size() < most_packets && bytes < most_bytes;) {
     AvPacket packet = read_packet(stop);
     if (!packet) break;
     bytes += packet->size;
-    if (packets.contains(packet->stream_index)) ++packets[packet->stream_index];
+    if (frames.contains(packet->stream_index)) ++frames[packet->stream_index];
     ahead_.push_back(std::move(packet));
   }
-  const auto merit = [&](std::pair<int, int> candidate) {
-    const AVStream& stream = *container_.streams()[candidate.first];
-    const std::int64_t known = std::max<std::int64_t>(candidate.second, ended_ ? 0 : stream.nb_frames);
-    return std::tuple(avcodec_find_decoder(stream.codecpar->codec_id) != nullptr,
-                      std::min<std::int64_t>(known, 2),
-                      Size{stream.codecpar->width, stream.codecpar->height}.area(),
-                      stream.disposition & AV_DISPOSITION_DEFAULT);
-  };
-  video_ = container_.streams()[std::ranges::max_element(packets, {}, merit)->first];
+  for (auto& [index, count] : frames) {
+    if (!ended_) count = std::max(count, context.streams[index]->nb_frames);
+  }
+  video_ = context.streams[best_video(context, frames)];
   check_picture_size(container_.label(), video_->codecpar->width, video_->codecpar->height);
+  companions_ = companions_of(*video_, context, programs_, choice, container_.label());
+  if (companions_.program) programs_.follow(*companions_.program);
 }
 
 const AVCodecParameters& Demuxer::declared_video() const {
@@ -103,10 +122,28 @@ const AVCodecParameters& Demuxer::declared_video() const {
 }
 
 AvPacket Demuxer::read(const std::stop_token& stop) {
-  if (ahead_.empty()) return read_packet(stop);
-  AvPacket packet = std::move(ahead_.front());
-  ahead_.pop_front();
-  return packet;
+  while (true) {
+    if (ahead_.empty()) ahead_.push_back(read_packet(stop));
+    AvPacket packet = std::move(ahead_.front());
+    ahead_.pop_front();
+    if (!packet) return nullptr;
+    if (const std::optional<int> role = programs_.role_of(*packet)) {
+      packet->stream_index = *role;
+      return packet;
+    }
+  }
+}
+
+int Demuxer::read_from_container(AVPacket& packet) {
+  if (y4m_) return y4m_->read(packet);
+  const int result = av_read_frame(&container_.context(), &packet);
+  if (result < 0 || !is_one_piped_picture_) return result;
+  for (const AvPacket piece = new_packet(); av_read_frame(&container_.context(), piece.get()) >= 0;
+       av_packet_unref(piece.get())) {
+    succeed(av_grow_packet(&packet, piece->size), "read a picture");
+    std::copy_n(piece->data, piece->size, packet.data + packet.size - piece->size);
+  }
+  return result;
 }
 
 AvPacket Demuxer::read_packet(const std::stop_token& stop) {
@@ -114,7 +151,7 @@ AvPacket Demuxer::read_packet(const std::stop_token& stop) {
   AvPacket packet = new_packet();
   for (int failures = 0; !ended_ && !stop.stop_requested();) {
     container_.begin_waiting(stop);
-    const int result = y4m_ ? y4m_->read(*packet) : av_read_frame(&container_.context(), packet.get());
+    const int result = read_from_container(*packet);
     if (container_.file() != nullptr) container_.file()->throw_if_failed();
     if (stop.stop_requested() && (result < 0 || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0)) break;
     if (result >= 0) {
@@ -159,7 +196,12 @@ void Demuxer::note_end() {
   if (!ended_early_) {
     // In a cut MP4, one track may go on after another has run into the end.
     retries_at_end_ = container_.is("mov") && container_.seekable() ? packets_beyond_end(container_) : 0;
-    ended_early_ = logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut()) ||
+    const AVIOContext* io = container_.context().pb;
+    if (awaits_last_chunk_ && io != nullptr && io->eof_reached != 0 && !container_.is("hls") &&
+        !container_.is("dash"))
+      network_failure_ = "the server hung up";
+    ended_early_ = !network_failure_.empty() || programs_.has_lost(video_ != nullptr ? video_->index : -1) ||
+                   logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut()) ||
                    is_cut_short(container_, last_position_);
   }
   ended_ = retries_at_end_-- <= 0;
@@ -173,11 +215,19 @@ bool Demuxer::seek(std::int64_t time, const std::stop_token& stop) {
       y4m_ ? y4m_->seek(time)
            : av_seek_frame(&container_.context(), video_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
   logged_errors_ = errors;
-  if (!arrived) return false;
+  if (arrived) forget_place();
+  return arrived;
+}
+
+void Demuxer::seek_to_byte(std::int64_t position) {
+  if (av_seek_frame(&container_.context(), -1, position, AVSEEK_FLAG_BYTE) >= 0) forget_place();
+}
+
+void Demuxer::forget_place() {
   ahead_.clear();
+  programs_.restart();
   break_countdown_ = 0;
   ended_ = ended_early_ = last_was_bad_ = false;
-  return true;
 }
 
 Damage Demuxer::damage() const {

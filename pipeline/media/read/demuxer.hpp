@@ -8,6 +8,7 @@
 #include "pipeline/media/read/container_input.hpp"
 #include "pipeline/media/read/reader.hpp"
 #include "pipeline/media/read/y4m_packets.hpp"
+#include "pipeline/media/tracks/track_choice.hpp"
 
 namespace reelay {
 
@@ -15,20 +16,24 @@ namespace reelay {
 class Demuxer {
  public:
   /// Raw pictures are read into buffers from `pool`. Throws an input error if there is no video.
-  Demuxer(const InputName& input, std::chrono::milliseconds network_timeout, FramePool& pool,
-          const std::stop_token& stop);
+  Demuxer(const InputName& input, const ReaderOptions& options, FramePool& pool, const std::stop_token& stop);
 
   const ContainerInput& container() const { return container_; }
   AVStream& video() const { return *video_; }
   /// The video's parameters before a decoder has replaced the container's colour tags.
   const AVCodecParameters& declared_video() const;
+  const Companions& companions() const { return companions_; }
+  const Programs& programs() const { return programs_; }
 
-  /// Null at the end, or once a stop is requested.
+  /// Null at the end, or once a stop is requested. A renumbered stream's packets have the index that it began
+  /// with.
   AvPacket read(const std::stop_token& stop);
 
   /// To a key frame at or before this time of the video stream, if the container can. If not, the place is
   /// lost.
   bool seek(std::int64_t time, const std::stop_token& stop);
+  /// For a broadcast, whose packets can be found from any byte.
+  void seek_to_byte(std::int64_t position);
   /// What made the network end the input, if it did.
   const std::string& network_failure() const { return network_failure_; }
   /// Whether this is an MP4 on a pipe, whose pictures had gone by when its index came.
@@ -36,8 +41,11 @@ class Demuxer {
   Damage damage() const;
 
  private:
+  void hear(const LogLine& line);
   void study_streams();
-  void choose_video(const std::stop_token& stop);
+  void choose_video(const TrackChoice& choice, const std::stop_token& stop);
+  int read_from_container(AVPacket& packet);
+  void forget_place();
   AvPacket read_packet(const std::stop_token& stop);
 
   void note_packet(const AVPacket& packet);
@@ -45,10 +53,14 @@ class Demuxer {
 
   std::atomic<bool> logged_early_end_ = false;
   std::atomic<std::int64_t> logged_errors_ = 0;
+  std::atomic<bool> awaits_last_chunk_ = false;
   LogTap tap_;
   ContainerInput container_;
+  Programs programs_;
+  Companions companions_;
   std::optional<Y4mPackets> y4m_;
   const bool is_still_;
+  bool is_one_piped_picture_ = false;
   std::vector<AvParameters> declared_;
   AVStream* video_ = nullptr;
   std::deque<AvPacket> ahead_;

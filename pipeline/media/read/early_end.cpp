@@ -14,7 +14,9 @@ bool ends_inside_a_broadcast_packet(const ContainerInput& container, std::int64_
   av_opt_get_int(&container.context(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet_bytes);
   if (packet_bytes <= 0 || last_position < 0) return false;
   // Positions count back from where a packet's 188 bytes end, and error correction may come after those.
-  const std::int64_t rest = (container.file()->size() - last_position) % packet_bytes;
+  const std::int64_t size =
+      container.file() != nullptr ? container.file()->size() : avio_tell(container.context().pb);
+  const std::int64_t rest = (size - last_position) % packet_bytes;
   return rest != 0 && rest != packet_bytes - 188;
 }
 
@@ -56,8 +58,10 @@ std::int64_t packets_beyond_end(const ContainerInput& container) {
 }
 
 bool is_cut_short(const ContainerInput& container, std::int64_t last_position) {
-  if (container.is("mov")) return packets_beyond_end(container) > 0;
   const InputFile* file = container.file();
+  if (file != nullptr && file->has_shrunk()) return true;
+  if (container.is("mov")) return packets_beyond_end(container) > 0;
+  if (container.is("mpegts")) return ends_inside_a_broadcast_packet(container, last_position);
   if (file == nullptr) return false;
   if (container.is("avi")) {
     const std::uint32_t declared = AV_RL32(&file->head()[4]);
@@ -67,7 +71,6 @@ bool is_cut_short(const ContainerInput& container, std::int64_t last_position) {
     constexpr int sequence_bytes = 12'000;  // A frame has ten or twelve of these.
     return file->size() % sequence_bytes != 0;
   }
-  if (container.is("mpegts")) return ends_inside_a_broadcast_packet(container, last_position);
   if (container.is("ogg")) return lacks_last_ogg_page(*file);
   return container.is("gif") && lacks_gif_trailer(*file);
 }

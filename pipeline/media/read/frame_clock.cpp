@@ -29,11 +29,12 @@ FrameClock::FrameClock(Ratio source_tick, Ratio frame_rate)
       tick_(fine_tick(source_tick, frame_rate)),
       period_(std::max(1.0, static_cast<double>(tick_.den) * frame_rate.den / frame_rate.num)) {}
 
-void FrameClock::push(Frame frame, std::optional<std::int64_t> start, std::int64_t duration) {
+void FrameClock::push(Frame frame, std::optional<std::int64_t> start, std::int64_t duration, double delay) {
   const std::int64_t scale = std::int64_t{source_tick_.num} * (tick_.den / source_tick_.den);
   const std::int64_t period = std::llround(period_);
   const bool nominal = duration <= 0 || duration > INT32_MAX || std::abs(duration * scale - period) < scale;
-  frame.time = {start ? on_grid(*start * scale) : 0, nominal ? period : duration * scale, tick_};
+  frame.time = {start ? on_grid(*start * scale + std::llround(delay * tick_.den)) : 0,
+                nominal ? period : duration * scale, tick_};
   const std::int64_t time = frame.time.start;
   if (!last_) return release(std::move(frame), time);
 

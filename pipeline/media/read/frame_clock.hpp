@@ -14,8 +14,9 @@ class FrameClock {
  public:
   FrameClock(Ratio source_tick, Ratio frame_rate);
 
-  /// `start` and `duration` are in the source's ticks; a duration of 0 is unknown.
-  void push(Frame frame, std::optional<std::int64_t> start, std::int64_t duration);
+  /// `start` and `duration` are in the source's ticks; a duration of 0 is unknown. `delay` is seconds
+  /// that are added to the start.
+  void push(Frame frame, std::optional<std::int64_t> start, std::int64_t duration, double delay = 0);
   /// At the end: lets all waiting frames go.
   void finish();
   std::optional<Frame> pop();

@@ -64,12 +64,13 @@ bool has_opaque_palette(const AVFrame& picture) {
   return true;
 }
 
+/// Those that the container names, and those that the decoder has left.
 void cut_edges(AVFrame& picture, const std::array<std::uint32_t, 4>& crop) {
-  if (crop == std::array<std::uint32_t, 4>{}) return;
-  picture.crop_top = crop[0];
-  picture.crop_bottom = crop[1];
-  picture.crop_left = crop[2];
-  picture.crop_right = crop[3];
+  if (crop == std::array<std::uint32_t, 4>{} && picture.crop_top == 0 && picture.crop_left == 0) return;
+  picture.crop_top += crop[0];
+  picture.crop_bottom += crop[1];
+  picture.crop_left += crop[2];
+  picture.crop_right += crop[3];
   av_frame_apply_cropping(&picture, AV_FRAME_CROP_UNALIGNED);  // An impossible crop leaves the picture whole.
 }
 
@@ -102,17 +103,17 @@ FrameImporter::FrameImporter(const AVStream& stream, const AVCodecParameters& ta
     const auto bytes = side_data(stream, kind.in_stream);
     if (!bytes.empty()) notes->side_data[kind.in_frame].assign(bytes.begin(), bytes.end());
   }
-  lasting_ = std::move(notes);
+  notes_ = std::move(notes);
 }
 
 Frame FrameImporter::import(AvFrame picture) {
-  cut_edges(*picture, crop_);
   const bool on_gpu = picture->format == AV_PIX_FMT_CUDA;
-  PixelMatch match =
-      match_pixels(on_gpu ? surface_format(*picture) : static_cast<AVPixelFormat>(picture->format));
+  if (on_gpu) expose_surface(*picture);
+  cut_edges(*picture, crop_);
+  PixelMatch match = match_pixels(static_cast<AVPixelFormat>(picture->format));
   if (has_opaque_palette(*picture)) match.pixels.alpha = false;
   FrameFormat format = describe(*picture, match.pixels);
-  const std::shared_ptr<const FrameNotes> notes = collect_notes(*picture, format.color.is_hdr());
+  const std::shared_ptr<const FrameNotes> notes = collect_notes(*picture, format.color);
   if (peak_nits_ == 0) peak_nits_ = told_peak_nits(*notes);
   if (format.color.is_hdr()) format.color.peak_nits = peak_nits_;
   first_ = false;
@@ -196,21 +197,23 @@ Orientation FrameImporter::settle_orientation(const AVFrame& picture) {
   return bitstream_orientation_;
 }
 
-std::shared_ptr<const FrameNotes> FrameImporter::collect_notes(const AVFrame& picture, bool is_hdr) {
-  if (lasting_->of_hdr != is_hdr) {
-    auto notes = std::make_shared<FrameNotes>(*lasting_);
-    notes->of_hdr = is_hdr;
-    lasting_ = std::move(notes);
-  }
-  const auto with = [&](AVFrameSideDataType type) -> std::shared_ptr<const FrameNotes> {
-    const auto bytes = frame_side_data(picture, type);
-    if (bytes.empty()) return lasting_;
-    auto notes = std::make_shared<FrameNotes>(*lasting_);
-    notes->side_data[type].assign(bytes.begin(), bytes.end());
-    return notes;
+std::shared_ptr<const FrameNotes> FrameImporter::collect_notes(const AVFrame& picture,
+                                                               const ColorTags& color) {
+  std::shared_ptr<FrameNotes> changed;
+  const auto change = [&]() -> FrameNotes& {
+    if (!changed) notes_ = changed = std::make_shared<FrameNotes>(*notes_);
+    return *changed;
   };
-  for (const LastingNote kind : lasting_notes) lasting_ = with(kind.in_frame);
-  return with(AV_FRAME_DATA_A53_CC);
+  if (notes_->of_hdr != color.is_hdr()) change().of_hdr = color.is_hdr();
+  if (notes_->primaries != color.primaries) change().primaries = color.primaries;
+  for (const LastingNote kind : lasting_notes) {
+    const auto bytes = frame_side_data(picture, kind.in_frame);
+    if (!bytes.empty()) change().side_data[kind.in_frame].assign(bytes.begin(), bytes.end());
+  }
+  const auto captions = frame_side_data(picture, AV_FRAME_DATA_A53_CC);
+  if (!captions.empty() || notes_->captions.first != notes_->captions.end)
+    change().captions.advance(captions);
+  return notes_;
 }
 
 void FrameImporter::assume(std::string assumption) {

@@ -28,7 +28,7 @@ class FrameImporter {
   FrameFormat describe(const AVFrame& picture, const PixelFormat& pixels);
   ColorTags settle_color(const AVFrame& picture, const PixelFormat& pixels);
   Orientation settle_orientation(const AVFrame& picture);
-  std::shared_ptr<const FrameNotes> collect_notes(const AVFrame& picture, bool is_hdr);
+  std::shared_ptr<const FrameNotes> collect_notes(const AVFrame& picture, const ColorTags& color);
   void assume(std::string assumption);
 
   AvParameters tags_;
@@ -40,7 +40,7 @@ class FrameImporter {
   Repacker repacker_;
   std::optional<Orientation> container_orientation_;
   Orientation bitstream_orientation_;
-  std::shared_ptr<const FrameNotes> lasting_;
+  std::shared_ptr<const FrameNotes> notes_;  ///< The latest frame's.
   std::vector<std::string> assumptions_;
   int peak_nits_ = 0;  ///< The first that is told holds, so that the brightness never jumps.
   bool first_ = true;

@@ -52,7 +52,10 @@ int InputFile::read(std::span<std::uint8_t> into) {
     }
     const ssize_t count = seekable_ ? ::pread(file_.get(), into.data(), into.size(), position_)
                                     : ::read(file_.get(), into.data(), into.size());
-    if (count == 0) return AVERROR_EOF;
+    if (count == 0) {
+      has_shrunk_ = has_shrunk_ || position_ < size_;
+      return AVERROR_EOF;
+    }
     if (count < 0) {
       if (errno != EINTR && errno != EAGAIN) failure_ = errno;
       continue;

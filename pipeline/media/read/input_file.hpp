@@ -25,6 +25,8 @@ class InputFile {
   bool seekable() const { return seekable_; }
   /// Of a pipe, what has been read so far.
   std::int64_t size() const { return size_; }
+  /// Whether a read has found less than there was.
+  bool has_shrunk() const { return has_shrunk_; }
   /// The first bytes, as far as they have been read.
   std::span<const std::uint8_t> head() const { return head_; }
   /// At most this many of the last bytes. Empty for a pipe.
@@ -40,6 +42,7 @@ class InputFile {
   std::function<bool()> give_up_;
   Descriptor file_;
   bool seekable_ = false;
+  bool has_shrunk_ = false;
   std::int64_t position_ = 0;
   std::int64_t size_ = 0;
   std::array<std::uint8_t, 16> head_{};

@@ -20,6 +20,10 @@ bool has_cuda_hwaccel(const AVCodec& decoder) {
   return false;
 }
 
+AVPixelFormat surface_format(const AVFrame& picture) {
+  return reinterpret_cast<const AVHWFramesContext*>(picture.hw_frames_ctx->data)->sw_format;
+}
+
 /// FFmpeg fills a surface on a stream of its own, and waits for that stream only at the end of a download.
 /// Downloading the top rows is therefore the way to wait without linking the CUDA driver.
 void wait_for_surface(const AVFrame& picture) {
@@ -80,12 +84,12 @@ AvBuffer open_cuda_device(int device, std::string& why_not) {
   return AvBuffer(handle);
 }
 
-AVPixelFormat surface_format(const AVFrame& picture) {
-  return reinterpret_cast<const AVHWFramesContext*>(picture.hw_frames_ctx->data)->sw_format;
+void expose_surface(AVFrame& picture) {
+  wait_for_surface(picture);
+  picture.format = surface_format(picture);
 }
 
 Frame take_from_nvdec(const AVFrame& picture, const FrameFormat& format, Backend& backend) {
-  wait_for_surface(picture);
   const Frame surface{.format = format, .view = view_of(picture, format.pixels), .memory = Memory::device};
   return backend.copy(surface, backend.device_pool());
 }

@@ -17,9 +17,10 @@ bool nvdec_keeps(AVPixelFormat format, Size size);
 /// FFmpeg's handle on the context that the back end uses. Null on failure, with the cause in `why_not`.
 AvBuffer open_cuda_device(int device, std::string& why_not);
 
-/// The layout of a picture that lies on the GPU.
-AVPixelFormat surface_format(const AVFrame& picture);
-/// Copies the picture into the back end's device memory, since a decoder has only a few surfaces.
+/// Waits until NVDEC has filled the picture, and gives it the format of its layout. FFmpeg crops a picture on
+/// the GPU only at the right and the bottom, but moves the addresses of such a one.
+void expose_surface(AVFrame& picture);
+/// Copies such a picture into the back end's device memory, since a decoder has only a few surfaces.
 /// The copy is complete on return.
 Frame take_from_nvdec(const AVFrame& picture, const FrameFormat& format, Backend& backend);
 

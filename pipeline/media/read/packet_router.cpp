@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 namespace reelay {
 namespace {
@@ -19,7 +21,8 @@ double find_origin(const Demuxer& demuxer) {
   const AVStream& video = demuxer.video();
   if (video.start_time == AV_NOPTS_VALUE) return 0;
   std::int64_t origin = video.start_time;
-  for (const AVStream* stream : demuxer.container().streams()) {
+  for (const int index : demuxer.companions().streams) {
+    const AVStream* stream = demuxer.container().streams()[index];
     if (!is_sound(stream) || stream->start_time == AV_NOPTS_VALUE) continue;
     const std::int64_t start =
         av_rescale_q_rnd(stream->start_time, stream->time_base, video.time_base, AV_ROUND_DOWN);
@@ -27,6 +30,8 @@ double find_origin(const Demuxer& demuxer) {
     const bool is_priming = start < 0 && video.start_time >= 0 && to_seconds(start, video.time_base) > -0.1;
     origin = std::min(origin, is_priming ? 0 : start);
   }
+  // What an edit list cuts off has times before 0, and in fragments nothing else marks it.
+  if (demuxer.container().is("mov")) origin = std::max<std::int64_t>(origin, 0);
   return to_seconds(origin, video.time_base);
 }
 
@@ -38,28 +43,47 @@ PacketRouter::PacketRouter(InputName input, ReaderOptions options, FramePool& po
       options_(std::move(options)),
       pool_(pool),
       notify_(std::move(notify)),
-      demuxer_(std::make_unique<Demuxer>(input_, options_.network_timeout, pool_, stop)),
+      demuxer_(std::make_unique<Demuxer>(input_, options_, pool_, stop)),
       clock_(find_origin(*demuxer_), is_broadcast()),
-      known_streams_(static_cast<int>(demuxer_->container().streams().size())) {
-  if (options_.keep_side_tracks) {
-    SideContent content =
-        survey_side_content(demuxer_->container().context(), demuxer_->video(), clock_.origin());
-    content.start = options_.start;
-    content.duration = options_.duration;
-    side_tracks_ = std::make_shared<SideTracks>(std::make_shared<SideContent>(std::move(content)));
-  }
+      known_streams_(demuxer_->companions().streams.begin(), demuxer_->companions().streams.end()) {
+  known_streams_.insert(demuxer_->video().index);
+  if (options_.keep_side_tracks) open_side_tracks(stop);
   if (options_.on_sound) open_sound_feed();
   ignore_unused_streams();
   restart(options_.start);
 }
 
+void PacketRouter::open_side_tracks(const std::stop_token& stop) {
+  const ContainerInput& container = demuxer_->container();
+  SideContent content =
+      survey_side_content(container.context(), demuxer_->video(), demuxer_->companions(), clock_.origin());
+  content.start = options_.start;
+  content.duration = options_.duration;
+  if (can_be_scouted(container)) {
+    Demuxer scout(input_, options_, pool_, stop);
+    late_tracks_ = scout_broadcast(scout, clock_.origin(), options_.tracks.sound.empty(), content, stop);
+  }
+  leave_out_silent_tracks(content);
+  side_tracks_ = std::make_shared<SideTracks>(std::make_shared<SideContent>(std::move(content)));
+}
+
 void PacketRouter::open_sound_feed() {
   const ContainerInput& container = demuxer_->container();
-  const int index =
-      av_find_best_stream(&container.context(), AVMEDIA_TYPE_AUDIO, -1, demuxer_->video().index, nullptr, 0);
-  if (index < 0) return;
+  std::vector<AVStream*> sounds;
+  for (const int index : demuxer_->companions().streams) {
+    if (is_sound(container.streams()[index])) sounds.push_back(container.streams()[index]);
+  }
+  if (sounds.empty()) return;
+  const auto merit = [](const AVStream* stream) {
+    constexpr int special = AV_DISPOSITION_HEARING_IMPAIRED | AV_DISPOSITION_VISUAL_IMPAIRED;
+    return std::tuple(stream->codecpar->sample_rate > 0, (stream->disposition & special) == 0,
+                      stream->disposition & AV_DISPOSITION_DEFAULT);
+  };
+  AVStream& played = options_.tracks.sound.empty() ? *std::ranges::max(sounds, {}, merit) : *sounds.front();
+  if (is_misread_pcm(container.context(), played))
+    return notify_("playing without sound: this version of FFmpeg cannot read it");
   try {
-    sound_.emplace(*container.streams()[index], options_.sound_rate, options_.on_sound);
+    sound_.emplace(played, options_.sound_rate, options_.on_sound);
   } catch (const Error& error) {
     notify_(fmt::format("playing without sound: {}", error.what()));
   }
@@ -70,7 +94,8 @@ void PacketRouter::ignore_unused_streams() {
     const bool kept = side_tracks_ && std::ranges::count(side_tracks_->content().tracks, stream->index,
                                                          &SideTrack::index) > 0;
     const bool played = sound_ && sound_->stream_index() == stream->index;
-    if (stream != &demuxer_->video() && !kept && !played) stream->discard = AVDISCARD_ALL;
+    if (stream != &demuxer_->video() && !kept && !played && !demuxer_->programs().is_doubtful(stream->index))
+      stream->discard = AVDISCARD_ALL;
   }
 }
 
@@ -94,30 +119,45 @@ Damage PacketRouter::damage() const {
   return damage;
 }
 
+/// False if it has no track to go to.
+bool PacketRouter::take_in_newcomer(AVPacket& packet, AVStream& stream) {
+  if (const auto late = late_tracks_.find(stream.id); late != late_tracks_.end()) {
+    packet.stream_index = late->second;
+    return true;
+  }
+  const bool is_unwanted = is_sound(&stream) && !options_.tracks.sound.empty();
+  if (side_tracks_ && !is_unwanted)
+    notify_(fmt::format("dropped {}, which begins midway", track_name(stream)));
+  stream.discard = AVDISCARD_ALL;
+  return false;
+}
+
 bool PacketRouter::route_one(const std::stop_token& stop) {
   AvPacket packet = demuxer_->read(stop);
   if (!packet) return false;
-  const int index = packet->stream_index;
-  AVStream& stream = *demuxer_->container().streams()[index];
+  // FFmpeg gives out a stream's last frames only when more of it come, or at the very end.
+  if (demuxer_->programs().has_been_renumbered() && !std::exchange(told_of_renumbering_, true))
+    notify_(
+        "the broadcast renumbers its streams; they are followed, but two frames may be lost at each change");
+  AVStream& stream = *demuxer_->container().streams()[packet->stream_index];
   if (stream.discard == AVDISCARD_ALL) return true;
-  if (index >= known_streams_) {
-    if (side_tracks_) notify_(fmt::format("dropped track {}, which begins midway", index));
-    stream.discard = AVDISCARD_ALL;
-    return true;
-  }
+  if (!known_streams_.contains(stream.index) && !take_in_newcomer(*packet, stream)) return true;
   put_on_clock(*packet, stream);
   if (&stream == &demuxer_->video()) {
+    const bool is_cut_off =
+        packet->pts != AV_NOPTS_VALUE && packet->pts < 0 && packet->pts + packet->duration <= 0;
+    if (is_cut_off && demuxer_->container().is("mov")) packet->flags |= AV_PKT_FLAG_DISCARD;
     video_.push_back(std::move(packet));
     return true;
   }
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_broadcast()) return true;
-  if (sound_ && sound_->stream_index() == index)
+  if (sound_ && sound_->stream_index() == packet->stream_index)
     sound_->push(AvPacket(allocated(av_packet_clone(packet.get()))));
   const bool long_before =
-      packet->pts != AV_NOPTS_VALUE &&
+      packet->pts != AV_NOPTS_VALUE && !shows_until_replaced(*stream.codecpar, *packet) &&
       to_seconds(packet->pts, stream.time_base) + to_seconds(packet->duration, stream.time_base) <
           options_.start - 1;
-  if (side_tracks_ && !long_before) side_tracks_->push(std::move(packet), stop);
+  if (side_tracks_ && !long_before) side_tracks_->push(std::move(packet));
   return true;
 }
 
@@ -133,12 +173,13 @@ void PacketRouter::put_on_clock(AVPacket& packet, const AVStream& stream) {
   const bool steady = &stream == &demuxer_->video() || is_sound(&stream);
   const auto decoded_at =
       packet.dts == AV_NOPTS_VALUE ? std::nullopt : std::optional(to_seconds(packet.dts, tick));
-  const double shift = steady ? clock_.shift(stream.index, decoded_at, to_seconds(packet.duration, tick))
-                              : clock_.latest_shift();
+  const double shift = steady
+                           ? clock_.shift(packet.stream_index, decoded_at, to_seconds(packet.duration, tick))
+                           : clock_.latest_shift();
   for (std::int64_t* time : {&packet.pts, &packet.dts}) {
     if (*time != AV_NOPTS_VALUE) *time += to_ticks(shift, tick);
   }
-  if (decoded_at) reached_[stream.index] = *decoded_at + shift;
+  if (decoded_at) reached_[packet.stream_index] = *decoded_at + shift;
 }
 
 AvPacket PacketRouter::next_video(const std::stop_token& stop) {
@@ -167,7 +208,7 @@ void PacketRouter::finish(const std::stop_token& stop) {
   if (!side_tracks_) return;
   const auto is_behind = [&](const SideTrack& track) {
     // The output's end is its first frame's time and the duration, so it may lie a little after `end`.
-    return track.parameters->codec_type == AVMEDIA_TYPE_AUDIO && reached_[track.index] < end + 0.2;
+    return track.is_sound() && reached_[track.index] < end + 0.2;
   };
   const int video = demuxer_->video().index;
   while (std::ranges::any_of(side_tracks_->content().tracks, is_behind) &&
@@ -193,7 +234,7 @@ bool PacketRouter::seek(double time, double target, const std::stop_token& stop)
 }
 
 void PacketRouter::rewind(double target, const std::stop_token& stop) {
-  demuxer_ = std::make_unique<Demuxer>(input_, options_.network_timeout, pool_, stop);
+  demuxer_ = std::make_unique<Demuxer>(input_, options_, pool_, stop);
   ignore_unused_streams();
   restart(target);
 }

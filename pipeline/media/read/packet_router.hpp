@@ -4,7 +4,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 
+#include "pipeline/media/read/broadcast_scout.hpp"
 #include "pipeline/media/read/demuxer.hpp"
 #include "pipeline/media/read/packet_clock.hpp"
 #include "pipeline/media/read/sound_feed.hpp"
@@ -44,7 +46,9 @@ class PacketRouter {
   bool route_one(const std::stop_token& stop);
   void put_on_clock(AVPacket& packet, const AVStream& stream);
   void restart(double target);
+  void open_side_tracks(const std::stop_token& stop);
   void open_sound_feed();
+  bool take_in_newcomer(AVPacket& packet, AVStream& stream);
   void ignore_unused_streams();
 
   const InputName input_;
@@ -53,12 +57,14 @@ class PacketRouter {
   const Notify notify_;
   std::unique_ptr<Demuxer> demuxer_;
   PacketClock clock_;
-  int known_streams_;
+  std::set<int> known_streams_;  ///< The video and its companions.
+  LateTracks late_tracks_;
   std::shared_ptr<SideTracks> side_tracks_;
   std::optional<SoundFeed> sound_;
   std::deque<AvPacket> video_;
   std::map<int, double> reached_;  ///< The latest time of each stream.
   std::int64_t forgiven_packets_ = 0;
+  bool told_of_renumbering_ = false;
 };
 
 }  // namespace reelay

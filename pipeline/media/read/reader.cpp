@@ -1,11 +1,16 @@
 #include "pipeline/media/read/reader.hpp"
 
+extern "C" {
+#include <libavutil/dovi_meta.h>
+}
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -13,6 +18,7 @@
 #include "pipeline/media/read/frame_clock.hpp"
 #include "pipeline/media/read/frame_importer.hpp"
 #include "pipeline/media/read/packet_router.hpp"
+#include "pipeline/media/read/pulldown.hpp"
 #include "pipeline/media/read/video_decoder.hpp"
 
 namespace reelay {
@@ -59,6 +65,16 @@ std::optional<double> claimed_video_end(const Demuxer& demuxer) {
   return end && *end > origin ? std::min(*whole, *end - origin) : whole;
 }
 
+/// Other profiles have a picture that is right without their data.
+bool needs_dolby_decoding(const AVStream& video) {
+  const auto bytes = side_data(video, AV_PKT_DATA_DOVI_CONF);
+  if (bytes.size() < sizeof(AVDOVIDecoderConfigurationRecord)) return false;
+  const auto& record = *reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(bytes.data());
+  constexpr int first_for_av1 = 10;
+  return record.dv_profile == 5 ||
+         (record.dv_profile >= first_for_av1 && record.dv_bl_signal_compatibility_id == 0);
+}
+
 }  // namespace
 
 class MediaReader::State {
@@ -76,6 +92,11 @@ class MediaReader::State {
     if (stop.stop_requested()) throw Error(Fault::runtime, fmt::format("stopped while opening {}", label_));
     if (ready_.empty() || is_past_end(ready_.front())) refuse_for_lack_of_frames();
     gather_facts(ready_.front());
+    if (needs_dolby_decoding(router_.demuxer().video())) {
+      notify_(fmt::format(
+          "{} is Dolby Vision of profile 5 or its kin, which is not YCbCr: its colours will be wrong",
+          label_));
+    }
     publish_damage();
   }
 
@@ -130,8 +151,9 @@ class MediaReader::State {
     while (true) {
       if (auto frame = clock_ ? clock_->pop() : std::nullopt) return frame;
       if (AvFrame picture = decoder_.receive()) {
-        add_to_clock(std::move(picture));
+        take_picture(std::move(picture));
       } else if (decoder_.ended()) {
+        if (held_first_) start_clock(nullptr);
         if (!clock_) return std::nullopt;
         clock_->finish();
         return clock_->pop();
@@ -143,26 +165,53 @@ class MediaReader::State {
     }
   }
 
+  void take_picture(AvFrame picture) {
+    if (!clock_ && !held_first_ && may_be_pulled_down(*picture, decoder_.frame_rate())) {
+      held_first_ = std::move(picture);
+      return;
+    }
+    if (!clock_) start_clock(picture.get());
+    add_to_clock(std::move(picture));
+  }
+
+  /// `picture` is the one after `held_first_`, if there is one.
+  void start_clock(const AVFrame* picture) {
+    const std::optional<Ratio> film_rate =
+        held_first_ && picture != nullptr ? pulled_down_rate(*held_first_, *picture, decoder_.frame_rate())
+                                          : std::nullopt;
+    facts_.frame_rate =
+        film_rate.value_or(nominal_rate(router_.demuxer(), decoder_.frame_rate(), router_.has_times()));
+    is_pulled_down_ = film_rate.has_value();
+    clock_.emplace(to_ratio(router_.demuxer().video().time_base), facts_.frame_rate);
+    if (held_first_) add_to_clock(std::move(held_first_));
+  }
+
+  /// Of what only pictures tell of, and no filter keeps true.
+  void tell_of_dropped_data(const AVFrame& picture) {
+    const AVStream& video = router_.demuxer().video();
+    const auto tell = [&](AVFrameSideDataType type, const char* name) {
+      if (av_frame_get_side_data(&picture, type) != nullptr && told_of_.insert(type).second)
+        notify_(fmt::format("dropped {}", name));
+    };
+    tell(AV_FRAME_DATA_DYNAMIC_HDR_PLUS, "the HDR10+ data");
+    if (side_data(video, AV_PKT_DATA_DOVI_CONF).empty())
+      tell(AV_FRAME_DATA_DOVI_RPU_BUFFER, "the Dolby Vision data");
+    if (side_data(video, AV_PKT_DATA_STEREO3D).empty()) tell(AV_FRAME_DATA_STEREO3D, "the 3D tag");
+  }
+
   void add_to_clock(AvFrame picture) {
-    if (!clock_) {
-      facts_.frame_rate = nominal_rate(router_.demuxer(), decoder_.frame_rate(), router_.has_times());
-      clock_.emplace(to_ratio(router_.demuxer().video().time_base), facts_.frame_rate);
-    }
-    // It describes each scene's brightness, which filters change, and only frames tell of it.
-    if (options_.keep_side_tracks &&
-        av_frame_get_side_data(picture.get(), AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != nullptr &&
-        !std::exchange(told_of_hdr10_plus_, true)) {
-      notify_("dropped the HDR10+ data");
-    }
+    if (options_.keep_side_tracks) tell_of_dropped_data(*picture);
     const bool timed = router_.has_times() && picture->best_effort_timestamp != AV_NOPTS_VALUE;
     const auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
-    const std::int64_t duration = timed ? duration_of(*picture) : 0;
-    clock_->push(importer_.import(std::move(picture)), start, duration);
+    const std::int64_t duration = timed && !is_pulled_down_ ? duration_of(*picture) : 0;
+    const double delay = pulldown_delay(*picture, decoder_.frame_rate());
+    clock_->push(importer_.import(std::move(picture)), start, duration, delay);
   }
 
   void restart_decoding() {
     decoder_.flush();
     if (clock_) clock_->restart();
+    held_first_.reset();
     ready_.clear();
     finished_ = false;
   }
@@ -236,8 +285,8 @@ class MediaReader::State {
                                             options_.start, *last_skipped_));
     }
     if (decoder_.refused_a_size()) {
-      throw Error(Fault::input, fmt::format("{} has no frame of a usable size: the limit is {} pixels a side",
-                                            label_, max_side));
+      throw Error(Fault::input,
+                  fmt::format("{} has no frame of a usable size: {}", label_, size_limit_text()));
     }
     if (demuxer.index_came_too_late()) {
       throw Error(Fault::input, fmt::format("no frame could be read from {}: its index is at the end, so it "
@@ -257,8 +306,8 @@ class MediaReader::State {
     facts_.container = container == "yuv4mpegpipe" ? "y4m" : container.substr(0, container.find(','));
     facts_.codec = avcodec_get_name(demuxer.video().codecpar->codec_id);
     facts_.decoder = decoder_.uses_nvdec() ? "nvdec" : "software";
-    facts_.has_sound = std::ranges::any_of(demuxer.container().streams(), [](const AVStream* stream) {
-      return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+    facts_.has_sound = std::ranges::any_of(demuxer.companions().streams, [&](int index) {
+      return demuxer.container().streams()[index]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     });
     facts_.seekable = demuxer.container().seekable();
     facts_.assumptions = importer_.assumptions();
@@ -299,7 +348,9 @@ class MediaReader::State {
   TimeSpan span_;
   std::optional<double> seek_target_;
   std::optional<double> last_skipped_;
-  bool told_of_hdr10_plus_ = false;
+  AvFrame held_first_;  ///< Until the second picture tells whether they are a film.
+  bool is_pulled_down_ = false;
+  std::set<AVFrameSideDataType> told_of_;
   bool finished_ = false;
   bool ran_out_ = false;  ///< The input ended before the part that was asked for did.
 

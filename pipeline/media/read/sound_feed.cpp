@@ -3,21 +3,12 @@
 #include <algorithm>
 
 namespace reelay {
-namespace {
-
-AVChannelLayout stereo_layout() {
-  AVChannelLayout layout{};
-  av_channel_layout_default(&layout, 2);
-  return layout;
-}
-
-}  // namespace
 
 SoundFeed::SoundFeed(const AVStream& stream, int rate, std::function<void(const SoundBlock&)> on_sound)
     : stream_index_(stream.index),
       time_base_(stream.time_base),
       on_sound_(std::move(on_sound)),
-      decoder_(*stream.codecpar, stream.time_base, AV_SAMPLE_FMT_FLT, rate, stereo_layout(),
+      decoder_(*stream.codecpar, stream.time_base, {AV_SAMPLE_FMT_FLT, rate, AV_CH_LAYOUT_STEREO},
                [this](const AVFrame& samples, double seconds) { give(samples, seconds); }) {}
 
 void SoundFeed::push(AvPacket packet) {

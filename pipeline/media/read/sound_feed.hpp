@@ -3,8 +3,8 @@
 #include <deque>
 #include <functional>
 
+#include "pipeline/media/libav/sound_decoder.hpp"
 #include "pipeline/media/read/reader.hpp"
-#include "pipeline/media/tracks/sound_decoder.hpp"
 
 namespace reelay {
 

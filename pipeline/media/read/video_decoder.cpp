@@ -31,9 +31,14 @@ int decoder_threads(int asked) {
   return std::min(asked > 0 ? asked : av_cpu_count(), most_useful);
 }
 
-bool marks_side_alpha(const AVStream& stream) {
-  const AVDictionaryEntry* mode = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
-  return mode != nullptr && std::string_view(mode->value) == "1";
+bool marks_side_alpha(const AVStream& stream) { return tag_value(stream.metadata, "alpha_mode") == "1"; }
+
+/// Decoders that wrap another library forget which packets an edit list hides, so those get their times moved
+/// back by this.
+constexpr std::int64_t hiding_shift = std::int64_t{1} << 62;
+
+bool is_hidden(const AVFrame& picture) {
+  return picture.pts != AV_NOPTS_VALUE && picture.pts < -hiding_shift / 2;
 }
 
 }  // namespace
@@ -80,9 +85,9 @@ struct VideoDecoder::Callbacks {
 };
 
 VideoDecoder::Tap::Tap(VideoDecoder& decoder)
-    : LogTap([&decoder](int /*level*/, std::string_view pattern) {
-        if (tells_of_damage(pattern)) decoder.damage_logged_ = true;
-        if (pattern.starts_with("Picture size")) decoder.size_refused_ = true;
+    : LogTap([&decoder](const LogLine& line) {
+        if (tells_of_damage(line.pattern)) decoder.damage_logged_ = true;
+        if (line.pattern.starts_with("Picture size")) decoder.size_refused_ = true;
       }),
       owner(decoder) {}
 
@@ -174,7 +179,8 @@ AvFrame VideoDecoder::receive() {
     const int result = avcodec_receive_frame(codec_.get(), picture.get());
     if (result >= 0) {
       note_picture(*picture);
-      return picture;
+      if (!is_hidden(*picture)) return picture;
+      continue;
     }
     if (nvdec_refused_) {
       fall_back("this GPU does not decode this codec, size or pixel format");
@@ -196,6 +202,11 @@ void VideoDecoder::feed() {
   waiting_.pop_front();
   // An empty packet would end the stream. Containers use them to repeat a picture.
   if (packet && packet->size == 0) return;
+  if (packet && (packet->flags & AV_PKT_FLAG_DISCARD) != 0 && packet->pts != AV_NOPTS_VALUE &&
+      codec_->codec->wrapper_name != nullptr) {
+    packet->flags &= ~AV_PKT_FLAG_DISCARD;
+    packet->pts -= hiding_shift;
+  }
   draining_ = !packet;
   failures_in_a_row_ = 0;
   const int result = avcodec_send_packet(codec_.get(), packet.get());

@@ -16,9 +16,12 @@ struct EncoderOptions {
   std::string speed;                    ///< The encoder's preset; x264's names work for most.
   std::vector<std::pair<std::string, std::string>> options;  ///< The encoder's own, as key and value.
   std::string audio_codec;  ///< An encoder, "copy" or "none". Empty copies what fits and converts the rest.
-  std::string container;    ///< An extension or one of FFmpeg's muxer names.
+  std::optional<int> audio_channels;          ///< 2 also joins a pair of mono tracks.
+  std::optional<std::int64_t> audio_bitrate;  ///< Bits a second, for each track.
+  std::string container;                      ///< An extension or one of FFmpeg's muxer names.
   bool overwrite = false;
-  int threads = 0;  ///< The most that the encoder may use; 0 is its own choice.
+  int threads = 0;            ///< The most that the encoder may use; 0 is its own choice.
+  std::optional<int> device;  ///< The GPU for NVENC; without it, the first that can.
 };
 
 }  // namespace reelay

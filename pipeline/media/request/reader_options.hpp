@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "filters/core/picture/frame_format.hpp"
 #include "pipeline/media/request/camera_mode.hpp"
@@ -25,6 +26,13 @@ struct ColorOverride {
   std::optional<Range> range;
 };
 
+/// Tracks have the numbers that notices and ffprobe give them. What is left empty is chosen for the user.
+struct TrackChoice {
+  std::optional<int> program;  ///< A broadcast's own number for it.
+  std::optional<int> video;
+  std::vector<int> sound;  ///< In the output's order.
+};
+
 /// Decoded sound for a player.
 struct SoundBlock {
   double seconds = 0;              ///< Of the first sample, on the frames' clock.
@@ -37,6 +45,7 @@ struct ReaderOptions {
   DecoderChoice decoder = DecoderChoice::automatic;
   int threads = 0;  ///< The most that the decoder may use; 0 is one per core.
   ColorOverride color;
+  TrackChoice tracks;
   CameraOptions camera;
   std::chrono::milliseconds network_timeout{15'000};
 

@@ -1,6 +1,11 @@
 #include "pipeline/media/tracks/side_content.hpp"
 
+extern "C" {
+#include <libavutil/stereo3d.h>
+}
+
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -12,11 +17,15 @@
 namespace reelay {
 namespace {
 
-/// Without the tags that describe how the input was made or stored.
+/// Without the tags that describe how the input was made or stored, and those that travel another way.
 Tags lasting_tags(const AVDictionary* dictionary) {
   constexpr auto stale = std::to_array<std::string_view>(
       {"encoder", "major_brand", "minor_version", "compatible_brands", "duration", "bps", "number_of_",
-       "_statistics_", "vendor_id", "rotate", "alpha_mode", "timecode"});
+       "_statistics_", "vendor_id", "rotate", "alpha_mode", "timecode", "stereo_mode", "reel_", "location-",
+       "variant_bitrate",
+       // MXF's.
+       "uid", "generation_uid", "operational_pattern", "application_platform", "toolkit_version",
+       "product_version", "product_uid", "material_package_umid", "file_package_umid", "modification_date"});
   Tags tags = tags_of(dictionary);
   std::erase_if(tags, [&](const auto& tag) {
     const std::string key = lower_case(tag.first);
@@ -25,31 +34,28 @@ Tags lasting_tags(const AVDictionary* dictionary) {
   return tags;
 }
 
-std::string tag_value(const AVDictionary* dictionary, const char* key) {
-  const AVDictionaryEntry* entry = av_dict_get(dictionary, key, nullptr, 0);
-  return entry != nullptr ? entry->value : "";
+/// From the video, else from the file, else from any stream.
+std::string find_tag(const AVFormatContext& input, const AVStream& video, const char* key) {
+  std::string value = tag_value(video.metadata, key);
+  if (value.empty()) value = tag_value(input.metadata, key);
+  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
+    if (value.empty()) value = tag_value(stream->metadata, key);
+  }
+  return value;
 }
 
-std::string track_name(const AVStream& stream) {
-  const AVMediaType type = stream.codecpar->codec_type;
-  const char* kind = (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0 ? "cover picture"
-                     : type == AVMEDIA_TYPE_VIDEO                            ? "video"
-                     : type == AVMEDIA_TYPE_AUDIO                            ? "sound"
-                     : type == AVMEDIA_TYPE_SUBTITLE                         ? "subtitle"
-                     : type == AVMEDIA_TYPE_ATTACHMENT                       ? "attachment"
-                                                                             : "data";
-  std::string details = stream.codecpar->codec_id == AV_CODEC_ID_NONE
-                            ? "unknown format"
-                            : avcodec_get_name(stream.codecpar->codec_id);
-  const std::string language = tag_value(stream.metadata, "language");
-  if (!language.empty() && language != "und") details += ", " + printable(language);
-  return fmt::format("{} track {} ({})", kind, stream.index, details);
-}
-
-bool can_be_kept(const AVCodecParameters& track) {
-  // A broadcast may announce sound that it never sends.
-  if (track.codec_type == AVMEDIA_TYPE_AUDIO) return track.sample_rate > 0 && track.ch_layout.nb_channels > 0;
-  return track.codec_type == AVMEDIA_TYPE_SUBTITLE || track.codec_type == AVMEDIA_TYPE_ATTACHMENT;
+Tags file_tags_of(const AVFormatContext& input, const AVStream& video) {
+  Tags tags = lasting_tags(input.metadata);
+  // MXF's name for the date, and who wrote it, if that was no camera.
+  const std::string date = tag_value(input.metadata, "modification_date");
+  if (!date.empty() && !date.starts_with("0")) tags.emplace("creation_time", date);
+  if (tag_value(input.metadata, "company_name") == "FFmpeg") {
+    tags.erase("company_name");
+    tags.erase("product_name");
+  }
+  const std::string video_date = tag_value(video.metadata, "creation_time");
+  if (!video_date.empty()) tags.emplace("creation_time", video_date);
+  return tags;
 }
 
 /// QuickTime keeps the timecode and the chapters' titles in tracks, which a muxer makes anew.
@@ -61,33 +67,134 @@ bool is_made_anew(const AVStream& stream, const AVFormatContext& input) {
            tag != MKTAG('g', 'p', 'm', 'd')));
 }
 
+void add_stream(SideContent& content, const AVFormatContext& input, AVStream& stream) {
+  const AVMediaType type = stream.codecpar->codec_type;
+  const bool is_played = type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE;
+  if (is_played && (stream.codecpar->codec_id == AV_CODEC_ID_NONE || is_misread_pcm(input, stream))) {
+    content.left_out.push_back(track_name(stream) + ": this version of FFmpeg cannot read it");
+  } else if (is_played || type == AVMEDIA_TYPE_ATTACHMENT) {
+    content.tracks.push_back(side_track_of(input, stream));
+  } else if (!is_made_anew(stream, input)) {
+    content.left_out.push_back(track_name(stream));
+  }
+}
+
+void add_view_tags(SideContent& content, const AVStream& video) {
+  const AVCodecParameters& picture = *video.codecpar;
+  const AVRational pixel =
+      is_positive(video.sample_aspect_ratio) ? video.sample_aspect_ratio : picture.sample_aspect_ratio;
+  content.display_aspect =
+      (is_positive(pixel) ? av_q2d(pixel) : 1) * picture.width / std::max(picture.height, 1);
+  if (const auto bytes = side_data(video, AV_PKT_DATA_SPHERICAL); !bytes.empty())
+    content.view_tags.push_back({"the 360-degree tag", AV_PKT_DATA_SPHERICAL, {bytes.begin(), bytes.end()}});
+  if (has_further_layers(video)) {
+    content.left_out.emplace_back("the video's second eye or layer");
+  } else if (const auto bytes = side_data(video, AV_PKT_DATA_STEREO3D); bytes.size() >= sizeof(AVStereo3D)) {
+    const auto& stereo = *reinterpret_cast<const AVStereo3D*>(bytes.data());
+    // Scaling and coding blend the eyes of any other packing.
+    if (stereo.type == AV_STEREO3D_SIDEBYSIDE || stereo.type == AV_STEREO3D_TOPBOTTOM) {
+      content.view_tags.push_back(
+          {"the 3D tag", AV_PKT_DATA_STEREO3D, {bytes.begin(), bytes.end()}, stereo.flags == 0});
+    } else if (stereo.type != AV_STEREO3D_2D) {
+      content.left_out.emplace_back("the 3D tag");
+    }
+  } else if (!tag_value(video.metadata, "stereo_mode").empty()) {
+    content.left_out.emplace_back("the 3D tag");
+  }
+}
+
+std::vector<AVIndexEntry> index_of(AVStream& stream) {
+  std::vector<AVIndexEntry> entries;
+  for (int place = 0; place < avformat_index_get_entries_count(&stream); ++place)
+    entries.push_back(*avformat_index_get_entry(&stream, place));
+  return entries;
+}
+
 }  // namespace
 
-SideContent survey_side_content(const AVFormatContext& input, const AVStream& video, double origin) {
-  SideContent content{.file_tags = lasting_tags(input.metadata), .video_tags = lasting_tags(video.metadata)};
-  content.timecode = tag_value(video.metadata, "timecode");
-  if (content.timecode.empty()) content.timecode = tag_value(input.metadata, "timecode");
+SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream) {
+  const std::string_view container = input.iformat->name;
+  const AVCodecID codec = stream.codecpar->codec_id;
+  const bool is_checked = codec == AV_CODEC_ID_AAC || codec == AV_CODEC_ID_AC3 || codec == AV_CODEC_ID_EAC3 ||
+                          codec == AV_CODEC_ID_MP2 || codec == AV_CODEC_ID_MP3;
+  return {.index = stream.index,
+          .name = track_name(stream),
+          .parameters = copy_of(*stream.codecpar),
+          .time_base = stream.time_base,
+          .disposition = stream.disposition,
+          .tags = lasting_tags(stream.metadata),
+          .describes_each_packet = is_checked && (container.starts_with("mpeg") || container == "hls")};
+}
+
+SideContent survey_side_content(const AVFormatContext& input, const AVStream& video,
+                                const Companions& companions, double origin) {
+  SideContent content{.file_tags = file_tags_of(input, video),
+                      .video_tags = lasting_tags(video.metadata),
+                      .reel = find_tag(input, video, "reel_name"),
+                      .timecode = find_tag(input, video, "timecode")};
   if (video.start_time != AV_NOPTS_VALUE)
     content.video_start = to_seconds(video.start_time, video.time_base) - origin;
-  for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
-    if (content.timecode.empty()) content.timecode = tag_value(stream->metadata, "timecode");
-    if (can_be_kept(*stream->codecpar)) {
-      content.tracks.push_back({stream->index, track_name(*stream), copy_of(*stream->codecpar),
-                                stream->time_base, stream->disposition, lasting_tags(stream->metadata)});
-    } else if (stream != &video && !is_made_anew(*stream, input)) {
-      content.left_out.push_back(track_name(*stream));
-    }
+  for (const int index : companions.streams) add_stream(content, input, *input.streams[index]);
+  if (const auto& others = companions.other_programs; !others.empty()) {
+    content.left_out.push_back(fmt::format("programme{} {}: --program takes another than {}",
+                                           others.size() > 1 ? "s" : "", fmt::join(others, ", "),
+                                           *companions.program));
   }
   if (!side_data(video, AV_PKT_DATA_DOVI_CONF).empty())
     content.left_out.emplace_back("the Dolby Vision data");
-  if (!side_data(video, AV_PKT_DATA_SPHERICAL).empty()) content.left_out.emplace_back("the 360-degree tag");
-  if (!side_data(video, AV_PKT_DATA_STEREO3D).empty()) content.left_out.emplace_back("the 3D tag");
+  add_view_tags(content, video);
   for (const AVChapter* chapter : std::span(input.chapters, input.nb_chapters)) {
     content.chapters.push_back({to_seconds(chapter->start, chapter->time_base) - origin,
                                 to_seconds(chapter->end, chapter->time_base) - origin,
                                 tags_of(chapter->metadata)});
   }
   return content;
+}
+
+void leave_out_silent_tracks(SideContent& content) {
+  std::erase_if(content.tracks, [&](const SideTrack& track) {
+    const SoundShape shape(*track.parameters);
+    if (!track.is_sound() || (shape.rate > 0 && shape.channels > 0)) return false;
+    content.left_out.push_back(track.name + ": it is announced, but none of it was found in time");
+    return true;
+  });
+}
+
+/// MP4 has the width in a box that older versions pass over. They then take less of the file than the track
+/// has.
+bool is_misread_pcm(const AVFormatContext& input, AVStream& stream) {
+  const AVCodecParameters& track = *stream.codecpar;
+  if (track.codec_tag != MKTAG('i', 'p', 'c', 'm') && track.codec_tag != MKTAG('f', 'p', 'c', 'm'))
+    return false;
+  const std::vector<AVIndexEntry> own = index_of(stream);
+  if (own.empty()) return false;
+  std::vector<std::int64_t> starts{avio_size(input.pb)};
+  for (AVStream* each : std::span(input.streams, input.nb_streams)) {
+    for (const AVIndexEntry& entry : index_of(*each)) starts.push_back(entry.pos);
+  }
+  std::ranges::sort(starts);
+  double taken = 0;
+  double room = 0;
+  for (const AVIndexEntry& entry : own) {
+    const auto next = std::ranges::upper_bound(starts, entry.pos);
+    // The file's index may lie behind its last chunk, which therefore counts only if there is no other proof.
+    if (next == starts.end() ||
+        (next + 1 == starts.end() && own.back().pos - own.front().pos > 1.4 * taken + entry.size))
+      continue;
+    taken += entry.size;
+    room += static_cast<double>(*next - entry.pos);
+  }
+  // In a fragment the sizes are right, and the samples too many.
+  const double seconds = to_seconds(own.back().timestamp - own.front().timestamp, stream.time_base);
+  const double expected =
+      seconds * track.sample_rate * track.ch_layout.nb_channels * av_get_bits_per_sample(track.codec_id) / 8;
+  constexpr double least_excess = 1.4;  // 24 bits for 16 would be 1.5.
+  return room > least_excess * taken || (expected > 0 && taken - own.back().size > least_excess * expected);
+}
+
+bool shows_until_replaced(const AVCodecParameters& track, const AVPacket& packet) {
+  return packet.duration <= 0 &&
+         (track.codec_id == AV_CODEC_ID_HDMV_PGS_SUBTITLE || track.codec_id == AV_CODEC_ID_DVB_SUBTITLE);
 }
 
 }  // namespace reelay

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/media/libav/libav.hpp"
+#include "pipeline/media/libav/sound_shape.hpp"
+#include "pipeline/media/tracks/track_choice.hpp"
 
 namespace reelay {
 
@@ -16,6 +17,23 @@ struct SideTrack {
   AVRational time_base{};
   int disposition = 0;
   Tags tags;
+
+  /// A broadcast's sound has no header that binds it, so any packet may bring other channels or another rate.
+  bool describes_each_packet = false;
+  /// The most channels and the highest rate, if it is known to change. `parameters` tell how it begins.
+  std::optional<SoundShape> widest;
+  bool changes_rate = false;
+
+  bool is_sound() const { return parameters->codec_type == AVMEDIA_TYPE_AUDIO; }
+  SoundShape widest_shape() const { return widest.value_or(SoundShape(*parameters)); }
+};
+
+/// Says that the picture is 3D, or of 360 degrees.
+struct ViewTag {
+  std::string name;  ///< For messages.
+  AVPacketSideDataType type{};
+  std::vector<std::uint8_t> bytes;
+  bool fits_mp4 = true;
 };
 
 struct Chapter {
@@ -30,14 +48,26 @@ struct SideContent {
   std::vector<Chapter> chapters;
   Tags file_tags;
   Tags video_tags;
+  std::vector<ViewTag> view_tags;
+  double display_aspect = 1;  ///< Of the picture that they describe.
+  std::string reel;
   std::string timecode;  ///< Of the frame at `video_start`, or empty.
   double video_start = 0;
-  std::vector<std::string> left_out;  ///< Names of what no output can take.
+  std::vector<std::string> left_out;  ///< Names of what no output can take, perhaps with the reason.
   double start = 0;                   ///< Of the part that is read.
   std::optional<double> duration;
 };
 
 /// `origin` is the container's time at which the frames' clock is 0.
-SideContent survey_side_content(const AVFormatContext& input, const AVStream& video, double origin);
+SideContent survey_side_content(const AVFormatContext& input, const AVStream& video,
+                                const Companions& companions, double origin);
+SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream);
+/// Leaves out the sound whose rate and channels are still not known.
+void leave_out_silent_tracks(SideContent& content);
+
+/// Whether FFmpeg takes this PCM for another width than it has, which sounds as loud noise.
+bool is_misread_pcm(const AVFormatContext& input, AVStream& stream);
+/// Whether a subtitle is a picture without an end of its own.
+bool shows_until_replaced(const AVCodecParameters& track, const AVPacket& packet);
 
 }  // namespace reelay

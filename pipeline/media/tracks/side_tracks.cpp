@@ -4,19 +4,10 @@
 #include <utility>
 
 namespace reelay {
-namespace {
-
-std::size_t queued_bytes(const AVPacket& packet) { return sizeof packet + packet.size; }
-
-}  // namespace
 
 std::shared_ptr<SideTracks> SideTracks::make_twin() {
   const auto twin = twins_.emplace_back(std::make_shared<SideTracks>(content_));
-  for (std::size_t track = 0; track < queues_.size(); ++track) {
-    for (const AvPacket& packet : queues_[track])
-      twin->queues_[track].emplace_back(allocated(av_packet_clone(packet.get())));
-  }
-  twin->bytes_ = bytes_;
+  for (std::size_t track = 0; track < queues_.size(); ++track) queues_[track].copy_to(twin->queues_[track]);
   twin->complete_ = complete();
   return twin;
 }
@@ -26,29 +17,30 @@ void SideTracks::mark_complete() {
   for (const auto& twin : twins_) twin->mark_complete();
 }
 
-void SideTracks::push(AvPacket packet, const std::stop_token& stop) {
-  for (const auto& twin : twins_) twin->push(AvPacket(allocated(av_packet_clone(packet.get()))), stop);
+bool SideTracks::is_full() const {
+  constexpr std::size_t most_bytes = 32 << 20;
+  std::size_t bytes = 0;
+  for (const PacketQueue& queue : queues_) bytes += queue.bytes_in_memory();
+  return bytes >= most_bytes;
+}
+
+void SideTracks::push(AvPacket packet, const std::stop_token& /*stop*/) {
+  for (const auto& twin : twins_) twin->push(AvPacket(allocated(av_packet_clone(packet.get()))));
   const auto track = std::ranges::find(content_->tracks, packet->stream_index, &SideTrack::index);
   if (track == content_->tracks.end() || refusing_) return;
+  const std::scoped_lock drain_lock(drain_mutex_);
   {
-    constexpr std::size_t most_bytes = 32 << 20;
     const std::scoped_lock lock(mutex_);
-    bytes_ += queued_bytes(*packet);
-    queues_[track - content_->tracks.begin()].push_back(std::move(packet));
-    if (bytes_ < most_bytes) return;
-  }
-  // The writer begins with its first frame, which is usually on its way. If it is not, waiting would hang.
-  std::unique_lock lock(drain_mutex_);
-  if (!std::exchange(waited_for_drain_, true)) {
-    drain_set_.wait_for(lock, stop, std::chrono::seconds(2), [&] { return drain_ != nullptr; });
+    const bool full = is_full();
+    queues_[track - content_->tracks.begin()].push(std::move(packet), full && !drain_);
+    if (!full) return;
   }
   if (drain_) drain_();
 }
 
 void SideTracks::clear() {
   const std::scoped_lock lock(mutex_);
-  for (auto& queue : queues_) queue.clear();
-  bytes_ = 0;
+  for (PacketQueue& queue : queues_) queue = {};
 }
 
 void SideTracks::refuse_packets() {
@@ -62,7 +54,7 @@ std::optional<double> SideTracks::earliest() {
   for (std::size_t track = 0; track < queues_.size(); ++track) {
     if (queues_[track].empty()) continue;
     // A packet without a time has the lowest, so it goes at once.
-    const double time = to_seconds(queues_[track].front()->pts, content_->tracks[track].time_base);
+    const double time = to_seconds(queues_[track].front().pts, content_->tracks[track].time_base);
     earliest = std::min(time, earliest.value_or(time));
   }
   return earliest;
@@ -71,18 +63,14 @@ std::optional<double> SideTracks::earliest() {
 AvPacket SideTracks::take(std::size_t track, double until) {
   const std::scoped_lock lock(mutex_);
   auto& queue = queues_[track];
-  if (queue.empty() || to_seconds(queue.front()->pts, content_->tracks[track].time_base) > until)
+  if (queue.empty() || to_seconds(queue.front().pts, content_->tracks[track].time_base) > until)
     return nullptr;
-  AvPacket packet = std::move(queue.front());
-  queue.pop_front();
-  bytes_ -= queued_bytes(*packet);
-  return packet;
+  return queue.pop();
 }
 
 void SideTracks::set_overflow_drain(std::function<void()> drain) {
   const std::scoped_lock lock(drain_mutex_);
   drain_ = std::move(drain);
-  drain_set_.notify_all();
 }
 
 }  // namespace reelay

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,6 +8,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "pipeline/media/tracks/packet_queue.hpp"
 #include "pipeline/media/tracks/side_content.hpp"
 
 namespace reelay {
@@ -25,7 +24,8 @@ class SideTracks {
   std::shared_ptr<SideTracks> make_twin();
 
   /// Ignores packets of other streams. If very much is waiting, it has the writer take it on this thread.
-  void push(AvPacket packet, const std::stop_token& stop);
+  /// A writer begins with its first frame, and until then the rest waits on disk.
+  void push(AvPacket packet, const std::stop_token& stop = {});
   void clear();
   /// The reader has come to its end, and was not stopped on the way.
   void mark_complete();
@@ -41,22 +41,21 @@ class SideTracks {
   /// the function that it replaces is not running.
   void set_overflow_drain(std::function<void()> drain);
   bool complete() const { return complete_; }
-  void count_bad_packet() { ++bad_packets_; }
+  void count_bad_packets(std::int64_t count) { bad_packets_ += count; }
 
  private:
+  bool is_full() const;
+
   const std::shared_ptr<const SideContent> content_;
   std::vector<std::shared_ptr<SideTracks>> twins_;
   std::mutex mutex_;
-  std::vector<std::deque<AvPacket>> queues_;
-  std::size_t bytes_ = 0;
+  std::vector<PacketQueue> queues_;
   std::atomic<bool> refusing_ = false;
   std::atomic<bool> complete_ = false;
   std::atomic<std::int64_t> bad_packets_ = 0;
 
   std::mutex drain_mutex_;
-  std::condition_variable_any drain_set_;
   std::function<void()> drain_;
-  bool waited_for_drain_ = false;
 };
 
 }  // namespace reelay

@@ -12,19 +12,15 @@ extern "C" {
 
 #include "base/text.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/tracks/output_tags.hpp"
+#include "pipeline/media/tracks/sound_writers.hpp"
 
 namespace reelay {
 namespace {
 
-bool is_sound_track(const SideTrack& track) { return track.parameters->codec_type == AVMEDIA_TYPE_AUDIO; }
-
-bool has_property(const SideTrack& track, int property) {
+bool is_text(const SideTrack& track) {
   const AVCodecDescriptor* codec = avcodec_descriptor_get(track.parameters->codec_id);
-  return codec != nullptr && (codec->props & property) != 0;
-}
-
-void tell_dropped(const Notify& notify, const std::string& what, const ContainerKind& container) {
-  notify(fmt::format("dropped {}: {} cannot hold it", what, container.name()));
+  return codec != nullptr && (codec->props & AV_CODEC_PROP_TEXT_SUB) != 0;
 }
 
 /// The output begins with its first frame, unless sound comes before that.
@@ -62,51 +58,77 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
   const SideContent& content = tracks.content();
   const bool has_sound = options.audio_codec != "none" &&
                          muxer.kind().default_sound(false) != AV_CODEC_ID_NONE &&
-                         std::ranges::any_of(content.tracks, is_sound_track);
+                         std::ranges::any_of(content.tracks, &SideTrack::is_sound);
   span_ = choose_span(content, first_frame, has_sound);
-  add_tags(&muxer.context().metadata, content.file_tags);
-  add_tags(&video.metadata, content.video_tags);
   for (const SideTrack& track : content.tracks) {
     try {
-      const TrackJob job{track, span_, muxer};
-      writers_.push_back(is_sound_track(track) ? sound_writer(job, options, notify)
-                                               : other_writer(job, notify));
+      if (!takers_.contains(track.index)) add_track(track, options, notify);
     } catch (const Error& error) {
       if (error.fault() != Fault::input) throw;
       notify(fmt::format("dropped {}: {}", track.name, error.what()));
-      writers_.emplace_back();
     }
   }
   for (const std::string& name : content.left_out) notify("dropped " + name);
+  tell_if_subtitles_come_on(notify);
   add_chapters(notify);
   add_timecode(video.avg_frame_rate, input_rate, first_frame, notify);
+  add_input_tags(content, muxer, video, notify);
 }
 
-std::unique_ptr<TrackWriter> SideWriter::sound_writer(const TrackJob& job, const EncoderOptions& options,
-                                                      const Notify& notify) const {
-  const ContainerKind& container = muxer_.kind();
-  if (options.audio_codec == "none") return nullptr;
-  if (const AVCodec* named = named_sound_encoder(container, options))
-    return convert_sound(job, *named, notify);
-  const bool fits_rate = container.name() != "mxf" || job.track.parameters->sample_rate == 48'000;
-  // Newer versions of FFmpeg put PCM into MP4, where few players find it.
-  const bool plays = options.audio_codec == "copy" || container.name() != "mp4" ||
-                     av_get_exact_bits_per_sample(job.track.parameters->codec_id) == 0;
-  if (container.holds(job.track.parameters->codec_id) && fits_rate && plays) return copy_track(job);
-  if (options.audio_codec == "copy") {
-    throw Error(Fault::usage, fmt::format("{} cannot hold {} as it is; leave out --audio-codec to convert it",
-                                          container.name(), job.track.name));
+void SideWriter::add_track(const SideTrack& track, const EncoderOptions& options, const Notify& notify) {
+  const TrackJob job{track, span_, muxer_};
+  const SideTrack* right = right_of_mono_pair(tracks_.content(), track);
+  const bool joins = right != nullptr && options.audio_channels == 2;
+  std::vector<std::unique_ptr<TrackWriter>> made;
+  if (track.is_sound()) {
+    made = sound_writers(job, joins ? right : nullptr, options, notify);
+  } else if (auto writer = other_writer(job, notify)) {
+    made.push_back(std::move(writer));
   }
-  const AVCodec* encoder =
-      usual_encoder(container.default_sound(!has_property(job.track, AV_CODEC_PROP_LOSSY)));
-  if (encoder == nullptr) {
-    tell_dropped(notify, job.track.name, container);
-    return nullptr;
+  if (right != nullptr && !joins && !made.empty() && muxer_.kind().name() != "mxf" &&
+      !std::exchange(told_of_mono_pair_, true)) {
+    notify(fmt::format(
+        "{} and {} are mono, and a player takes only one; --audio-channels 2 joins them as stereo",
+        track.name, right->name));
   }
-  auto writer = convert_sound(job, *encoder, notify);
-  notify(fmt::format("{} is converted to {} for {}", job.track.name, avcodec_get_name(encoder->id),
-                     container.name()));
-  return writer;
+  for (auto& writer : made) {
+    takers_[track.index].push_back(writer.get());
+    if (joins) takers_[right->index].push_back(writer.get());
+    writers_.push_back(std::move(writer));
+  }
+}
+
+bool SideWriter::add_caption_track(const Notify& notify) {
+  const AVCodec* encoder = usual_encoder(muxer_.kind().default_subtitles());
+  if (encoder == nullptr) return false;
+  captions_ = {.name = "the captions",
+               .parameters = AvParameters(allocated(avcodec_parameters_alloc())),
+               .time_base = {1, 1000}};
+  captions_.parameters->codec_type = AVMEDIA_TYPE_SUBTITLE;
+  captions_.parameters->codec_id = AV_CODEC_ID_EIA_608;
+  caption_writer_ = writers_.emplace_back(convert_subtitles({captions_, span_, muxer_}, *encoder)).get();
+  tell_if_subtitles_come_on(notify);
+  return true;
+}
+
+void SideWriter::write_captions(std::span<const std::uint8_t> triplets, double seconds) {
+  AvPacket packet = new_packet();
+  succeed(av_new_packet(packet.get(), static_cast<int>(triplets.size())), "convert captions");
+  std::ranges::copy(triplets, packet->data);
+  packet->pts = to_ticks(seconds + span_.origin, captions_.time_base);
+  caption_writer_->write(std::move(packet));
+}
+
+void SideWriter::tell_if_subtitles_come_on(const Notify& notify) {
+  bool has_subtitles = false;
+  for (const AVStream* stream : std::span(muxer_.context().streams, muxer_.context().nb_streams)) {
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE) continue;
+    if ((stream->disposition & AV_DISPOSITION_DEFAULT) != 0) return;
+    has_subtitles = true;
+  }
+  if (has_subtitles && muxer_.kind().is_quicktime() && !std::exchange(told_of_subtitles_, true))
+    notify(
+        fmt::format("the subtitles were off, but in {} the first are on by default", muxer_.kind().name()));
 }
 
 std::unique_ptr<TrackWriter> SideWriter::other_writer(const TrackJob& job, const Notify& notify) const {
@@ -117,8 +139,7 @@ std::unique_ptr<TrackWriter> SideWriter::other_writer(const TrackJob& job, const
     return copy_track(job);
   }
   const AVCodec* encoder = usual_encoder(container.default_subtitles());
-  if (encoder != nullptr && has_property(job.track, AV_CODEC_PROP_TEXT_SUB))
-    return convert_subtitles(job, *encoder);
+  if (encoder != nullptr && is_text(job.track)) return convert_subtitles(job, *encoder);
   tell_dropped(notify, job.track.name, container);
   return nullptr;
 }
@@ -168,32 +189,40 @@ void SideWriter::write_until(double seconds) {
   constexpr double step = 0.25;
   while (true) {
     const std::optional<double> earliest = tracks_.earliest();
-    if (!earliest || *earliest > seconds + span_.origin) return;
-    for (std::size_t track = 0; track < writers_.size(); ++track) {
+    if (!earliest || *earliest > seconds + span_.origin) break;
+    for (std::size_t track = 0; track < tracks_.content().tracks.size(); ++track) {
       while (AvPacket packet = tracks_.take(track, std::min(*earliest + step, seconds + span_.origin))) {
-        if (writers_[track] && !writers_[track]->write(std::move(packet))) tracks_.count_bad_packet();
+        bool whole = true;
+        for (TrackWriter* writer : takers_[packet->stream_index])
+          whole = writer->write(AvPacket(allocated(av_packet_clone(packet.get())))) && whole;
+        if (!whole) tracks_.count_bad_packets(1);
       }
     }
   }
+  if (seconds < 0) return;
+  for (const auto& writer : writers_) writer->reach_origin();
 }
 
 void SideWriter::finish(double video_end) {
   // A reader that was stopped has read sound for frames that never came.
   if (!tracks_.complete()) span_.end = std::min(span_.end, span_.origin + video_end);
   write_until(INFINITY);
-  for (const auto& writer : writers_) {
-    if (writer) writer->finish();
-  }
+  for (const auto& writer : writers_) writer->finish();
 }
 
 void name_all_as_dropped(const SideContent& content, const ContainerKind& container,
                          const EncoderOptions& options, const Notify& notify) {
   for (const SideTrack& track : content.tracks) {
-    if (!is_sound_track(track) || options.audio_codec != "none") tell_dropped(notify, track.name, container);
+    if (!track.is_sound() || options.audio_codec != "none") tell_dropped(notify, track.name, container);
   }
   for (const std::string& name : content.left_out) notify("dropped " + name);
   if (!content.chapters.empty()) tell_dropped(notify, "the list of chapters", container);
   if (!content.timecode.empty()) tell_dropped(notify, "the timecode", container);
+  if (!content.reel.empty()) tell_dropped(notify, "the name of the reel", container);
+  for (const ViewTag& tag : content.view_tags) tell_dropped(notify, tag.name, container);
+  if (!content.file_tags.empty())
+    notify(
+        fmt::format("dropped {}: {} has no place for that", tags_text(content.file_tags), container.name()));
 }
 
 }  // namespace reelay

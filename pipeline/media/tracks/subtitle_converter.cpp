@@ -42,29 +42,44 @@ class SubtitleConverter : public TrackWriter {
     succeed(avcodec_parameters_from_context(stream_.codecpar, encoder_.get()), "describe the subtitles");
   }
 
-  bool write(AvPacket packet) override {
-    if (packet->size == 0 || !fit_subtitle(*packet, job_.track.time_base, job_.span)) return true;
+  bool write(AvPacket packet) override { return packet->size == 0 || convert(*packet); }
+
+  void finish() override {
+    if (is_captions()) convert(*new_packet());
+  }
+
+ private:
+  /// They are typed a few letters a frame, so only their decoder knows when one begins and ends.
+  bool is_captions() const { return decoder_->codec_id == AV_CODEC_ID_EIA_608; }
+
+  bool convert(AVPacket& packet) {
+    const AVRational tick = job_.track.time_base;
+    if (!is_captions() && !fit_subtitle(packet, tick, job_.span)) return true;
     AVSubtitle subtitle{};
     const std::unique_ptr<AVSubtitle, decltype(&avsubtitle_free)> release(&subtitle, avsubtitle_free);
     int decoded = 0;
-    if (avcodec_decode_subtitle2(decoder_.get(), &subtitle, &decoded, packet.get()) < 0) return false;
+    if (avcodec_decode_subtitle2(decoder_.get(), &subtitle, &decoded, &packet) < 0) return false;
     if (decoded == 0 || subtitle.num_rects == 0) return true;
+    if (is_captions()) {
+      packet.pts = av_rescale_q(subtitle.pts, {1, AV_TIME_BASE}, tick);
+      packet.duration = av_rescale_q(subtitle.end_display_time, {1, 1000}, tick);
+      if (!fit_subtitle(packet, tick, job_.span)) return true;
+    }
 
     constexpr int markup_bytes = 4096;
     AvPacket converted = new_packet();
-    succeed(av_new_packet(converted.get(), 8 * std::min(packet->size, 1 << 20) + markup_bytes),
+    succeed(av_new_packet(converted.get(), 8 * std::min(packet.size, 1 << 20) + markup_bytes),
             "convert a subtitle");
     subtitle.start_display_time = 0;
     const int size = avcodec_encode_subtitle(encoder_.get(), converted->data, converted->size, &subtitle);
     if (size <= 0) return size == 0;
     av_shrink_packet(converted.get(), size);
-    converted->pts = converted->dts = packet->pts;
-    converted->duration = packet->duration;
+    converted->pts = converted->dts = packet.pts;
+    converted->duration = packet.duration;
     job_.muxer.write(stream_, std::move(converted), job_.track.time_base);
     return true;
   }
 
- private:
   TrackJob job_;
   AvCodec decoder_;
   AvCodec encoder_;

@@ -1,5 +1,7 @@
 #include "pipeline/media/tracks/track_writer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace reelay {
@@ -23,6 +25,17 @@ AVStream& TrackJob::add_stream(AVRational time_base) const {
     tags["language"] = quicktime_language(tags["language"]);
   add_tags(&stream.metadata, tags);
   return stream;
+}
+
+AVStream& TrackJob::add_copied_stream() const {
+  AVStream& stream = add_stream(track.time_base);
+  succeed(avcodec_parameters_copy(stream.codecpar, track.parameters.get()), "copy a track");
+  stream.codecpar->codec_tag = 0;
+  return stream;
+}
+
+void tell_dropped(const Notify& notify, const std::string& what, const ContainerKind& container) {
+  notify(fmt::format("dropped {}: {} cannot hold it", what, container.name()));
 }
 
 bool fit_subtitle(AVPacket& packet, AVRational time_base, const OutputSpan& span) {

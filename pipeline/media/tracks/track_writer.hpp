@@ -25,6 +25,8 @@ class TrackWriter {
   virtual ~TrackWriter() = default;
   /// The packet is on the frames' clock. False if it is damaged.
   virtual bool write(AvPacket packet) = 0;
+  /// All that comes before the output's start has been given to `write`.
+  virtual void reach_origin() {}
   virtual void finish() {}
 };
 
@@ -36,12 +38,15 @@ struct TrackJob {
 
   /// With the track's tags and disposition.
   AVStream& add_stream(AVRational time_base) const;
+  /// With its parameters too.
+  AVStream& add_copied_stream() const;
 };
 
 // Each adds a stream to the muxer, unless it throws.
-std::unique_ptr<TrackWriter> copy_track(const TrackJob& job);
-std::unique_ptr<TrackWriter> convert_sound(const TrackJob& job, const AVCodec& encoder, const Notify& notify);
+std::unique_ptr<TrackWriter> copy_track(const TrackJob& job);  ///< Subtitles or an attachment.
 std::unique_ptr<TrackWriter> convert_subtitles(const TrackJob& job, const AVCodec& encoder);
+
+void tell_dropped(const Notify& notify, const std::string& what, const ContainerKind& container);
 
 /// Moves a subtitle into the span, and shortens it to fit. False if it lies outside.
 bool fit_subtitle(AVPacket& packet, AVRational time_base, const OutputSpan& span);

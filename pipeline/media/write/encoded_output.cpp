@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+
 #include <cmath>
 #include <mutex>
 #include <optional>
 
+#include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/tracks/side_writer.hpp"
+#include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/frame_output.hpp"
 #include "pipeline/media/write/video_encoder.hpp"
 
@@ -12,9 +16,11 @@ namespace {
 class EncodedOutput : public FrameOutput {
  public:
   EncodedOutput(const OutputJob& job, const OutputPlan& plan, const Frame& first)
-      : side_tracks_(job.container.is_still() ? nullptr : job.side_tracks),
-        encoder_(plan, job.container, job.options, job.frame_rate, first,
-                 [this](AvPacket packet) { write_video(std::move(packet)); }),
+      : job_(job),
+        side_tracks_(job.container.is_still() ? nullptr : job.side_tracks),
+        encoder_(
+            plan, job.container, job.options, job.frame_rate, first,
+            [this](AvPacket packet) { write_video(std::move(packet)); }, job.notify),
         muxer_(job.container, job.file),
         video_(muxer_.add_stream()),
         origin_(first.time.seconds()) {
@@ -24,6 +30,9 @@ class EncodedOutput : public FrameOutput {
                     .emplace(*side_tracks_, muxer_, video_, origin_, job.input_rate, job.options, job.notify)
                     .origin();
     }
+    if (side_writer_ && notes_of(first).captions.log && !encoder_.carries_captions())
+      captions_become_text_ = side_writer_->add_caption_track(job.notify);
+    tell_if_profile_is_lost(first);
     muxer_.begin();
     if (side_tracks_ == nullptr) return;
     side_tracks_->set_overflow_drain([this] {
@@ -37,16 +46,90 @@ class EncodedOutput : public FrameOutput {
   EncodedOutput& operator=(const EncodedOutput&) = delete;
 
   double origin() const override { return origin_; }
-  void write(const Frame& frame, double seconds) override { encoder_.encode(frame, seconds); }
+
+  void write(const Frame& frame, double seconds) override {
+    if (!encoder_.counts_frames() || job_.container.is_still()) return encode(frame, seconds);
+    reach_slot(seconds, latest_ ? *latest_ : frame);
+    latest_ = frame;
+    latest_->time.duration = 0;
+    if (slots_until(seconds) > -slot_tolerance) return fill_slot(*latest_);
+    tell_of_even_rate();
+  }
 
   void finish(double end) override {
     stop_draining();
+    if (latest_) reach_slot(end, *latest_);
+    if (captions_.has_waiting_text())
+      job_.notify("dropped the last captions: the frames are too few to carry them");
     encoder_.finish();
     if (side_writer_) side_writer_->finish(end);
     muxer_.finish();
+    if (muxer_.refused_packets() == 0 || side_tracks_ == nullptr) return;
+    side_tracks_->count_bad_packets(muxer_.refused_packets());
+    job_.notify(fmt::format("left out sound that {} refused: {}", job_.container.name(), muxer_.refusal()));
   }
 
  private:
+  /// In frames. More than half, so that times which wobble around a half do not repeat and drop in turn.
+  static constexpr double slot_tolerance = 0.75;
+
+  double slots_until(double seconds) const {
+    return seconds / av_q2d(encoder_.time_base()) - static_cast<double>(next_slot_);
+  }
+
+  void fill_slot(const Frame& frame) { encode(frame, to_seconds(next_slot_++, encoder_.time_base())); }
+
+  /// Passes the slots before this time, with a frame in each if the container has no other way to say a
+  /// pause.
+  void reach_slot(double seconds, Frame shown) {
+    if (slots_until(seconds) <= slot_tolerance) return;
+    if (!job_.container.has_fixed_rate() ||
+        slots_until(seconds) * av_q2d(encoder_.time_base()) > longest_silence) {
+      next_slot_ = to_ticks(seconds, encoder_.time_base());
+      return;
+    }
+    tell_of_even_rate();
+    shown.time.duration = 0;
+    while (slots_until(seconds) > 0.5) fill_slot(shown);
+  }
+
+  void tell_of_even_rate() {
+    if (std::exchange(told_of_rate_, true)) return;
+    job_.notify(fmt::format(
+        "this {} has a steady {:g} frames a second, so frames are repeated or dropped to keep the length",
+        job_.container.name(), av_q2d(av_inv_q(encoder_.time_base()))));
+  }
+
+  void encode(const Frame& frame, double seconds) {
+    captions_.collect(notes_of(frame).captions);
+    if (encoder_.carries_captions()) return encoder_.encode(frame, seconds, captions_.take_for_frame());
+    if (captions_.has_waiting_text() && !job_.container.is_still() &&
+        !std::exchange(told_of_captions_, true)) {
+      job_.notify(fmt::format(
+          captions_become_text_
+              ? fmt::runtime("{} carries no captions, so those of the first channel become subtitles")
+              : fmt::runtime("dropped the captions: {} does not carry them"),
+          avcodec_get_name(video_.codecpar->codec_id)));
+    }
+    for (auto triplets = captions_.take_for_frame(); !triplets.empty();
+         triplets = captions_.take_for_frame()) {
+      const std::scoped_lock lock(muxer_mutex_);
+      if (captions_become_text_) side_writer_->write_captions(triplets, seconds);
+    }
+    encoder_.encode(frame, seconds, {});
+  }
+
+  void tell_if_profile_is_lost(const Frame& first) const {
+    const AVCodecParameters& video = *video_.codecpar;
+    // MP4 and MOV have either the tags or the profile.
+    const bool is_tagged =
+        video.color_primaries != AVCOL_PRI_UNSPECIFIED && video.color_trc != AVCOL_TRC_UNSPECIFIED;
+    const bool is_kept = job_.container.is_quicktime() || video.codec_id == AV_CODEC_ID_PNG ||
+                         video.codec_id == AV_CODEC_ID_MJPEG;
+    if (notes_of(first).side_data.contains(AV_FRAME_DATA_ICC_PROFILE) && !is_kept && !is_tagged)
+      tell_dropped(job_.notify, "the colour profile", job_.container);
+  }
+
   void stop_draining() {
     if (side_tracks_ != nullptr) side_tracks_->set_overflow_drain(nullptr);
   }
@@ -58,6 +141,7 @@ class EncodedOutput : public FrameOutput {
     muxer_.write(video_, std::move(packet), encoder_.time_base());
   }
 
+  OutputJob job_;
   SideTracks* side_tracks_;
   VideoEncoder encoder_;
   std::mutex muxer_mutex_;  ///< The reader's thread writes too, when the side tracks overflow.
@@ -65,6 +149,13 @@ class EncodedOutput : public FrameOutput {
   AVStream& video_;
   std::optional<SideWriter> side_writer_;
   double origin_;
+
+  std::optional<Frame> latest_;  ///< Kept only where frames have slots instead of times.
+  std::int64_t next_slot_ = 0;
+  CaptionQueue captions_;
+  bool captions_become_text_ = false;
+  bool told_of_rate_ = false;
+  bool told_of_captions_ = false;
 };
 
 }  // namespace

@@ -37,6 +37,7 @@ struct Dialect {
 
 constexpr auto dialects = std::to_array<Dialect>({
     {"libx26", "crf", 51, "preset", {}},
+    {"av1_nvenc", "cq", 63, "preset", {"p1", "p1", "p2", "p3", "p3", "p4", "p5", "p6", "p7", "p7"}},
     {"_nvenc", "cq", 51, "preset", {"p1", "p1", "p2", "p3", "p3", "p4", "p5", "p6", "p7", "p7"}},
     {"libvpx", "crf", 63, "cpu-used", {"8", "6", "5", "4", "3", "2", "1", "1", "0", "0"}},
     {"libaom", "crf", 63, "cpu-used", {"8", "8", "7", "6", "5", "4", "3", "2", "1", "0"}},
@@ -99,8 +100,20 @@ void set_quantiser(AVCodecContext& codec, double quantiser) {
   codec.qmin = 1;
 }
 
-void set_quality(AVCodecContext& codec, const EncoderOptions& options) {
+/// FFmpeg would give it 2 Mb/s at any size. These are the defaults of x264, x265 and SVT-AV1.
+std::optional<double> default_nvenc_quality(const AVCodec& encoder, const EncoderOptions& options) {
+  const auto is_set = [&](std::string_view key) { return !option_value(options, key).empty(); };
+  const std::string control = option_value(options, "rc");
+  if (options.bitrate || std::ranges::any_of(std::array{"b", "qp", "cq", "cbr"}, is_set) ||
+      (!control.empty() && control != "vbr") || option_value(options, "tune") == "lossless") {
+    return std::nullopt;
+  }
+  return encoder.id == AV_CODEC_ID_H264 ? 23 : encoder.id == AV_CODEC_ID_HEVC ? 28 : 35;
+}
+
+void set_quality(AVCodecContext& codec, EncoderOptions options) {
   const AVCodec& encoder = *codec.codec;
+  if (is_nvenc(encoder) && !options.crf) options.crf = default_nvenc_quality(encoder, options);
   if (options.bitrate) codec.bit_rate = *options.bitrate;
   if (!options.crf) {
     // These have no default of their own, and FFmpeg's 200 kb/s ruins any picture.
@@ -204,6 +217,8 @@ AvCodec configure_encoder(const AVCodec& encoder, const EncoderOptions& options,
                : pixel_format == AV_PIX_FMT_YUV422P10 ? "dnxhr_hqx"
                                                       : "dnxhr_444");
   }
+  if (is_nvenc(encoder) && options.device) set_user_option(*codec, "gpu", std::to_string(*options.device));
+  try_option(*codec, "a53cc", "1");  // Captions, which not every encoder keeps by default.
   set_quality(*codec, options);
   if (!options.speed.empty()) set_speed(*codec, lower_case(options.speed));
   for (const auto& [key, value] : options.options) set_user_option(*codec, key, value);

@@ -36,6 +36,9 @@ PixelFormat wanted_pixels(const AVCodec& encoder, const EncoderOptions& options,
   if (!for_delivery || offer.layout_requested) return pixels;
   constexpr int deepest_played = 10;
   if (pixels.model != Model::yuv) pixels.depth = std::min(pixels.depth, deepest_played);
+  // Only the newest GPUs take more for H.264.
+  if (is_nvenc(encoder) && encoder.id == AV_CODEC_ID_H264 && option_value(options, "profile") != "high10")
+    pixels.depth = 8;
   pixels.model = Model::yuv;
   pixels.chroma_step = {2, 2};
   return pixels;
@@ -157,6 +160,13 @@ void fit_size(FrameFormat& format, const AVCodec& encoder, const Notify& notify)
   }
 }
 
+/// Null for primaries that are close to those of sRGB.
+const char* wide_gamut_name(Primaries primaries) {
+  const auto code = static_cast<AVColorPrimaries>(primaries);
+  if (code == AVCOL_PRI_SMPTE431 || code == AVCOL_PRI_SMPTE432) return "P3";
+  return code == AVCOL_PRI_BT2020 ? "BT.2020" : nullptr;
+}
+
 void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, const ChainOutput& offer,
                     const Notify& notify) {
   const PixelFormat& before = offer.format.pixels;
@@ -177,6 +187,15 @@ void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, cons
              to_string(format.color.matrix) != to_string(default_matrix(format.size))) {
     notify(fmt::format("y4m has no matrix tag: the pixels are {}, but readers will assume {}",
                        to_string(format.color.matrix), to_string(default_matrix(format.size))));
+  }
+  const bool fits_png = png_tags_any_primaries || format.color.primaries == Primaries::bt2020;
+  const bool tags_primaries =
+      plan.encoder != nullptr && (!container.is_still() || (plan.encoder->id == AV_CODEC_ID_PNG && fits_png));
+  if (const char* gamut = wide_gamut_name(format.color.primaries);
+      gamut != nullptr && !tags_primaries && !format.color.is_hdr()) {
+    notify(fmt::format(
+        "{} has no tag for the primaries: the pixels stay {}, and look dull where that is not known", holder,
+        gamut));
   }
   if (format.fields != FieldOrder::progressive && plan.encoder != nullptr &&
       !codes_fields(*plan.encoder, format)) {

@@ -8,6 +8,7 @@
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/encoder_settings.hpp"
 
 namespace reelay {
@@ -51,21 +52,33 @@ void set_interlacing(AVCodecContext& codec, const FrameFormat& format) {
     codec.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
-[[noreturn]] void refuse_encoder(const AVCodec& encoder, const FrameFormat& format, int result) {
+bool takes_captions(const AVCodecContext& codec) {
+  return av_opt_find(const_cast<AVCodecContext*>(&codec), "a53cc", nullptr, 0, AV_OPT_SEARCH_CHILDREN) !=
+         nullptr;
+}
+
+/// `warnings` are what the encoder has said while it tried.
+[[noreturn]] void refuse_encoder(const AVCodec& encoder, const FrameFormat& format, int result,
+                                 const std::vector<std::string>& warnings) {
   const std::string picture = fmt::format("{} {}", to_string(format.size), to_string(format.pixels));
   if (is_nvenc(encoder)) {
-    // Drivers report their limit on sessions as "out of memory (10)" or "incompatible client key (21)".
     const std::string cause = cause_of(result);
+    // Drivers report their limit on sessions as "out of memory (10)" or "incompatible client key (21)".
     if (cause.starts_with("OpenEncodeSessionEx") &&
         (cause.find("(10)") != std::string::npos || cause.find("(21)") != std::string::npos)) {
       throw EncoderBusy(fmt::format("NVENC takes no further encoder for now: {}", cause));
     }
+    // A GPU that has an encoder says what that lacks only in a warning.
+    if (!warnings.empty() && cause.starts_with("No capable devices"))
+      throw Error(Fault::usage,
+                  fmt::format("this GPU's NVENC cannot encode {}; {}", picture, warnings.back()));
+    const bool lacks_encoder =
+        cause.starts_with("OpenEncodeSessionEx") || cause.starts_with("No capable devices");
     throw Error(
         Fault::usage,
-        fmt::format(
-            "NVENC is not available here for {} ({}); {} needs an NVIDIA GPU that has an encoder, which "
-            "A100 and H100 lack. Leave out --codec to encode in software",
-            picture, cause, encoder.name));
+        fmt::format("NVENC is not available here for {} ({}){}. Leave out --codec to encode in software",
+                    picture, cause,
+                    lacks_encoder ? "; it needs a GPU that has an encoder, which A100 and H100 lack" : ""));
   }
   throw Error(
       result == AVERROR(ENOMEM) ? Fault::runtime : Fault::usage,
@@ -76,11 +89,17 @@ void set_interlacing(AVCodecContext& codec, const FrameFormat& format) {
 
 VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& container,
                            const EncoderOptions& options, Ratio frame_rate, const Frame& first,
-                           Consumer consumer)
-    : codec_(configure_encoder(*plan.encoder, options, plan.pixel_format, notes_of(first))),
+                           Consumer consumer, Notify notify)
+    : notify_(std::move(notify)),
+      warnings_(*plan.encoder,
+                [this](const std::string& line) {
+                  early_warnings_ ? early_warnings_->push_back(line) : notify_(line);
+                }),
+      codec_(configure_encoder(*plan.encoder, options, plan.pixel_format, notes_of(first))),
       is_quicktime_(container.is_quicktime()),
       consumer_(std::move(consumer)) {
   const FrameFormat& format = plan.facts.format;
+  codec_->opaque = warnings_.opaque();
   codec_->width = format.size.width;
   codec_->height = format.size.height;
   codec_->sample_aspect_ratio = to_av(format.pixel_aspect);
@@ -89,9 +108,22 @@ VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& containe
   set_color_tags(*codec_, format, container.is_still());
   set_interlacing(*codec_, format);
   if ((container.muxer().flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  for (const auto& [type, bytes] : notes_of(first).side_data) announce_side_data(*codec_, type, bytes);
   listen_to_libav();
   const int result = avcodec_open2(codec_.get(), plan.encoder, nullptr);
-  if (result < 0) refuse_encoder(*plan.encoder, format, result);
+  if (result < 0) refuse_encoder(*plan.encoder, format, result, *early_warnings_);
+  // The encoder's threads have no frame to warn of yet.
+  std::ranges::for_each(std::exchange(early_warnings_, std::nullopt).value(), notify_);
+  if (is_nvenc(*plan.encoder) && !nvenc_times_its_packets && codec_->codec_id != AV_CODEC_ID_AV1) {
+    const std::int64_t period = av_rescale_q(1, av_inv_q(codec_->framerate), codec_->time_base);
+    decoding_times_.emplace();
+    for (int lead = codec_->has_b_frames; lead > 0; --lead)
+      decoding_times_->push_back(-lead * std::max<std::int64_t>(period, 1));
+  }
+}
+
+bool VideoEncoder::carries_captions() const {
+  return takes_captions(*codec_) || std::string_view(codec_->codec->name) == "libx265";
 }
 
 void VideoEncoder::describe(AVStream& stream, const Frame& first) const {
@@ -110,7 +142,8 @@ void VideoEncoder::describe(AVStream& stream, const Frame& first) const {
   }
 }
 
-void VideoEncoder::encode(const Frame& frame, double seconds) {
+void VideoEncoder::encode(const Frame& frame, double seconds, std::span<const std::uint8_t> captions) {
+  const bool is_first = last_time_ < 0;
   const AvFrame picture = wrap(frame);
   picture->pts = last_time_ = std::max(to_ticks(seconds, codec_->time_base), last_time_ + 1);
   const double lasts = frame.time.duration > 0 ? to_seconds(frame.time.duration, to_av(frame.time.tick))
@@ -126,6 +159,18 @@ void VideoEncoder::encode(const Frame& frame, double seconds) {
   if ((codec_->flags & AV_CODEC_FLAG_INTERLACED_DCT) != 0) set_field_order(*picture, frame.format.fields);
   for (const auto& [type, bytes] : notes_of(frame).side_data) {
     std::ranges::copy(bytes, allocated(av_frame_new_side_data(picture.get(), type, bytes.size()))->data);
+  }
+  if (!captions.empty() && takes_captions(*codec_)) {
+    std::ranges::copy(
+        captions,
+        allocated(av_frame_new_side_data(picture.get(), AV_FRAME_DATA_A53_CC, captions.size()))->data);
+  } else if (!captions.empty()) {
+    captions_[last_time_].assign(captions.begin(), captions.end());
+  }
+  if (decoding_times_) {
+    // Those that lead up to the first frame are counted back from it.
+    for (std::int64_t& lead : *decoding_times_) lead += is_first ? last_time_ : 0;
+    decoding_times_->push_back(last_time_);
   }
   send(picture.get());
 }
@@ -159,6 +204,11 @@ void VideoEncoder::send(const AVFrame* picture) {
     result = avcodec_receive_packet(codec_.get(), packet.get());
     if (result < 0) break;
     if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
+    if (const auto known = captions_.extract(packet->pts)) add_captions_to_hevc(*packet, known.mapped());
+    if (decoding_times_ && !decoding_times_->empty()) {
+      packet->dts = decoding_times_->front();
+      decoding_times_->pop_front();
+    }
     consumer_(std::move(packet));
   }
   if (result != AVERROR(EAGAIN) && result != AVERROR_EOF) {

@@ -7,6 +7,7 @@
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
+#include "pipeline/media/tracks/sound_writers.hpp"
 #include "pipeline/media/write/encoder_settings.hpp"
 #include "pipeline/media/write/frame_output.hpp"
 
@@ -20,7 +21,7 @@ Notify or_silence(Notify notify) {
 ContainerKind checked_container(const OutputName& output, const EncoderOptions& options) {
   listen_to_libav();
   ContainerKind container(output, options);
-  named_sound_encoder(container, options);
+  check_sound_options(container, options);
   const auto try_depth = [&](int depth) {
     const FrameFormat picture{.size = {1920, 1080}, .pixels = PixelFormat::yuv({2, 2}, depth)};
     configure_encoder(choose_video_encoder(container, options, picture), options, AV_PIX_FMT_NONE);

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <vector>
 
+#include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/tracks/side_writer.hpp"
+#include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/frame_output.hpp"
 
 namespace reelay {
@@ -34,6 +36,8 @@ class Y4mOutput : public FrameOutput {
   Y4mOutput(const OutputJob& job, const Frame& first) : job_(job), origin_(first.time.seconds()) {
     if (job.side_tracks != nullptr)
       name_all_as_dropped(job.side_tracks->content(), job.container, job.options, job.notify);
+    if (notes_of(first).side_data.contains(AV_FRAME_DATA_ICC_PROFILE))
+      tell_dropped(job.notify, "the colour profile", job.container);
     const std::string header = y4m_header(first.format, job.frame_rate);
     job.file.write(std::as_bytes(std::span(header)));
   }
@@ -45,6 +49,12 @@ class Y4mOutput : public FrameOutput {
         !std::exchange(told_of_rate_, true)) {
       job_.notify(fmt::format("y4m has one frame rate, so the uneven frame times become {:g} a second",
                               job_.frame_rate.value()));
+    }
+    if (!told_of_captions_) {
+      captions_.collect(notes_of(frame).captions);
+      told_of_captions_ = captions_.has_waiting_text();
+      if (told_of_captions_) job_.notify("dropped the captions: y4m does not carry them");
+      captions_.take_for_frame();
     }
     static constexpr std::string_view marker = "FRAME\n";
     pieces_.assign(1, std::as_bytes(std::span(marker)));
@@ -66,6 +76,8 @@ class Y4mOutput : public FrameOutput {
   double origin_;
   std::int64_t frames_ = 0;
   bool told_of_rate_ = false;
+  CaptionQueue captions_;
+  bool told_of_captions_ = false;
   std::vector<std::span<const std::byte>> pieces_;
 };
 

@@ -29,9 +29,11 @@ TEST(JobOptions, EachPrintsWhatItReads) {
   std::istringstream line(
       "--start 1e-05 --duration 3723.5 --input-color bt601:full --camera-mode 1280x720@29.97:mjpeg --mic "
       "hw:1 "
-      "--decoder nvdec --overwrite --codec libx265 --crf 0 --bitrate 2500000 --speed slow --encoder-option "
+      "--program 7 --video-track 0 --audio-tracks 4,3 --decoder nvdec --overwrite --codec libx265 --crf 0 "
+      "--bitrate 2500000 --speed slow --encoder-option "
       "b=1=2 "
-      "--encoder-option a= --audio-codec none --container mkv --ladder 360,720 --mode stream --fuse off "
+      "--encoder-option a= --audio-codec none --audio-channels 2 --audio-bitrate 96000 --container mkv "
+      "--ladder 360,720 --mode stream --fuse off "
       "--lanes 2");
   for (std::string word; line >> word;) arguments.push_back(word);
   for (const JobOption& row : job_options()) EXPECT_THAT(arguments, testing::Contains("--" + row.name));

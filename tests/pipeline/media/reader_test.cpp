@@ -114,10 +114,20 @@ TEST_F(Reader, GivesUpOnASilentPipeWhenStopped) {
   EXPECT_THAT([&] { opened.get(); }, ThrowsMessage<Error>(HasSubstr("stopped")));
 }
 
-/// Answers one connection on this machine with the start of a reply, and then says nothing.
+TEST_F(Reader, NoticesAFileThatShrinks) {
+  MediaReader reader(InputName(clip("in.y4m", 100)), {}, nullptr, {});
+  std::string header;
+  std::getline(std::ifstream(path("in.y4m")), header);
+  const std::size_t frame_bytes = (std::filesystem::file_size(path("in.y4m")) - header.size() - 1) / 100;
+  std::filesystem::resize_file(path("in.y4m"), header.size() + 1 + 60 * frame_bytes);
+  EXPECT_EQ(read_all(reader).size(), 60);
+  EXPECT_TRUE(reader.damage().ended_early);
+}
+
+/// Answers one connection on this machine with the start of a reply, and then says nothing, or drips.
 class StallingServer {
  public:
-  explicit StallingServer(std::string reply) {
+  explicit StallingServer(std::string reply, bool drips = false) {
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t length = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -125,9 +135,13 @@ class StallingServer {
                   ::getsockname(listener_.get(), generic, &length),
               0);
     url_ = fmt::format("tcp://127.0.0.1:{}", ntohs(address.sin_port));
-    thread_ = std::jthread([this, reply = std::move(reply)] {
+    thread_ = std::jthread([this, reply = std::move(reply), drips](const std::stop_token& stop) {
       peer_ = Descriptor(::accept(listener_.get(), nullptr, nullptr));
       ::send(peer_.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
+      while (drips && !stop.stop_requested()) {
+        ::send(peer_.get(), "G", 1, MSG_NOSIGNAL);
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      }
     });
   }
 
@@ -150,9 +164,9 @@ TEST_F(Reader, TimesOutOnAStalledNetwork) {
       ThrowsMessage<Error>(HasSubstr("timed out")));
 }
 
-TEST_F(Reader, KeepsWhatCameBeforeTheNetworkStalled) {
+TEST_F(Reader, KeepsWhatCameBeforeTheNetworkSlowedToADrip) {
   std::ifstream file(clip("in.ts", 25));
-  const StallingServer stalls({std::istreambuf_iterator<char>(file), {}});
+  const StallingServer stalls({std::istreambuf_iterator<char>(file), {}}, /*drips=*/true);
   std::string told;
   MediaReader reader(InputName(stalls.url()), {.network_timeout = std::chrono::seconds(2)}, nullptr,
                      [&](const std::string& line) { told += line; });
