@@ -126,7 +126,7 @@ int report_failure(const Arguments& arguments, Fault fault, const std::string& c
   print_message(message);
   try {
     if (std::ranges::count(arguments, "--json") > 0) print_json({{"status", status}, {"error", message}});
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     return status;  // Standard output is gone, and the first failure is the one to report.
   }
   return status;
