@@ -39,6 +39,14 @@ def test_no_channel_without_a_label_is_taken_for_a_subwoofer(reelay, ffmpeg, cou
     assert ("each pair becomes a track" in said) == (len(tracks) > 1)
 
 
+@pytest.mark.parametrize("layout, codec", [("quad", "flac"), ("3.0", "flac"), ("5.1", "pcm_s16le")])
+def test_pcm_with_unusual_speakers_keeps_them_in_matroska(reelay, ffmpeg, layout, codec):
+    ffmpeg(*numbered(2), *tones(layout), *H264, "-c:a", "pcm_s16le", "in.avi")
+    reelay("convert", "in.avi", "-o", "out.mkv", *FAST)
+    (track,) = Film("out.mkv").tracks("audio")
+    assert (track["codec_name"], track.get("channel_layout", "5.1")) == (codec, layout)
+
+
 def test_six_channels_without_labels_are_5_1_aloud(reelay, ffmpeg):
     ffmpeg(*numbered(2), *tones(6), *H264, "-c:a", "pcm_s16le", "in.mkv")
     assert "channel 4 keeps only its bass" in reelay("convert", "in.mkv", "-o", "out.mp4", *FAST).stderr

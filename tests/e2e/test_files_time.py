@@ -145,6 +145,13 @@ def test_uneven_frames_keep_their_moments_at_a_fixed_rate(reelay, ffmpeg, output
     assert reelay.json("convert", "in.mkv", "-o", "out.y4m")["frames"] == len(Film("out.y4m").times) == 18
 
 
+def test_mxf_gets_the_nearest_rate_that_it_knows(reelay, ffmpeg):
+    ffmpeg(*numbered(17, 17), *H264, "in.mp4")
+    reelay("convert", "in.mp4", "-o", "out.mxf")
+    film = Film("out.mxf")
+    assert (film.video["r_frame_rate"], len(film.times), set(film.numbers)) == ("24000/1001", 24, set(range(17)))
+
+
 @pytest.mark.parametrize("name, phase", [("in.vob", 0), ("in.ts", 1), ("in.mkv", 2), ("in.m2v", 1)])
 def test_soft_telecine_gives_the_films_even_frames(reelay, ffmpeg, name, phase):
     data = bytearray(ffmpeg(*numbered(24, "24000/1001"), "-bf", "0", "-q:v", "1", "-f", "mpeg2video", "-"))

@@ -24,6 +24,8 @@ class PacketRouter {
   /// Another one after `rewind`.
   const Demuxer& demuxer() const { return *demuxer_; }
   const std::shared_ptr<SideTracks>& side_tracks() const { return side_tracks_; }
+  /// The container's time at which the frames' clock is 0.
+  double origin() const { return clock_.origin(); }
   bool has_times() const;
   bool is_broadcast() const;
   Damage damage() const;

@@ -7,15 +7,16 @@
 #include <optional>
 
 #include "pipeline/media/libav/libav.hpp"
-#include "pipeline/media/libav/libav_versions.hpp"
 
 namespace reelay {
 
 /// For how many fields of `rate` the picture is shown.
 inline int shown_fields(const AVFrame& picture) { return 2 + picture.repeat_pict; }
 
-inline bool may_be_pulled_down(const AVFrame& picture, AVRational rate) {
-  if (!is_positive(rate) || field_order_of(picture) != FieldOrder::progressive) return false;
+inline bool may_be_pulled_down(AVCodecID codec, const AVFrame& picture, AVRational rate) {
+  const bool has_flags = codec == AV_CODEC_ID_MPEG2VIDEO || codec == AV_CODEC_ID_H264 ||
+                         codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_VC1;
+  if (!has_flags || !is_positive(rate)) return false;
   const long whole = std::lround(av_q2d(rate));
   return whole == 30 || (whole == 60 && shown_fields(picture) >= 4);
 }

@@ -50,13 +50,10 @@ std::optional<double> claimed_duration(const Demuxer& demuxer) {
 }
 
 /// On the frames' clock. Sound often goes on after it.
-std::optional<double> claimed_video_end(const Demuxer& demuxer) {
-  const AVFormatContext& container = demuxer.container().context();
+std::optional<double> claimed_video_end(const Demuxer& demuxer, double origin) {
   const AVStream& video = demuxer.video();
   const std::optional<double> whole = claimed_duration(demuxer);
   if (!whole) return std::nullopt;
-  const double origin =
-      container.start_time == AV_NOPTS_VALUE ? 0 : to_seconds(container.start_time, {1, AV_TIME_BASE});
   if (video.duration > 0 && video.start_time != AV_NOPTS_VALUE)
     return std::min(*whole, to_seconds(video.start_time + video.duration, video.time_base) - origin);
   // Matroska has a track's end only as a tag.
@@ -166,7 +163,8 @@ class MediaReader::State {
   }
 
   void take_picture(AvFrame picture) {
-    if (!clock_ && !held_first_ && may_be_pulled_down(*picture, decoder_.frame_rate())) {
+    const AVCodecID codec = router_.demuxer().video().codecpar->codec_id;
+    if (!clock_ && !held_first_ && may_be_pulled_down(codec, *picture, decoder_.frame_rate())) {
       held_first_ = std::move(picture);
       return;
     }
@@ -301,7 +299,7 @@ class MediaReader::State {
     const std::string_view container = demuxer.container().context().iformat->name;
     facts_.format = first.format;
     facts_.duration = claimed_duration(demuxer);
-    span_ = {first.time.seconds(), std::min(claimed_video_end(demuxer).value_or(INFINITY),
+    span_ = {first.time.seconds(), std::min(claimed_video_end(demuxer, router_.origin()).value_or(INFINITY),
                                             options_.start + options_.duration.value_or(INFINITY))};
     facts_.container = container == "yuv4mpegpipe" ? "y4m" : container.substr(0, container.find(','));
     facts_.codec = avcodec_get_name(demuxer.video().codecpar->codec_id);

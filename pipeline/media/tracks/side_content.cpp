@@ -10,6 +10,7 @@ extern "C" {
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
@@ -164,8 +165,10 @@ void leave_out_silent_tracks(SideContent& content) {
 /// has.
 bool is_misread_pcm(const AVFormatContext& input, AVStream& stream) {
   const AVCodecParameters& track = *stream.codecpar;
-  if (track.codec_tag != MKTAG('i', 'p', 'c', 'm') && track.codec_tag != MKTAG('f', 'p', 'c', 'm'))
-    return false;
+  const int bits = av_get_bits_per_sample(track.codec_id);
+  const bool is_guessed = (track.codec_tag == MKTAG('i', 'p', 'c', 'm') && bits == 16) ||
+                          track.codec_tag == MKTAG('f', 'p', 'c', 'm');
+  if (mp4_tells_pcm_width || !is_guessed) return false;
   const std::vector<AVIndexEntry> own = index_of(stream);
   if (own.empty()) return false;
   std::vector<std::int64_t> starts{avio_size(input.pb)};
@@ -173,23 +176,24 @@ bool is_misread_pcm(const AVFormatContext& input, AVStream& stream) {
     for (const AVIndexEntry& entry : index_of(*each)) starts.push_back(entry.pos);
   }
   std::ranges::sort(starts);
-  double taken = 0;
-  double room = 0;
+  // Each chunk's bytes that are taken, and those up to whatever comes next.
+  std::vector<std::pair<double, double>> chunks;
+  std::int64_t chunk_end = -1;
   for (const AVIndexEntry& entry : own) {
     const auto next = std::ranges::upper_bound(starts, entry.pos);
-    // The file's index may lie behind its last chunk, which therefore counts only if there is no other proof.
-    if (next == starts.end() ||
-        (next + 1 == starts.end() && own.back().pos - own.front().pos > 1.4 * taken + entry.size))
-      continue;
-    taken += entry.size;
-    room += static_cast<double>(*next - entry.pos);
+    if (next == starts.end()) break;
+    if (std::exchange(chunk_end, entry.pos + entry.size) != entry.pos) chunks.emplace_back();
+    chunks.back().first += entry.size;
+    chunks.back().second += static_cast<double>(*next - entry.pos);
   }
-  // In a fragment the sizes are right, and the samples too many.
-  const double seconds = to_seconds(own.back().timestamp - own.front().timestamp, stream.time_base);
-  const double expected =
-      seconds * track.sample_rate * track.ch_layout.nb_channels * av_get_bits_per_sample(track.codec_id) / 8;
   constexpr double least_excess = 1.4;  // 24 bits for 16 would be 1.5.
-  return room > least_excess * taken || (expected > 0 && taken - own.back().size > least_excess * expected);
+  const auto leaves_much = [](auto chunk) { return chunk.second > least_excess * chunk.first; };
+  if (!chunks.empty() && std::ranges::all_of(chunks, leaves_much)) return true;
+  // In a fragment the sizes are right, and so hold too many samples.
+  if (own.size() < 2) return false;
+  const double samples =
+      to_seconds(own[1].timestamp - own[0].timestamp, stream.time_base) * track.sample_rate;
+  return samples > 0 && own[0].size > least_excess * samples * track.ch_layout.nb_channels * bits / 8;
 }
 
 bool shows_until_replaced(const AVCodecParameters& track, const AVPacket& packet) {

@@ -14,12 +14,21 @@ namespace {
 
 using Writers = std::vector<std::unique_ptr<TrackWriter>>;
 
+/// Matroska has no labels for PCM, so players take the usual ones for its number of channels.
+bool loses_speakers(const ContainerKind& container, const SideTrack& track) {
+  const SoundShape shape(*track.parameters);
+  AVChannelLayout usual{};
+  av_channel_layout_default(&usual, shape.channels);
+  return container.is_matroska() && is_pcm(track.parameters->codec_id) && shape.speakers != 0 &&
+         shape.channels <= 8 && !has_room_for({shape.rate, usual}, shape);
+}
+
 bool container_takes(const ContainerKind& container, const SideTrack& track, const EncoderOptions& options) {
   const AVCodecID codec = track.parameters->codec_id;
   const bool fits_rate = container.name() != "mxf" || track.parameters->sample_rate == 48'000;
   // Newer versions of FFmpeg put PCM into MP4, where few players find it.
-  const bool plays =
-      options.audio_codec == "copy" || container.name() != "mp4" || av_get_exact_bits_per_sample(codec) == 0;
+  const bool is_hidden = container.name() == "mp4" && av_get_exact_bits_per_sample(codec) != 0;
+  const bool plays = options.audio_codec == "copy" || (!is_hidden && !loses_speakers(container, track));
   return container.holds(codec) && fits_rate && plays;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
@@ -14,8 +15,25 @@
 namespace reelay {
 namespace {
 
-AVRational encoder_rate(const AVCodec& encoder, Ratio nominal) {
-  const auto rates = lists_of(encoder).frame_rates;
+AVRational encoder_rate(const AVCodec& encoder, const ContainerKind& container, Ratio nominal) {
+  static constexpr auto rates_of_mxf = std::to_array<AVRational>({{24000, 1001},
+                                                                  {24, 1},
+                                                                  {25, 1},
+                                                                  {30000, 1001},
+                                                                  {30, 1},
+                                                                  {48000, 1001},
+                                                                  {48, 1},
+                                                                  {50, 1},
+                                                                  {60000, 1001},
+                                                                  {60, 1},
+                                                                  {72, 1},
+                                                                  {75, 1},
+                                                                  {90, 1},
+                                                                  {96, 1},
+                                                                  {100, 1},
+                                                                  {120000, 1001},
+                                                                  {120, 1}});
+  const auto rates = container.name() == "mxf" ? rates_of_mxf : lists_of(encoder).frame_rates;
   if (rates.empty()) return to_av(nominal);
   return std::ranges::min(rates, {},
                           [&](AVRational rate) { return std::abs(av_q2d(rate) - nominal.value()); });
@@ -103,7 +121,7 @@ VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& containe
   codec_->width = format.size.width;
   codec_->height = format.size.height;
   codec_->sample_aspect_ratio = to_av(format.pixel_aspect);
-  codec_->framerate = encoder_rate(*plan.encoder, frame_rate);
+  codec_->framerate = encoder_rate(*plan.encoder, container, frame_rate);
   codec_->time_base = encoder_tick(*plan.encoder, container, codec_->framerate, first.time.tick);
   set_color_tags(*codec_, format, container.is_still());
   set_interlacing(*codec_, format);
