@@ -9,7 +9,7 @@ template <int Reach>
 struct FloatRows {
   using Stored = float;
   HWY_INLINE const float* at(int plane, int dy) const { return rows[Reach + dy] + plane * plane_distance; }
-  HWY_INLINE void read_ahead(std::size_t /*offset*/) const {}
+  HWY_INLINE void prefetch_coming(std::size_t /*offset*/) const {}
 
   std::array<float*, 2 * Reach + 1> rows;
 };
@@ -21,13 +21,12 @@ template <int Reach>
 struct ByteRows {
   using Stored = std::uint8_t;
   HWY_INLINE const std::uint8_t* at(int input, int dy) const { return rows[input][Reach + dy]; }
-  /// The hardware does not follow so many rows, and asking for a whole one at once stalls. So the vectors of
-  /// a cache line take turns at asking for that line of each coming row.
-  HWY_INLINE void read_ahead(std::size_t offset) const {
+  /// The vectors of a cache line take turns at asking for that line of each coming row.
+  HWY_INLINE void prefetch_coming(std::size_t offset) const {
     constexpr std::size_t count = std::tuple_size_v<ComingRows>;
-    constexpr std::size_t per_vector = std::max<std::size_t>(count * lanes / 64, 1);
+    constexpr std::size_t per_vector = std::max<std::size_t>(count * lanes / cache_line, 1);
     for (std::size_t i = 0; i < per_vector; ++i)
-      __builtin_prefetch((*coming)[(offset / lanes * per_vector + i) % count] + offset, 0, 2);
+      prefetch<Wanted::later>((*coming)[(offset / lanes * per_vector + i) % count] + offset);
   }
 
   const ComingRows* coming;
@@ -57,7 +56,7 @@ struct Site {
 
   HWY_INLINE const Site& operator*() const { return *this; }
   HWY_INLINE void operator++() {
-    rows.read_ahead(offset);
+    rows.prefetch_coming(offset);
     offset += lanes;
   }
   HWY_INLINE bool operator!=(std::ptrdiff_t end) const { return offset < end; }

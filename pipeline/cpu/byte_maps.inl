@@ -17,8 +17,8 @@ HWY_INLINE Bytes look_up(const std::uint8_t* sixteen, Bytes nibbles) {
 template <class Map>
 HWY_INLINE void map_vectors(const std::uint8_t* from, int count, std::uint8_t* to, Map map) {
   const auto map_at = [=](std::ptrdiff_t x) REELAY_INLINE_LAMBDA {
-    __builtin_prefetch(from + x + bytes_ahead);
-    __builtin_prefetch(to + x + bytes_ahead, 1);
+    prefetch<Wanted::to_read>(from + x + bytes_ahead);
+    prefetch<Wanted::to_write>(to + x + bytes_ahead);
     const Bytes codes = hn::LoadU(bytes, from + x);
     hn::StoreU(map(hn::ShiftRight<4>(codes), codes & hn::Set(bytes, 15)), bytes, to + x);
   };

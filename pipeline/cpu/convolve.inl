@@ -152,7 +152,8 @@ void convolve_tile(const Convolution& kernel, float max_code, const Box& box, Wo
 
   for (int y = box.top; y < box.bottom; y += row_batch) {
     for (int i = y == box.top ? 0 : 2 * radius; i < ring_rows; ++i) {
-      if (output != nullptr) prefetch_row<1>(*output, box.left, y + row_batch + i % row_batch, box.width());
+      if (output != nullptr)
+        prefetch<Wanted::to_write>(*output, box.left, y + row_batch + i % row_batch, box.width());
       convolve_across(space.tile.at(box.left, y - radius + i), kernel.x, box.width(), ring[i]);
     }
     const Batch<float> own{space.tile.at(box.left, y), space.tile.pitch()};

@@ -3,26 +3,25 @@
 #include "pipeline/cpu/short_resample.inl"
 #include "pipeline/cpu/weigh.inl"
 
-/// Brings some rows into the cache in small steps. The hardware does not read ahead across so many rows, and
-/// asking for much at once stalls.
+/// The rows of the next band, which are prefetched in even steps.
 template <class Stored>
-class ReadAhead {
+class NextBand {
  public:
-  ReadAhead(const Stored* corner, std::ptrdiff_t pitch, Size size, int steps)
+  NextBand(const Stored* corner, std::ptrdiff_t pitch, Size size, int steps)
       : row_(corner),
         pitch_(pitch),
         width_(size.width),
         lines_(ceil_div(size.height * ceil_div(size.width, line), steps)) {}
 
   HWY_INLINE void step() {
-    for (int i = 0; i < lines_; ++i, x_ += line) __builtin_prefetch(row_ + x_, 0, 2);
+    for (int i = 0; i < lines_; ++i, x_ += line) prefetch<Wanted::later>(row_ + x_);
     if (x_ < width_) return;
     x_ = 0;
     row_ += pitch_;
   }
 
  private:
-  static constexpr int line = 64 / sizeof(Stored);
+  static constexpr int line = cache_line / sizeof(Stored);
 
   const Stored* row_;
   std::ptrdiff_t pitch_;
@@ -41,7 +40,7 @@ HWY_NOINLINE void weigh_columns(const AxisWeights& axis, const Reach& rows, cons
   const int height = rows.end_input - rows.first_input;
   const int next_rows = std::min(height - axis.span / 2, axis.input_size - rows.end_input);
   const int sums = ceil_div(count, band) * ceil_div(rows.end_group - rows.first_group, groups_at_once);
-  ReadAhead next_band(top + height * pitch, pitch, {count, next_rows}, sums);
+  NextBand next_band(top + height * pitch, pitch, {count, next_rows}, sums);
   for (int left = 0; left < count; left += chunk) {
     for (int group = rows.first_group; group < rows.end_group; group += groups_at_once) {
       const int done = group - rows.first_group;
@@ -145,7 +144,7 @@ bool write_bytes(const Resample& resample, const BoundJob& bound, const Box& box
     resample_down(resample.y, bound.inputs[0], Reach(resample.y, top, bottom), columns, space);
     for (int left = box.left; left < box.right; left += BytePatch::width) {
       const int right = std::min(left + BytePatch::width, box.right);
-      for (int y = top; y < bottom; ++y) __builtin_prefetch(output.at(right - 1, y), 1);
+      for (int y = top; y < bottom; ++y) prefetch<Wanted::to_write>(output.at(right - 1, y));
       weigh_rows_to_bytes(resample.x, columns, space.columns.at(0, 0), left, right, patch);
       const auto copy_rows = [&](std::size_t count) REELAY_INLINE_LAMBDA {
         for (int y = top; y < bottom; ++y)

@@ -1,6 +1,7 @@
 // Rows of a plane, to and from floats.
 
 #include "pipeline/cpu/narrowing.inl"
+#include "pipeline/cpu/prefetch.inl"
 
 /// Calls `visit` with a value of the type that holds such a sample.
 template <class Visit>
@@ -37,20 +38,13 @@ inline constexpr int rows_ahead = 3;
 /// How far a loop that waits for memory asks ahead, where rows follow each other.
 inline constexpr int bytes_ahead = 2048;
 
-/// A tile's rows are too short for the hardware to read ahead.
-template <int ForWriting>
-HWY_INLINE void prefetch_row(const PlaneView& view, int x, int y, int count) {
-  const std::byte* row = view.at(x, std::min(y, view.size.height - 1));
-  for (int offset = 0; offset < count * view.step; offset += 64) __builtin_prefetch(row + offset, ForWriting);
-}
-
 /// `count` samples from (x, y) on. Touches nothing beyond them.
 HWY_MAYBE_UNUSED HWY_NOINLINE void load_row(const PlaneView& view, int x, int y, int count,
                                             float* HWY_RESTRICT to) {
   with_sample_type(view.sample, [&]<class Stored>(Stored) HWY_ATTR {
     const auto* HWY_RESTRICT from = row_of<Stored>(view, x, y);
     if (view.is_contiguous() && count >= lanes) {
-      prefetch_row<0>(view, x, y + rows_ahead, count);
+      prefetch<Wanted::to_read>(view, x, y + rows_ahead, count);
 #pragma GCC unroll 4
       for (int i = 0; i < count - lanes; i += lanes) store_samples(load_samples(from + i), to + i);
       store_samples(load_samples(from + count - lanes), to + count - lanes);
@@ -71,7 +65,7 @@ template <class Stored, class Make>
 HWY_INLINE void make_row(Stored* to, int count, Make make) {
   for (std::ptrdiff_t next = 0; next < count; next += block) {
     const std::ptrdiff_t x = std::min<std::ptrdiff_t>(next, count - block);
-    if constexpr (sizeof(Stored) == 1) __builtin_prefetch(to + x + bytes_ahead, 1);
+    if constexpr (sizeof(Stored) == 1) prefetch<Wanted::to_write>(to + x + bytes_ahead);
     store_block({make(x), make(x + lanes), make(x + 2 * lanes), make(x + 3 * lanes)}, to + x);
   }
 }
@@ -86,7 +80,7 @@ HWY_MAYBE_UNUSED HWY_NOINLINE void store_row(const float* from, int count, const
     };
     auto* HWY_RESTRICT to = row_of<Stored>(view, x, y);
     if (view.is_contiguous() && count >= block) {
-      prefetch_row<1>(view, x, y + rows_ahead, count);
+      prefetch<Wanted::to_write>(view, x, y + rows_ahead, count);
       return narrow(0, count, to);
     }
     const std::ptrdiff_t step = view.step / std::ptrdiff_t{sizeof(Stored)};
@@ -113,7 +107,7 @@ HWY_INLINE bool has_plain_rows(const PlaneView& view, int count) {
 template <class Visit>
 HWY_INLINE void with_row(const PlaneView& view, int x, int y, int count, float* spare, Visit visit) {
   if (has_plain_rows<std::uint8_t>(view, count)) {
-    prefetch_row<0>(view, x, y + rows_ahead, count);
+    prefetch<Wanted::to_read>(view, x, y + rows_ahead, count);
     return visit(row_of<std::uint8_t>(view, x, y));
   }
   const bool in_place = has_plain_rows<float>(view, count);

@@ -50,7 +50,7 @@ bool move_transposed(const PlaneView input, const PlaneView output, const Box bo
       const int y = std::min(top, box.bottom - height) + (upwards ? height - 1 : 0);
       // Asks for the next columns. Two turns share each cache line, so each asks for half of them.
       const std::byte* next = input.at(x + width + top / height % 2 * width / 2, y);
-      for (std::ptrdiff_t i = 0; i < width / 2; ++i) __builtin_prefetch(next + i * input.step);
+      for (std::ptrdiff_t i = 0; i < width / 2; ++i) prefetch<Wanted::to_read>(next + i * input.step);
       transpose_squares<Stored>(input.at(x, y), input.step, output.at(x, y),
                                 upwards ? -output.pitch : output.pitch);
     }
