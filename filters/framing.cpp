@@ -28,6 +28,16 @@ FieldOrder turned_fields(const FrameFormat& format, Orientation turn) {
   return other_order(format.fields);
 }
 
+/// For chroma that moves by a fraction of a sample.
+PlaneRef resited(PassList& passes, std::string_view label, Resample siting, int component, Picture& picture) {
+  constexpr int bicubic_reach = 2;
+  if (component == 1) {
+    picture.chroma_reach.x += siting.x.is_identity() ? 0 : bicubic_reach;
+    picture.chroma_reach.y += siting.y.is_identity() ? 0 : bicubic_reach;
+  }
+  return passes.resample(label, std::move(siting));
+}
+
 /// Without a fill, the picture's edge repeats.
 Picture on_canvas(PassList& passes, const Picture& input, Size canvas, Point corner,
                   const std::array<float, max_planes>* fill) {
@@ -59,6 +69,7 @@ Picture turned(PassList& passes, const Picture& input, Orientation turn) {
   to.fields = turned_fields(from, turn);
   if (turn.transpose) {
     std::swap(to.size.width, to.size.height);
+    std::swap(output.chroma_reach.x, output.chroma_reach.y);
     std::swap(to.pixel_aspect.num, to.pixel_aspect.den);
   }
   for (int c = 0; c < from.pixels.components(); ++c) {
@@ -74,7 +85,7 @@ Picture turned(PassList& passes, const Picture& input, Orientation turn) {
         !(siting.x.is_identity() && siting.y.is_identity())) {  // A copy transposes far faster.
       siting.input = passes.add("turn", Copy{siting.input}, {siting.input.size, from.pixels.max_code()});
     }
-    output.planes[c] = passes.resample("turn", std::move(siting));
+    output.planes[c] = resited(passes, "turn", std::move(siting), c, output);
   }
   return output;
 }
@@ -91,12 +102,13 @@ Picture cropped(PassList& passes, const Picture& input, const Box& box) {
     output.planes[c] =
         box.left % across.step == 0 && box.top % down.step == 0
             ? input.planes[c].cropped({box.left / across.step, box.top / down.step}, to.component_size(c))
-            : passes.resample("crop",
-                              {input.planes[c],
-                               interpolation_weights(Interpolation::bicubic,
-                                                     map_axis(across, grid_across(to, c), 1, box.left)),
-                               interpolation_weights(Interpolation::bicubic,
-                                                     map_axis(down, grid_down(to, c), 1, box.top))});
+            : resited(passes, "crop",
+                      {input.planes[c],
+                       interpolation_weights(Interpolation::bicubic,
+                                             map_axis(across, grid_across(to, c), 1, box.left)),
+                       interpolation_weights(Interpolation::bicubic,
+                                             map_axis(down, grid_down(to, c), 1, box.top))},
+                      c, output);
   }
   return output;
 }

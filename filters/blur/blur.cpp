@@ -10,6 +10,7 @@ Picture add_blur(PassList& passes, const Step& step, const Picture& input) {
   if (sigma < 0.01) return input;  // Too narrow to change any sample.
   const FrameFormat& format = input.format;
   Picture output = input;
+  output.spread_by = "blur";
   for (int c = 0; c < format.pixels.components(); ++c) {
     output.planes[c] =
         blurred(passes, "blur", input.planes[c], sigma_on(format, c, sigma), format.pixels.depth);

@@ -40,6 +40,7 @@ Picture add_pad(PassList& passes, const Step& step, const Picture& input) {
     output = centred(passes, output, canvas, codes_of(input.format, *color));
   } else if (inside != canvas) {
     output = pasted(passes, "pad", output, backdrop(passes, output, canvas), centred_corner(inside, canvas));
+    output.spread_by = "pad=fill=blur";
   }
   output.format.pixel_aspect = {};
   return output;
@@ -55,7 +56,7 @@ FilterDescriptor pad_filter() {
                          {"fill", "A colour for the bars, or a blurred copy of the picture",
                           ColorKind{{"blur"}}, "black"}},
           .add_passes = add_pad,
-.takes_any_size = true};
+          .takes_any_size = true};
 }
 
 }  // namespace reelay

@@ -51,6 +51,10 @@ Picture add_redact(PassList& passes, const Step& step, const Picture& given) {
   }
   if (!span.meets(passes.input().span))
     passes.note("redact hides nothing: no frame lies between its start and its end");
+  if (!given.spread_by.empty()) {
+    passes.note(fmt::format("{} has carried the picture beyond redact's rectangle; put redact before it",
+                            given.spread_by));
+  }
   Picture input = given;
   std::optional<ValueId> hides;
   if (span != all_the_time) {
@@ -64,10 +68,14 @@ Picture add_redact(PassList& passes, const Step& step, const Picture& given) {
 
   Picture output = input;
   for (int c = 0; c < format.pixels.components(); ++c) {
-    // Every chroma sample that touches the rectangle is hidden.
+    // Every chroma sample that touches the rectangle, or has been interpolated from such a one, is hidden.
     const Point step_of{grid_across(format, c).step, grid_down(format, c).step};
-    const Point corner{box.left / step_of.x, box.top / step_of.y};
-    const Size size{ceil_div(box.right, step_of.x) - corner.x, ceil_div(box.bottom, step_of.y) - corner.y};
+    const Box touched = Box{box.left / step_of.x, box.top / step_of.y, ceil_div(box.right, step_of.x),
+                            ceil_div(box.bottom, step_of.y)}
+                            .grown(format.pixels.is_chroma(c) ? input.chroma_reach : Point{})
+                            .within(input.planes[c].size);
+    const Point corner{touched.left, touched.top};
+    const Size size{touched.width(), touched.height()};
     const PlaneRef cover = color ? passes.add("redact", Copy{.fill = codes_of(format, *color)[c]},
                                               {size, format.pixels.max_code()})
                                  : mosaic(passes, input.planes[c].cropped(corner, size),

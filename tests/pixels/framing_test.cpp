@@ -116,6 +116,24 @@ TEST_P(Framing, SeveralOutputsAreWhatEachWouldBeAlone) {
   EXPECT_EQ(difference(outputs.at(3), blurred).largest, 0);
 }
 
+TEST_P(Framing, RedactLeavesNoTraceInChromaThatHasBeenInterpolated) {
+  const auto secret = [](double chroma, Orientation turn) {
+    Image image = drawn(format_of({48, 48}), [=](int c, int x, int y) {
+      return c > 0 && x >= 8 && x < 16 && y >= 8 && y < 16 ? chroma : 128;
+    });
+    image.format.orientation = turn;
+    return image;
+  };
+  for (const auto& [chain, turn] :
+       {std::pair{"redact=16:16:16:16", Orientation{.transpose = true, .flip_x = true}},
+        {"rotate=270,redact=16:16:16:16", {}},
+        {"flip,rotate=90,redact=16:16:16:16", {}},
+        {"crop=1:3:44:44,redact=15:13:16:16", {}}}) {
+    EXPECT_EQ(difference(filtered(chain, secret(16, turn)), filtered(chain, secret(240, turn))).largest, 0)
+        << chain;
+  }
+}
+
 REELAY_TEST_ON(every_processor(), Framing);
 
 }  // namespace

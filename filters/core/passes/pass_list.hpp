@@ -19,6 +19,10 @@ inline constexpr int max_frames_away = 24;
 /// A picture somewhere in a chain: its format, and a plane for each component.
 struct Picture : ChainOutput {
   std::array<PlaneRef, max_planes> planes;
+
+  // Where else a part of the input may show by now, for the filters that hide one.
+  Point chroma_reach;          ///< In samples: how far turning and cropping have interpolated chroma.
+  std::string_view spread_by;  ///< A filter that has carried the picture far and wide.
 };
 
 /// Where a component's samples lie, in luma pixels.

@@ -107,6 +107,18 @@ TEST(Planner, TagsFollowThePixels) {
   EXPECT_EQ(from_rgb.as(PixelFormat{}).color.matrix, Matrix::bt601);
 }
 
+TEST(Planner, SaysWhenRedactComesTooLateOrHidesNothing) {
+  for (const char* chain : {"blur=3,redact=0:0:9:9", "pad=900x900:blur,resize=x100,redact=0:0:9:9"})
+    EXPECT_THAT(plan_for(chain)->notes, ElementsAre(HasSubstr("put redact before it"))) << chain;
+  EXPECT_THAT(plan_for("redact=0:0:9:9,blur=3")->notes, testing::IsEmpty());
+  ChainInput cut(full_hd);
+  cut.span = {1, 2};
+  for (const char* chain : {"redact=0:0:9:9:end=1", "redact=0:0:9:9:start=2"})
+    EXPECT_THAT(make_plan(parse_chain(chain), cut)->notes, ElementsAre(HasSubstr("redact hides nothing")))
+        << chain;
+  EXPECT_THAT(make_plan(parse_chain("redact=0:0:9:9:start=1.5"), cut)->notes, testing::IsEmpty());
+}
+
 TEST(Planner, NeverBlendsFieldsSilently) {
   FrameFormat interlaced = full_hd;
   interlaced.fields = FieldOrder::top_first;
