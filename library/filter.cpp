@@ -189,7 +189,7 @@ void Filter::enqueue(const DeviceImage& input, const DeviceImage& output, CUstre
       work.outputs = {to};
       device->lane->run_within(stream, work);
       // An overlay's frame has to outlive its upload.
-      const auto uploads = [](const SegmentWork& part) { return !part.upload_from.block.empty(); };
+      const auto uploads = [](const SegmentWork& part) { return part.upload.has_value(); };
       if (std::ranges::any_of(work.segments, uploads)) device->lane->wait();
     }
   });

@@ -96,12 +96,13 @@ bool Sequencer::add_frame(ChainFrame& frame, Work& work, int& last_added, const 
   last_added = frame.segment;
 
   SegmentWork& part = work.segments[frame.segment];
-  part = {.runs = true, .position = frame.position};
+  part.runs = true;
+  part.position = frame.position;
   if (frame.segment == 0) {
     uploads_[0] = frame.parent->arrived_pinned && backend_.cuda_device();
     upload(frame.parent->pixels, part);
   }
-  frame.pixels = new_history(frame.segment);
+  if (plan_->history_bytes[frame.segment] > 0) frame.pixels = new_history(frame.segment);
   frame.shown = frame.segment == 0 ? frame.parent->shown : frame.time.span();
   for (const ChainFrame::Ref& read : frame.reads) frame.shown = frame.shown.joined(read->shown);
   for (int segment = 0; segment < std::ssize(plan_->segments); ++segment) {
@@ -149,13 +150,12 @@ Frame Sequencer::reachable(Frame frame) {
 /// Has a pinned frame uploaded in this run, and replaces it by its copy.
 void Sequencer::upload(Frame& frame, SegmentWork& part) {
   if (frame.memory != Memory::pinned || !backend_.cuda_device()) return;
-  part.upload_from = frame;
   const std::shared_ptr<std::byte> copy = options_.pool->take_buffer(frame.block.size());
+  part.upload = {frame.block, copy.get(), {frame.owner, copy}};
   frame.view = frame.view_in(copy.get());
   frame.block = {copy.get(), frame.block.size()};
   frame.memory = Memory::device;
   frame.owner = copy;
-  part.upload_to = frame;
 }
 
 Frame Sequencer::new_history(int segment) {

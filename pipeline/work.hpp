@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,18 +12,25 @@
 
 namespace reelay {
 
+/// A frame's block on its way to the device.
+struct Upload {
+  std::span<const std::byte> from;
+  std::byte* to = nullptr;
+  std::array<std::shared_ptr<const void>, 2> owners;
+};
+
 /// One segment's part in a run.
 struct SegmentWork {
   bool runs = false;
   FramePosition position;
-  /// Its frames arrive in pinned memory, so that a graph needs a node for their upload, even where this run has
-  /// none.
+  /// Its frames arrive in pinned memory, so that a graph needs a node for their upload, even where this run
+  /// has none.
   bool uploads = false;
-  Frame upload_from;  ///< Without a block if nothing is new.
-  Frame upload_to;    ///< The same block on the device.
+  std::optional<Upload> upload;  ///< If its frame is new.
 };
 
-/// One run of a plan, in which each segment works on one frame or rests. It holds all the memory that it uses.
+/// One run of a plan, in which each segment works on one frame or rests. It holds all the memory that it
+/// uses.
 struct Work {
   std::shared_ptr<const Plan> plan;
   std::vector<SegmentWork> segments;

@@ -2,4 +2,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(reelay_bench STATIC ${sources})
 target_link_libraries(reelay_bench PUBLIC reelay_pipeline PRIVATE fmt::fmt)
-reelay_optimise_lightly(reelay_bench)

@@ -25,7 +25,8 @@ void set_views(Command& command, std::size_t index, const BoundJob& bound) {
     assign(std::get<BodyLaunch>(argument).calls[index].views,
            {{first, second, third, fourth},
             {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
-            bound.position, bound.value},
+            bound.position,
+            bound.value},
            command);
   }
 }
@@ -56,7 +57,7 @@ void FrameProgram::add_uploads(const Work& work, bool of_stills) {
   for (std::size_t segment = 0; segment < work.segments.size(); ++segment) {
     const auto& picture = plan_->segments[segment].picture;
     if (!work.segments[segment].uploads || (picture && picture->still) != of_stills) continue;
-    if (!of_stills && work.segments[segment].upload_from.block.empty() && !idle_device_byte_) {
+    if (!of_stills && !work.segments[segment].upload && !idle_device_byte_) {
       idle_host_byte_ = allocate_pinned(1);
       idle_device_byte_ = allocate_device(1);
     }
@@ -107,8 +108,9 @@ FrameProgram::Commands FrameProgram::bind(const Work& work) {
   if (!laid_out_for_.match(work)) lay_out(work);
   for (std::size_t i = 0; i < work.outputs.size(); ++i) {
     const Frame& output = work.outputs[i];
-    output_views_[i] =
-        output.memory == Memory::pinned ? output.view_in(outputs_[i].reserve(output.block.size(), stream_)) : output.view;
+    output_views_[i] = output.memory == Memory::pinned
+                           ? output.view_in(outputs_[i].reserve(output.block.size(), stream_))
+                           : output.view;
   }
   const LaneMemory memory{output_views_, scratch_.reserve(plan_->scratch_bytes, stream_)};
   for (std::size_t i = 0; i < commands_.size(); ++i) {
@@ -117,15 +119,17 @@ FrameProgram::Commands FrameProgram::bind(const Work& work) {
     if (kind == Purpose::Kind::launch) {
       bind_launch(work, memory, launches_[index], command);
     } else if (kind == Purpose::Kind::upload) {
-      const std::span<std::byte> from = work.segments[index].upload_from.block;
-      command.rests = from.empty();
-      const Transfer upload{work.segments[index].upload_to.block.data(), from.data(), from.size()};
-      if (!command.rests) assign(std::get<Transfer>(command.action), upload, command);
+      const std::optional<Upload>& upload = work.segments[index].upload;
+      command.rests = !upload;
+      if (upload)
+        assign(std::get<Transfer>(command.action), {upload->to, upload->from.data(), upload->from.size()},
+               command);
     } else if (kind == Purpose::Kind::download) {
       const std::span<std::byte> to = work.outputs[index].block;
       command.rests = !work.delivers;
       assign(std::get<Transfer>(command.action),
-             {to.data(), outputs_[index].reserve(to.size(), stream_), to.size(), cudaMemcpyDeviceToHost}, command);
+             {to.data(), outputs_[index].reserve(to.size(), stream_), to.size(), cudaMemcpyDeviceToHost},
+             command);
     }
   }
   return {std::span(commands_).first(still_commands_), std::span(commands_).subspan(still_commands_)};

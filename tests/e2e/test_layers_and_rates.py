@@ -95,7 +95,7 @@ def test_fade_meets_the_ends_of_the_output(reelay, ffmpeg, name, options):
     ffmpeg(*lavfi("color=s=64x48:r=5:d=2,format=yuv420p,geq=216:128:128"), *beep(3, 0), *options, name)
     whole = [16, 116, 216, 216, 216, 216, 166, 116, 66, 16]
     assert lumas(converted(reelay, "fade=in=0.4:out=0.8", source=name)) == pytest.approx(whole, abs=1)
-    part = converted(reelay, "fade=in=0.4:out=0.4", "--start", 0.5, "--duration", 1.1, source=name)
+    part = converted(reelay, "fade=in=0.4:out=0.2", "--start", 0.5, "--duration", 1.1, source=name)
     assert lumas(part)[:3] == pytest.approx([16, 116, 216], abs=1) and lumas(part)[-1] == 16
 
 

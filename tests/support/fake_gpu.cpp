@@ -16,8 +16,8 @@ struct StartedRun {
     if (std::exchange(completed, true)) return;
     if (follows) std::exchange(follows, nullptr)->complete();
     for (const SegmentWork& part : work.segments) {
-      if (part.upload_from.block.empty()) continue;
-      std::ranges::copy(part.upload_from.block, part.upload_to.block.begin());
+      if (!part.upload) continue;
+      std::ranges::copy(part.upload->from, part.upload->to);
       ++gpu.uploads;
     }
     for (const Stage& stage : work.plan->stages) {
@@ -99,8 +99,8 @@ class FakeLane : public Lane, private LaneGraph {
     const auto run = std::make_shared<StartedRun>(gpu_, *cpu_, work);
     run->work.plan = plan;
     for (SegmentWork& part : run->work.segments) {
-      EXPECT_TRUE(part.uploads || part.upload_from.block.empty());
-      part.upload_from.owner = part.upload_to.owner = nullptr;
+      EXPECT_TRUE(part.uploads || !part.upload);
+      if (part.upload) part.upload->owners = {};
     }
     for (Frame& port : run->work.ports) {
       EXPECT_TRUE(port.view.data[0] == nullptr || port.memory == Memory::device);
