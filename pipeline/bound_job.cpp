@@ -40,7 +40,8 @@ BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job) {
   for (int i = 0; i < count_outputs(job.head); ++i)
     bound.outputs.at(i) = view_of(work, memory, {.id = job.output + i, .size = result.size});
   std::size_t count = 0;
-  for_each_input(job.head, [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(work, memory, input); });
+  for_each_input(job.head,
+                 [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(work, memory, input); });
   if (const auto* custom = std::get_if<Custom>(&job.head); custom != nullptr && custom->value)
     bound.value = work.values[*custom->value];
   if (const auto* copy = std::get_if<Copy>(&job.head); copy != nullptr && copy->opacity) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/plan/plan.hpp"
 #include "base/assert.hpp"
 #include "base/pause.hpp"
 #include "filters/core/chain/step_files.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay {
 
@@ -15,7 +15,8 @@ Engine::Engine(Backend& backend, const Source& source, Settings settings, Notify
       in_real_time_(source.runs_in_real_time()),
       settings_(std::move(settings)),
       notify_(std::move(notify)),
-      sequencer_(backend, [this](const ChainInput& input) { return plan_for(input); }, {.span = source.span(), .fits_to_first = true}),
+      sequencer_(backend, [this](const ChainInput& input) { return plan_for(input); },
+                 {.span = source.span(), .fits_to_first = true}),
       scheduler_(backend, settings_.lanes) {
   sequencer_.replan(settings_.pictures);
 }
@@ -25,8 +26,9 @@ void Engine::set_settings(const Settings& settings) {
     deliver_all();
     scheduler_.set_lanes(settings.lanes);
   }
-  if (settings.chain != settings_.chain || settings.fuse != settings_.fuse || settings.pictures != settings_.pictures)
- sequencer_.replan(settings.pictures);
+  if (settings.chain != settings_.chain || settings.fuse != settings_.fuse ||
+      settings.pictures != settings_.pictures)
+    sequencer_.replan(settings.pictures);
   settings_ = settings;
 }
 
@@ -41,7 +43,8 @@ void Engine::set_outlets(Outlets outlets) {
 }
 
 std::shared_ptr<const Plan> Engine::plan_for(const ChainInput& input) {
-  for (const std::string& name : pictures_of(settings_.chain)) REELAY_ASSERT(settings_.pictures.contains(name));
+  for (const std::string& name : pictures_of(settings_.chain))
+    REELAY_ASSERT(settings_.pictures.contains(name));
   std::vector<OutputRequest> requests;
   requests.reserve(outlets_.size());
   for (const auto& outlet : outlets_) requests.push_back(outlet->request());
@@ -59,8 +62,8 @@ void Engine::push(Frame frame) {
   sequencer_.push(std::move(frame));
 }
 
-/// A change of rate makes frames in bursts. Each is due as long after its own time as the plan may have to wait for
-/// later frames, counted from the source's newest.
+/// A change of rate makes frames in bursts. Each is due as long after its own time as the plan may have to
+/// wait for later frames, counted from the source's newest.
 Clock::duration Engine::time_until_due(const FrameTime& time) const {
   const Plan& plan = *sequencer_.plan();
   const double period = newest_.time.length();

@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/sequencer.hpp"
 #include "pipeline/outlet.hpp"
 #include "pipeline/pipeline.hpp"
 #include "pipeline/scheduler.hpp"
+#include "pipeline/sequencer.hpp"
 
 namespace reelay {
 
-/// The engine thread's part of a pipeline: it plans when something has changed, submits runs when they are due, and hands the
-/// results to the outlets.
+/// The engine thread's part of a pipeline: it plans when something has changed, submits runs when they are
+/// due, and hands the results to the outlets.
 class Engine {
  public:
   using Outlets = std::vector<std::shared_ptr<Outlet>>;

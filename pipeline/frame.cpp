@@ -6,7 +6,8 @@ namespace reelay {
 
 FrameView Frame::view_in(std::byte* copy) const {
   FrameView moved = view;
-  for (int plane = 0; plane < plane_count(format.pixels); ++plane) moved.data[plane] = copy + (view.data[plane] - block.data());
+  for (int plane = 0; plane < plane_count(format.pixels); ++plane)
+    moved.data[plane] = copy + (view.data[plane] - block.data());
   return moved;
 }
 

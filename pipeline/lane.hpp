@@ -49,8 +49,8 @@ class Lane {
   /// Null on a processor that has one lane.
   virtual std::shared_ptr<Handovers> handovers() { return nullptr; }
 
-  /// While idle, and before a `load`. At each handover, this lane's work then waits until the latest work of that
-  /// other lane has got there too. Null if there is no other.
+  /// While idle, and before a `load`. At each handover, this lane's work then waits until the latest work of
+  /// that other lane has got there too. Null if there is no other.
   virtual void follow(const std::shared_ptr<Handovers>& /*previous*/) {}
 
   /// Starts uploads, passes and downloads.

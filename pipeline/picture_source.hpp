@@ -35,7 +35,8 @@ using Pictures = std::map<std::string, std::shared_ptr<PictureSource>>;
 inline std::map<std::string, PictureFacts> facts_of(const Pictures& pictures) {
   std::map<std::string, PictureFacts> facts;
   for (const auto& [name, picture] : pictures) {
-    if (const std::optional<Frame> first = picture->first()) facts[name] = {first->format, picture->is_still()};
+    if (const std::optional<Frame> first = picture->first())
+      facts[name] = {first->format, picture->is_still()};
   }
   return facts;
 }

@@ -20,9 +20,10 @@ class Pipeline::State {
         source_(std::move(source)),
         notify_(std::move(notify)),
         settings_(std::move(settings)),
-        input_(*source_, {.frames = static_cast<std::size_t>(backend_->frames_ahead()),
-                          .pins_for = backend_.get(),
-                          .on_failure = [this](std::exception_ptr failure) { end_early(std::move(failure)); }}) {}
+        input_(*source_,
+               {.frames = static_cast<std::size_t>(backend_->frames_ahead()),
+                .pins_for = backend_.get(),
+                .on_failure = [this](std::exception_ptr failure) { end_early(std::move(failure)); }}) {}
 
   std::shared_future<void> attach(std::shared_ptr<Sink> sink) {
     const auto outlet = std::make_shared<Outlet>(
@@ -62,9 +63,9 @@ class Pipeline::State {
   }
 
   void stop_reading() {
- input_.stop();
- stop_.request_stop();
- }
+    input_.stop();
+    stop_.request_stop();
+  }
 
   /// A null `failure` is a cancel. Only the first call counts.
   void end_early(std::exception_ptr failure) {

@@ -5,8 +5,8 @@
 
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
-#include "pipeline/stats.hpp"
 #include "pipeline/picture_source.hpp"
+#include "pipeline/stats.hpp"
 
 namespace reelay {
 
@@ -17,7 +17,7 @@ struct Settings {
   Chain chain;
   Mode mode = Mode::graph;  ///< The CPU has no graphs and always runs in stream mode.
   bool fuse = true;
-  int lanes = 4;  ///< Frames in flight on a GPU.
+  int lanes = 4;      ///< Frames in flight on a GPU.
   Pictures pictures;  ///< All that the chain names, already open.
   bool operator==(const Settings&) const = default;
 };

@@ -21,7 +21,8 @@ void ReadAhead::read_frames() {
   name_this_thread("reelay source");
   const auto has_work = [&] { return seek_ || (!ended_ && (live_ || frames_.size() < options_.frames)); };
   std::unique_lock lock(mutex_);
-  for (bool first = true; changed_.wait(lock, stop_.get_token(), has_work) && !stop_.stop_requested(); first = false) {
+  for (bool first = true; changed_.wait(lock, stop_.get_token(), has_work) && !stop_.stop_requested();
+       first = false) {
     const std::optional<double> goal = std::exchange(seek_, std::nullopt);
     lock.unlock();
     std::optional<Frame> frame = read_frame(goal);

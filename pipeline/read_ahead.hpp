@@ -21,9 +21,10 @@ class ReadAhead {
  public:
   struct Options {
     std::size_t frames = 4;
-    Backend* pins_for = nullptr;  ///< Pageable frames are copied if this is a GPU. It must outlive the reading.
-    /// Hears what the source has thrown, which counts as its end. This and the next run on the reading thread,
-    /// and may call the methods below.
+    Backend* pins_for =
+        nullptr;  ///< Pageable frames are copied if this is a GPU. It must outlive the reading.
+    /// Hears what the source has thrown, which counts as its end. This and the next run on the reading
+    /// thread, and may call the methods below.
     std::function<void(std::exception_ptr)> on_failure;
     std::function<void()> on_read;  ///< After each frame, and at the end.
   };
@@ -42,8 +43,8 @@ class ReadAhead {
   /// Stops, and returns when the source is no longer in use. For one thread.
   void join();
 
-  /// Drops what has been read, and goes on from that time, even after the end. The frame that an earlier seek is
-  /// just finding still comes first, so that the picture moves while a seek bar is dragged.
+  /// Drops what has been read, and goes on from that time, even after the end. The frame that an earlier seek
+  /// is just finding still comes first, so that the picture moves while a seek bar is dragged.
   void seek(double seconds);
 
   /// Whether a seek has yet to be begun.

@@ -26,7 +26,8 @@ void Scheduler::set_lanes(int lanes) {
 
 void Scheduler::submit(Work work, Mode mode) {
   REELAY_ASSERT(!full() && work.outputs.size() == work.plan->outputs.size());
-  for (std::size_t i = 0; work.after_all && i < in_flight_; ++i) slots_[(oldest_ + i) % slots_.size()].lane->wait();
+  for (std::size_t i = 0; work.after_all && i < in_flight_; ++i)
+    slots_[(oldest_ + i) % slots_.size()].lane->wait();
   Slot& slot = slots_[(oldest_ + in_flight_) % slots_.size()];
   slot.work = std::move(work);
   const Clock::time_point submitted = Clock::now();

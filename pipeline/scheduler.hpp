@@ -10,7 +10,8 @@
 namespace reelay {
 
 /// A ring of lanes, and every decision about them: frames leave in the order they came, only idle lanes
-/// change, each lane follows the one before it through the handovers, and a graph is replayed, updated or rebuilt. It has no thread of its own and serves one.
+/// change, each lane follows the one before it through the handovers, and a graph is replayed, updated or
+/// rebuilt. It has no thread of its own and serves one.
 class Scheduler {
  public:
   /// Without a GPU there is one lane, however many are asked for.
@@ -26,7 +27,8 @@ class Scheduler {
   void submit(Work work, Mode mode);
   /// Whether `retire` would return at once.
   bool can_retire();
-  /// While not empty. Waits for the oldest work and returns its outputs, of which it has none unless it delivers.
+  /// While not empty. Waits for the oldest work and returns its outputs, of which it has none unless it
+  /// delivers.
   std::vector<Frame> retire();
 
   const SubmitStats& stats() const { return stats_; }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 #include <optional>
+#include <vector>
 
 #include "pipeline/frame.hpp"
 
@@ -33,9 +33,9 @@ struct SubmitStats {
 
 /// Totals since the start. Rates come from the difference of two snapshots.
 struct PipelineStats {
-  std::int64_t frames = 0;   ///< Filtered and handed to the sinks.
-  std::int64_t dropped = 0;  ///< From a live source, because the engine fell behind.
-  FrameTime latest;          ///< Of the last of those frames.
+  std::int64_t frames = 0;                  ///< Filtered and handed to the sinks.
+  std::int64_t dropped = 0;                 ///< From a live source, because the engine fell behind.
+  FrameTime latest;                         ///< Of the last of those frames.
   std::optional<FrameFormat> first_format;  ///< To which later frames are fitted.
   SubmitStats submits;
   // Where the engine thread waited. The largest names what limits the rate.

@@ -14,9 +14,10 @@ Picture add_denoise(PassList& passes, const Step& step, const Picture& input) {
   if (step.number("strength") < 0.1) return input;
   const auto variance =
       static_cast<float>(std::pow(std::ldexp(step.number("strength"), pixels.depth - 8), 2));
-  const auto settings = PackedSettings::of(
-      DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code())});
-  const std::vector<Picture> frames = passes.begin_segment(input, {.before = DenoiseSettings::earlier_frames});
+  const auto settings =
+      PackedSettings::of(DenoiseSettings{variance, 1 / variance, static_cast<float>(pixels.max_code())});
+  const std::vector<Picture> frames =
+      passes.begin_segment(input, {.before = DenoiseSettings::earlier_frames});
   Picture output = frames.back();
   for (int c = 0; c < pixels.color_components(); ++c) {
     Custom custom{.body = "denoise", .settings = settings, .reads_other_rows = true};

@@ -20,7 +20,8 @@ HWY_NOINLINE void blend_rows(const Copy& copy, const BoundJob& bound, const std:
     cover([=](std::ptrdiff_t i) HWY_ATTR { return uncovered(load_samples(ground + i), opacity); });
   } else {
     cover([=, clear = copy.clear, per_code = 1 / max_code](std::ptrdiff_t i) HWY_ATTR {
-      return uncovered(load_samples(ground + i), load_samples(coverage + i) * splat(per_code), clear, opacity);
+      return uncovered(load_samples(ground + i), load_samples(coverage + i) * splat(per_code), clear,
+                       opacity);
     });
   }
 }
@@ -33,7 +34,8 @@ HWY_NOINLINE void blend_run(const Copy& copy, const BoundJob& bound, Point from,
   const std::array places{inside, from, inside};
   const int inputs = copy.coverage ? 3 : copy.background ? 2 : 1;
   if constexpr (sizeof(Value) == 1) {
-    if (count >= block && std::ranges::all_of(std::span(bound.inputs).first(inputs), &PlaneView::is_contiguous)) {
+    if (count >= block &&
+        std::ranges::all_of(std::span(bound.inputs).first(inputs), &PlaneView::is_contiguous)) {
       std::array<const Value*, 3> rows{};
       for (int i = 0; i < inputs; ++i) rows[i] = row_of<Value>(bound.inputs[i], places[i].x, places[i].y);
       return blend_rows(copy, bound, rows, count, to);
@@ -47,5 +49,6 @@ HWY_NOINLINE void blend_run(const Copy& copy, const BoundJob& bound, Point from,
   }
   blend_rows(copy, bound, rows, std::max(count, block), spare.at(0, 3));
   constexpr Sample sample = sizeof(Value) == 1 ? Sample::u8 : sizeof(Value) == 2 ? Sample::u16 : Sample::f32;
-  store_row(spare.at(0, 3), count, {reinterpret_cast<std::byte*>(to), sizeof(Value), 0, {count, 1}, sample}, 0, 0);
+  store_row(spare.at(0, 3), count, {reinterpret_cast<std::byte*>(to), sizeof(Value), 0, {count, 1}, sample},
+            0, 0);
 }

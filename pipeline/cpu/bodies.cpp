@@ -46,7 +46,7 @@ struct Runner {
         .first = {.results = results, .table = custom.table ? custom.table->data() : nullptr, .left = left},
         .count = count,
         .position = bound.position,
-.value = bound.value};
+        .value = bound.value};
   }
 
   /// Gives the row that the body wants copied instead, if any.

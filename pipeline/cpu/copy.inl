@@ -5,8 +5,8 @@
 
 /// Makes the box's part of row `y` in `to`, with `load` for a run of samples from a plane.
 template <class Value, class Load>
-HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box, int y, Value* to, TileBuffer& spare,
-                         Load load) {
+HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box, int y, Value* to,
+                         TileBuffer& spare, Load load) {
   const PlaneView& input = bound.inputs[0];
   const int row = std::clamp(y - copy.at.y, 0, std::max(input.size.height - 1, 0));
   const bool missed = (copy.fill || copy.background) && row != y - copy.at.y;

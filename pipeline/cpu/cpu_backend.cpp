@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "pipeline/cpu/tile.hpp"
 #include "pipeline/cpu/workers.hpp"
 #include "pipeline/lane.hpp"
-#include "base/assert.hpp"
 
 namespace reelay {
 namespace {

@@ -87,8 +87,9 @@ __global__ void __launch_bounds__(block_threads) run_body(const __grid_constant_
   for (int row = static_cast<int>(threadIdx.x) / body_tile.width;
        row < min(body_tile.height, plane.height - corner.y); row += block_threads / body_tile.width) {
     float results[max_body_outputs]{};
-    Body::apply(settings, Site<Body>{&inputs[0][halo.y + row][halo.x + column], width * height, width,
-                                     results, call.table, x, corner.y + row, call.views.position, call.views.value});
+    Body::apply(settings,
+                Site<Body>{&inputs[0][halo.y + row][halo.x + column], width * height, width, results,
+                           call.table, x, corner.y + row, call.views.position, call.views.value});
 #pragma unroll
     for (int i = 0; i < max_body_outputs; ++i) {
       const PlaneView& output = call.views.outputs[i];

@@ -22,9 +22,11 @@ void issue(const Command& command, cudaStream_t stream, bool capturing) {
   if (const auto* signal = std::get_if<Signal>(&command.action)) {
     // In a capture, an ordinary event would only order the graph's own nodes.
     if (signal->waits) {
-      check(cudaStreamWaitEvent(stream, signal->event, capturing ? cudaEventWaitExternal : 0), "cudaStreamWaitEvent");
+      check(cudaStreamWaitEvent(stream, signal->event, capturing ? cudaEventWaitExternal : 0),
+            "cudaStreamWaitEvent");
     } else {
-      check(cudaEventRecordWithFlags(signal->event, stream, capturing ? cudaEventRecordExternal : 0), "cudaEventRecordWithFlags");
+      check(cudaEventRecordWithFlags(signal->event, stream, capturing ? cudaEventRecordExternal : 0),
+            "cudaEventRecordWithFlags");
     }
     return;
   }

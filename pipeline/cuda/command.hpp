@@ -40,7 +40,7 @@ struct Signal {
 struct Command {
   int level = 0;
   std::variant<Transfer, Launch, Signal> action;
-  bool rests = false;  ///< In this run. A graph keeps its node, turned off.
+  bool rests = false;    ///< In this run. A graph keeps its node, turned off.
   bool changed = false;  ///< Since the graph last saw it.
 };
 
@@ -51,7 +51,8 @@ class Queue {
 
   cudaStream_t stream() const { return main_.get(); }
   /// The one routine behind both modes: stream mode calls it, and graph mode captures it.
-  /// A capture gives `captured`, which hears on which stream each command went, and takes those that rest too.
+  /// A capture gives `captured`, which hears on which stream each command went, and takes those that rest
+  /// too.
   void enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& captured = {});
   /// Waits for all work in flight, even after a failure.
   void drain() noexcept;

@@ -139,7 +139,8 @@ class CudaLane : public Lane, private LaneGraph {
     queue_.enqueue(for_stills);
     for (std::size_t i = 0; i < commands.size(); ++i) {
       if (turned_off_[i] != commands[i].rests) {
-        check(cudaGraphNodeSetEnabled(executable_.get(), original_.nodes[i], commands[i].rests ? 0 : 1), "cudaGraphNodeSetEnabled");
+        check(cudaGraphNodeSetEnabled(executable_.get(), original_.nodes[i], commands[i].rests ? 0 : 1),
+              "cudaGraphNodeSetEnabled");
         turned_off_[i] = commands[i].rests;
       }
       if (std::exchange(commands[i].changed, false))

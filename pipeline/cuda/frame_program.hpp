@@ -29,7 +29,8 @@ class FrameProgram {
   };
 
   /// `stream` must outlive it.
-  FrameProgram(cudaStream_t stream, std::size_t shared_limit) : stream_(stream), shared_limit_(shared_limit) {}
+  FrameProgram(cudaStream_t stream, std::size_t shared_limit)
+      : stream_(stream), shared_limit_(shared_limit) {}
 
   const std::shared_ptr<HandoverEvents>& handovers() const { return handovers_; }
 
@@ -57,7 +58,8 @@ class FrameProgram {
   void add_uploads(const Work& work, bool of_stills);
   void add_stage(std::size_t stage);
   void add(Purpose purpose, decltype(Command::action) action, bool beside_the_last = false);
-  void bind_launch(const Work& work, const LaneMemory& memory, const PlannedLaunch& launch, Command& command) const;
+  void bind_launch(const Work& work, const LaneMemory& memory, const PlannedLaunch& launch,
+                   Command& command) const;
 
   cudaStream_t stream_;
   std::size_t shared_limit_;

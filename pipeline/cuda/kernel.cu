@@ -87,7 +87,8 @@ const void* tile_kernel(KernelVariant variant) {
   using enum KernelVariant;
   const auto kernel = variant == resample_only ? filter_tiles<resample_only>
                       : variant == no_resample ? filter_tiles<no_resample>
-                                               : variant == blend ? filter_tiles<blend> : filter_tiles<whole>;
+                      : variant == blend       ? filter_tiles<blend>
+                                               : filter_tiles<whole>;
   return reinterpret_cast<const void*>(kernel);
 }
 

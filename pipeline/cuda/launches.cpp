@@ -69,7 +69,12 @@ void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBl
 void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
   if (const auto* copy = std::get_if<Copy>(&head)) {
     to.head = Head::copy;
-    to.copy = {copy->at, copy->background.has_value(), copy->fill.has_value(), copy->fill.value_or(0), copy->coverage.has_value(), copy->clear};
+    to.copy = {copy->at,
+               copy->background.has_value(),
+               copy->fill.has_value(),
+               copy->fill.value_or(0),
+               copy->coverage.has_value(),
+               copy->clear};
   } else if (const auto* resample = std::get_if<Resample>(&head)) {
     to.head = Head::resample;
     const RawScale scale = raw_scale(plan.storage[resample->input.id].sample);

@@ -62,7 +62,8 @@ __device__ __forceinline__ bool lay_ground(const CopyHead& head, const JobViews&
 
 __device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews& views, const Box& box,
                                            const SharedTile& tile) {
-  if (lay_ground(head, views, box, tile)) load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
+  if (lay_ground(head, views, box, tile))
+    load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
 }
 
 __device__ __forceinline__ void blend_tile(const TileJob& job, const JobViews& views, const Box& box,

@@ -37,7 +37,8 @@ int Plan::look_ahead() const {
 }
 
 bool Plan::changes_rate() const {
-  return std::ranges::any_of(segments, [](const Segment& segment) { return segment.cadence != Cadence::same; });
+  return std::ranges::any_of(segments,
+                             [](const Segment& segment) { return segment.cadence != Cadence::same; });
 }
 
 std::vector<PlaneId> outputs_of(const Job& job) {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <numeric>
-#include <algorithm>
 
 #include "base/overloaded.hpp"
 #include "pipeline/plan/plan.hpp"
@@ -32,7 +32,8 @@ PlaneId original_of(const Plan& plan, PlaneId id) {
 /// "picture2" for the second segment that prepares one.
 std::string picture_name(const Plan& plan, int segment) {
   const auto is_picture = [](const Segment& other) { return other.picture.has_value(); };
-  return fmt::format("picture{}", std::ranges::count_if(std::span(plan.segments).first(segment + 1), is_picture));
+  return fmt::format("picture{}",
+                     std::ranges::count_if(std::span(plan.segments).first(segment + 1), is_picture));
 }
 
 std::string plane_name(const Plan& plan, PlaneId id) {
@@ -78,8 +79,8 @@ std::string job_steps(const Job& job) {
                    return mix.step == Point{1, 1} ? "mix" : "mix with bilinear chroma";
                  },
                  [](const Copy& copy) -> std::string {
-if (copy.blends()) return "blend";
- return copy.background ? "paste" : copy.input ? "load" : "fill";
+                   if (copy.blends()) return "blend";
+                   return copy.background ? "paste" : copy.input ? "load" : "fill";
                  },
                  [](const auto&) -> std::string { return "its own kernel"; }},
       job.head);
@@ -96,7 +97,8 @@ std::string describe(const Plan& plan) {
   std::string text = fmt::format("input    {}\n", to_string(plan.input.format));
   for (int segment = 0; segment < std::ssize(plan.segments); ++segment) {
     if (const auto& picture = plan.segments[segment].picture) {
-      text += fmt::format("{} {}\n", picture_name(plan, segment), to_string(plan.input.pictures.at(picture->name).format));
+      text += fmt::format("{} {}\n", picture_name(plan, segment),
+                          to_string(plan.input.pictures.at(picture->name).format));
     }
   }
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {

@@ -44,7 +44,8 @@ std::set<PlaneId> blended_planes(std::span<const Pass> passes) {
 }
 
 bool same_geometry(const FrameFormat& one, const FrameFormat& other) {
-  return one.size == other.size && one.pixel_aspect == other.pixel_aspect && one.orientation == other.orientation;
+  return one.size == other.size && one.pixel_aspect == other.pixel_aspect &&
+         one.orientation == other.orientation;
 }
 
 void check_reach(const std::vector<Segment>& segments) {
@@ -57,8 +58,9 @@ void check_reach(const std::vector<Segment>& segments) {
     if (segment.cadence == Cadence::fields) frame /= 2;
   }
   if (std::max(before, after) <= max_frames_away) return;
-  throw Error(Fault::usage,
-              fmt::format("the filters together may read at most {} frames before or after each", max_frames_away));
+  throw Error(
+      Fault::usage,
+      fmt::format("the filters together may read at most {} frames before or after each", max_frames_away));
 }
 
 /// Collects the passes from the input frame to any number of output frames.
@@ -66,8 +68,9 @@ class Planner {
  public:
   Planner(const Chain& chain, const ChainInput& input)
       : chain_(chain),
-        fitted_after_(std::ranges::find_if(chain, [](const Step& step) { return !step.filter->takes_any_size; }) -
-                      chain.begin()),
+        fitted_after_(
+            std::ranges::find_if(chain, [](const Step& step) { return !step.filter->takes_any_size; }) -
+            chain.begin()),
         passes_(input) {
     pictures_.push_back(upright(passes_, passes_.stored_input()));
     for (std::size_t steps = 0;; ++steps) {
@@ -123,7 +126,8 @@ class Planner {
     ChainInput first = passes_.input();
     if (!first.first || same_geometry(first.format, *first.first)) return picture;
     first.format = *first.first;
-    const FrameFormat target = output_of({chain_.begin(), chain_.begin() + static_cast<std::ptrdiff_t>(steps)}, first).format;
+    const FrameFormat target =
+        output_of({chain_.begin(), chain_.begin() + static_cast<std::ptrdiff_t>(steps)}, first).format;
     const std::size_t earlier_passes = passes_.passes().size();
     picture = fitted(passes_, picture, target);
     picture.format.pixel_aspect = target.pixel_aspect;
@@ -155,8 +159,9 @@ class Planner {
   void check_fields(Picture& picture, std::size_t earlier_passes, std::string_view culprit) {
     if (picture.format.fields == FieldOrder::progressive) return;
     std::vector<Pass> added;
-    std::ranges::copy_if(std::span(passes_.passes()).subspan(earlier_passes), std::back_inserter(added),
-                         [&](const Pass& pass) { return !passes_.segments()[passes_.planes()[pass.output].segment].picture; });
+    std::ranges::copy_if(
+        std::span(passes_.passes()).subspan(earlier_passes), std::back_inserter(added),
+        [&](const Pass& pass) { return !passes_.segments()[passes_.planes()[pass.output].segment].picture; });
     const std::set<PlaneId> blended = blended_planes(added);
     const auto is_blended = [&](int c) {
       return c < picture.format.pixels.color_components() && blended.contains(picture.planes[c].id);

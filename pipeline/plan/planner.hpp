@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "filters/core/chain/chain.hpp"
-#include "filters/core/picture/chain_output.hpp"
 #include "filters/core/picture/chain_input.hpp"
+#include "filters/core/picture/chain_output.hpp"
 
 namespace reelay {
 
@@ -16,7 +16,7 @@ struct Plan;
 /// One picture that a plan produces from each frame.
 struct OutputRequest {
   bool filtered = true;  ///< False for the upright picture before the chain.
-  Chain extra;           ///< Filters for this output alone, after the shared ones. They see one frame at a time.
+  Chain extra;  ///< Filters for this output alone, after the shared ones. They see one frame at a time.
   /// Any size, pixel format, matrix, range and siting; unset takes the offer. A size within one pixel is met
   /// by cutting or repeating the last row and column (from 512 pixels a side; smaller ones are resized),
   /// another shape by black bars, lost alpha by black behind.

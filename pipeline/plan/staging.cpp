@@ -37,7 +37,9 @@ Sample sample_of(const Plane& plane) {
 
 int pitch_of(const Plane& plane) { return round_up(plane.size.width * sample_bytes(sample_of(plane)), 64); }
 
-std::size_t bytes_of(const Plane& plane) { return static_cast<std::size_t>(pitch_of(plane)) * plane.size.height; }
+std::size_t bytes_of(const Plane& plane) {
+  return static_cast<std::size_t>(pitch_of(plane)) * plane.size.height;
+}
 
 /// Jobs of one phase may share stages. A segment of the main line is a phase of its own.
 constexpr int still_phase = -2;
@@ -55,7 +57,8 @@ int port_index(Plan& plan, const Port& port) {
   return static_cast<int>(index);
 }
 
-/// Gives a plane that a job reads its storage, if that is a frame that comes in or an earlier segment's history.
+/// Gives a plane that a job reads its storage, if that is a frame that comes in or an earlier segment's
+/// history.
 void connect(Plan& plan, PlaneId id) {
   const Plane& plane = plan.planes[id];
   if (!plane.in_frame && !plane.recalls) return;
@@ -63,15 +66,17 @@ void connect(Plan& plan, PlaneId id) {
   const int origin = plan.planes[recall.plane].segment;
   Storage& kept = plan.storage[recall.plane];
   if (plane.in_frame) {
-    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, true}), *plane.in_frame};
+    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, true}),
+            *plane.in_frame};
   } else if (kept.kind == Storage::Kind::nowhere) {
-    kept = {Storage::Kind::history, sample_of(plane), port_index(plan, {origin, origin}), {},
+    kept = {Storage::Kind::history,     sample_of(plane), port_index(plan, {origin, origin}), {},
             plan.history_bytes[origin], pitch_of(plane)};
     plan.history_bytes[origin] += bytes_of(plane);
   }
   REELAY_ASSERT(kept.kind != Storage::Kind::output);
   plan.storage[id] = kept;
-  plan.storage[id].frame = port_index(plan, {plane.segment, origin, plane.in_frame.has_value(), recall.frames});
+  plan.storage[id].frame =
+      port_index(plan, {plane.segment, origin, plane.in_frame.has_value(), recall.frames});
 }
 
 bool reads_earlier_runs(const Plan& plan, int segment) {
@@ -117,8 +122,10 @@ void place_in_scratch(Plan& plan) {
       for (const PlaneId output : outputs_of(job)) {
         const Plane& plane = plan.planes[output];
         if (plan.storage[output].kind != Storage::Kind::nowhere) continue;
-        plan.storage[output] = {.kind = Storage::Kind::scratch, .sample = sample_of(plane),
-                                .offset = space.take(bytes_of(plane)), .pitch = pitch_of(plane)};
+        plan.storage[output] = {.kind = Storage::Kind::scratch,
+                                .sample = sample_of(plane),
+                                .offset = space.take(bytes_of(plane)),
+                                .pitch = pitch_of(plane)};
       }
     }
     for (std::size_t id = 0; id < plan.storage.size(); ++id) {

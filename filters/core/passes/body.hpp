@@ -16,7 +16,9 @@
 //   static constexpr Point reach{...};  // How far from a sample it reads.
 //   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run);
 //
-// A run is a piece of a row, with its `y`, its frame's `position` and the pass's live `value`. The body either has it `copy(input)` to its only output, or loops over its sites. A site is one sample on the GPU, and a vector on the CPU:
+// A run is a piece of a row, with its `y`, its frame's `position` and the pass's live `value`. The body
+// either has it `copy(input)` to its only output, or loops over its sites. A site is one sample on the GPU,
+// and a vector on the CPU:
 //
 //   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows `reflect`.
 //   void write(int output, Real value);            // Within the code range. Surplus outputs are ignored.
@@ -47,9 +49,10 @@ inline constexpr int row_terms_of = [] {
 
 /// Where a frame stands among the others. It changes with every frame, and needs no new plan.
 struct FramePosition {
-  int field = 0;   ///< 1 for the second of two frames that are made from one.
-  int before = 0;  ///< How many earlier frames there are since the start or a seek, as far as the segment reads.
-  int after = 0;   ///< Likewise. In place of a frame that is not there, a pass gets the nearest one.
+  int field = 0;  ///< 1 for the second of two frames that are made from one.
+  int before =
+      0;  ///< How many earlier frames there are since the start or a seek, as far as the segment reads.
+  int after = 0;  ///< Likewise. In place of a frame that is not there, a pass gets the nearest one.
   bool operator==(const FramePosition&) const = default;
 };
 

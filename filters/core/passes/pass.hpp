@@ -10,14 +10,14 @@
 #include "filters/core/passes/axis_weights.hpp"
 #include "filters/core/passes/body.hpp"
 #include "filters/core/passes/mix_rule.hpp"
-#include "filters/core/picture/geometry.hpp"
-#include "filters/core/picture/frame_view.hpp"
 #include "filters/core/passes/segment.hpp"
+#include "filters/core/picture/frame_view.hpp"
+#include "filters/core/picture/geometry.hpp"
 
 namespace reelay {
 
-/// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of a frame that comes
-/// in, or stands for a plane of an earlier segment.
+/// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of a frame that
+/// comes in, or stands for a plane of an earlier segment.
 using PlaneId = int;
 
 /// One component of a picture at one point of the chain. Samples are code values.
@@ -135,7 +135,7 @@ void for_each_input(const Operation& operation, Visit visit) {
   std::visit(Overloaded{[&](const Copy& copy) {
                           if (copy.input) visit(*copy.input);
                           if (copy.background) visit(*copy.background);
- if (copy.coverage) visit(*copy.coverage);
+                          if (copy.coverage) visit(*copy.coverage);
                         },
                         [&](const Custom& custom) {
                           for (const PlaneRef& input : custom.inputs) visit(input);

@@ -32,7 +32,9 @@ REELAY_SAMPLE_FUNCTION Real uncovered(Real ground, Real coverage, float clear, f
   return mul_add(mul_add(ground - splat(clear), coverage, splat(clear)), splat(-opacity), ground);
 }
 
-REELAY_SAMPLE_FUNCTION Real uncovered(Real ground, float opacity) { return mul_add(ground, splat(-opacity), ground); }
+REELAY_SAMPLE_FUNCTION Real uncovered(Real ground, float opacity) {
+  return mul_add(ground, splat(-opacity), ground);
+}
 
 REELAY_SAMPLE_FUNCTION Real covered(Real uncovered_ground, Real input, float opacity, float max_code) {
   return clamp_code(mul_add(input, splat(opacity), uncovered_ground), max_code);
