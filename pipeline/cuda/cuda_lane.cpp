@@ -138,13 +138,13 @@ class CudaLane : public Lane, private LaneGraph {
     const auto [for_stills, commands] = program_.bind(work);
     queue_.enqueue(for_stills);
     for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (std::exchange(commands[i].changed, false))
+        retarget(executable_.get(), original_.nodes[i], commands[i]);
       if (turned_off_[i] != commands[i].rests) {
         check(cudaGraphNodeSetEnabled(executable_.get(), original_.nodes[i], commands[i].rests ? 0 : 1),
               "cudaGraphNodeSetEnabled");
         turned_off_[i] = commands[i].rests;
       }
-      if (std::exchange(commands[i].changed, false))
-        retarget(executable_.get(), original_.nodes[i], commands[i]);
     }
     record(start_);
     check(cudaGraphLaunch(executable_.get(), queue_.stream()), "cudaGraphLaunch");
@@ -159,7 +159,8 @@ class CudaLane : public Lane, private LaneGraph {
 
   std::size_t measure_bytes() override {
     select_device();
-    return executable_ ? measure_graph_bytes(original_, queue_.stream()) : 0;
+    // The first capture's copies may name buffers that have been freed since.
+    return executable_ ? measure_graph_bytes(capture_graph(queue_, program_.commands()), queue_.stream()) : 0;
   }
 
   void select_device() const { check(cudaSetDevice(device_), "cudaSetDevice"); }

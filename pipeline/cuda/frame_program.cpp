@@ -57,12 +57,15 @@ void FrameProgram::add_uploads(const Work& work, bool of_stills) {
   for (std::size_t segment = 0; segment < work.segments.size(); ++segment) {
     const auto& picture = plan_->segments[segment].picture;
     if (!work.segments[segment].uploads || (picture && picture->still) != of_stills) continue;
-    if (!of_stills && !work.segments[segment].upload && !idle_device_byte_) {
-      idle_host_byte_ = allocate_pinned(1);
-      idle_device_byte_ = allocate_device(1);
-    }
-    add({Purpose::Kind::upload, segment}, Transfer{idle_device_byte_.get(), idle_host_byte_.get(), 1});
+    add({Purpose::Kind::upload, segment}, Transfer{});
   }
+}
+
+/// A node that is turned off still has two ends, and those of its last upload may have been freed.
+Transfer FrameProgram::idle_upload() {
+  if (!idle_host_byte_) idle_host_byte_ = allocate_pinned(1);
+  if (!idle_device_byte_) idle_device_byte_ = allocate_device(1);
+  return {idle_device_byte_.get(), idle_host_byte_.get(), 1};
 }
 
 void FrameProgram::add_stage(std::size_t stage) {
@@ -121,9 +124,9 @@ FrameProgram::Commands FrameProgram::bind(const Work& work) {
     } else if (kind == Purpose::Kind::upload) {
       const std::optional<Upload>& upload = work.segments[index].upload;
       command.rests = !upload;
-      if (upload)
-        assign(std::get<Transfer>(command.action), {upload->to, upload->from.data(), upload->from.size()},
-               command);
+      assign(std::get<Transfer>(command.action),
+             upload ? Transfer{upload->to, upload->from.data(), upload->from.size()} : idle_upload(),
+             command);
     } else if (kind == Purpose::Kind::download) {
       const std::span<std::byte> to = work.outputs[index].block;
       command.rests = !work.delivers;

@@ -56,6 +56,7 @@ class FrameProgram {
 
   void lay_out(const Work& work);
   void add_uploads(const Work& work, bool of_stills);
+  Transfer idle_upload();
   void add_stage(std::size_t stage);
   void add(Purpose purpose, decltype(Command::action) action, bool beside_the_last = false);
   void bind_launch(const Work& work, const LaneMemory& memory, const PlannedLaunch& launch,
@@ -71,7 +72,6 @@ class FrameProgram {
   std::vector<DeviceBuffer> outputs_;
   std::vector<PlannedLaunch> launches_;
 
-  // A capture needs real ends even for an upload that has had nothing to copy yet.
   PinnedMemory idle_host_byte_;
   DeviceMemory idle_device_byte_;
 
