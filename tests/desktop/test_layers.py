@@ -11,7 +11,8 @@ RED, BLUE = (254, 0, 0), (0, 0, 255)
 
 def test_a_camera_is_laid_over_a_file_and_its_loss_stalls_nothing(reelay, devices, ffmpeg):
     video = ffmpeg("-f", "lavfi", "-i", "color=blue:s=64x48:d=0.4", "-pix_fmt", "yuv420p", "-f", "yuv4mpegpipe", "-")
-    ffmpeg("-f", "lavfi", "-i", "color=red:size=1280x720", "-frames:v", 1, "-pix_fmt", "yuvj422p", devices.file(0, ".jpg"))
+    ffmpeg("-f", "lavfi", "-i", "color=red:size=1280x720", "-frames:v", 1, "-pix_fmt", "yuvj422p",
+           devices.file(0, ".jpg"))
     with open("log", "w") as log:
         process = reelay.start("convert", "-", "-o", "out.y4m", "-f", f"overlay={devices.plug(0)}:size=16x",
                                stdin=subprocess.PIPE, stderr=log)
@@ -29,7 +30,8 @@ def test_a_camera_is_laid_over_a_file_and_its_loss_stalls_nothing(reelay, device
 
 def test_a_preset_brings_its_pictures_and_a_missing_one_changes_nothing(play, devices, ffmpeg):
     ffmpeg("-f", "lavfi", "-i", "color=blue:s=128x72:d=1", "in.mkv")
-    ffmpeg("-f", "lavfi", "-i", "color=red:size=1280x720", "-frames:v", 1, "-pix_fmt", "yuvj422p", devices.file(0, ".jpg"))
+    ffmpeg("-f", "lavfi", "-i", "color=red:size=1280x720", "-frames:v", 1, "-pix_fmt", "yuvj422p",
+           devices.file(0, ".jpg"))
     Path("missing.preset").write_text("overlay=absent.png")
     Path("camera.preset").write_text(f"overlay={devices.plug(0)}:size=32x")
     window = play("in.mkv", "--paused")

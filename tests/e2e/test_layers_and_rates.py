@@ -82,8 +82,8 @@ def test_a_picture_is_never_replaced_by_the_output(reelay, ground):
 
 def test_a_batch_redoes_its_files_when_the_picture_changes(reelay, ffmpeg, ground):
     def state():
-        (file,) = reelay.json("batch", "in.mkv", "-o", "out", "-f", "overlay=logo.png,fps=1,fade=in=1:out=1", *FAST)["files"]
-        return file["state"]
+        report = reelay.json("batch", "in.mkv", "-o", "out", "-f", "overlay=logo.png,fps=1,fade=in=1:out=1", *FAST)
+        return report["files"][0]["state"]
     os.utime("in.mkv", (1e9, 1e9))
     for color in ("red", "green"):
         ffmpeg(*lavfi(f"color={color}:s=8x8"), "-frames:v", 1, "logo.png")
@@ -101,7 +101,8 @@ def test_fade_meets_the_ends_of_the_output(reelay, ffmpeg, name, options):
 
 def test_fade_out_needs_a_length(reelay, ffmpeg):
     video = ffmpeg(*numbered(10), "-f", "yuv4mpegpipe", "-")
-    assert b"--duration" in reelay("convert", "-", "-o", "out.y4m", "-f", "fade=out=1", input=video, text=False, status=2).stderr
+    refused = reelay("convert", "-", "-o", "out.y4m", "-f", "fade=out=1", input=video, text=False, status=2)
+    assert b"--duration" in refused.stderr
     reelay("convert", "-", "-o", "out.y4m", "-f", "fade=out=0.2", "--duration", 0.4, input=video, text=False)
     assert lumas(Film("out.y4m"))[-1] == 16
 
