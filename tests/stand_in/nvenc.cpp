@@ -162,9 +162,9 @@ NVENCSTATUS NvEncodeAPIGetMaxSupportedVersion(std::uint32_t* version) {
   return NV_ENC_SUCCESS;
 }
 
-NVENCSTATUS NvEncodeAPICreateInstance(NV_ENCODE_API_FUNCTION_LIST* api) {
-  add_setup(*api);
-  add_coding(*api);
+NVENCSTATUS NvEncodeAPICreateInstance(NV_ENCODE_API_FUNCTION_LIST* functionList) {
+  add_setup(*functionList);
+  add_coding(*functionList);
   return NV_ENC_SUCCESS;
 }
 

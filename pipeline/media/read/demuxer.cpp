@@ -94,12 +94,14 @@ void Demuxer::choose_video(const TrackChoice& choice, const std::stop_token& sto
   const bool are_listed =
       std::ranges::all_of(frames, [&](auto entry) { return context.streams[entry.first]->nb_frames > 0; });
 
-  constexpr int enough_frames = 100;
+  // Two frames tell a video from a picture. It takes more to tell it from stills, which no programme is.
+  const bool are_programs = programs_.all().size() > 1;
+  const std::int64_t enough_frames = are_programs || are_listed ? 2 : 100;
   constexpr std::size_t most_packets = 4000;
   constexpr std::int64_t most_bytes = 64 << 20;
   const auto in_doubt = [&] {
     const auto [fewest, most] = std::ranges::minmax(frames | std::views::values);
-    return frames.size() > 1 && (fewest < 2 || (!are_listed && most < enough_frames));
+    return frames.size() > 1 && (fewest < 2 || most < enough_frames);
   };
   for (std::int64_t bytes = 0; in_doubt() && ahead_.size() < most_packets && bytes < most_bytes;) {
     AvPacket packet = read_packet(stop);
@@ -110,6 +112,7 @@ void Demuxer::choose_video(const TrackChoice& choice, const std::stop_token& sto
   }
   for (auto& [index, count] : frames) {
     if (!ended_) count = std::max(count, context.streams[index]->nb_frames);
+    if (are_programs) count = std::min(count, enough_frames);
   }
   video_ = context.streams[best_video(context, frames)];
   check_picture_size(container_.label(), video_->codecpar->width, video_->codecpar->height);
