@@ -98,7 +98,8 @@ FilterDescriptor redact_filter() {
           .example = "redact=440:120:400:180:fill=mosaic",
           .parameters = parameters,
           .add_passes = add_redact,
-          .takes_rectangle = true};
+          .takes_rectangle = true,
+          .hides = true};
 }
 
 }  // namespace reelay

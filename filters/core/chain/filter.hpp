@@ -31,6 +31,8 @@ struct FilterDescriptor {
   bool takes_any_size = false;
   /// A quote opens only at the start of one of its values. In the older filters it opens anywhere.
   bool keeps_apostrophes = false;
+  /// It is there to hide something, so the output should not tell where and with what it was shot.
+  bool hides = false;
 };
 
 /// One use of a filter: a valid value for each of its parameters, in table order.
