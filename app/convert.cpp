@@ -58,13 +58,9 @@ class ConvertCommand final : public Command {
     keep_results_out_of(job.output);
     check_output(job);
 
-    // What is live has no end of its own to wait for, and cannot be made again: a signal is its end.
-    const bool live =
-        job.input.is(InputName::Kind::camera) || job.output.is(OutputName::Kind::virtual_camera);
     const ConvertHooks hooks{.notify = [this](const std::string& line) { notices_.add(line); },
                              .progress = [this](const ConvertProgress& progress) { show(progress); },
-                             .cancel = live ? std::stop_token() : stop_on_signal(),
-                             .stop_reading = live ? stop_on_signal() : std::stop_token()};
+                             .interrupt = stop_on_signal()};
     const std::shared_ptr<Backend> backend = open_backend(options_.backend, hooks.notify);
     const ConvertReport report = convert(job, backend, hooks);
     if (report.cancelled) throw Error(Fault::runtime, "cancelled");
@@ -73,7 +69,7 @@ class ConvertCommand final : public Command {
     notices_.print_new();
     print_summary(job, report);
     int status = report.damage.any() ? damaged_input_status : 0;
-    if (live && caught_signal() != 0) status = signal_status(caught_signal());
+    if (report.is_live && caught_signal() != 0) status = signal_status(caught_signal());
     if (json_) {
       Json json = conversion_json(job, *backend, report, status);
       json["notices"] = notices_.all();

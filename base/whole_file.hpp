@@ -29,6 +29,7 @@ class DraftFile {
   /// For reading and writing.
   int descriptor() const { return file_.get(); }
   /// Syncs the file, gives it its name and syncs the folder. `once_synced` may throw to call it off.
+  /// The descriptor stays open.
   void commit(IfTaken if_taken, const std::function<void()>& once_synced = {});
 
  private:

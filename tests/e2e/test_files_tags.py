@@ -159,3 +159,43 @@ def test_a_track_that_ffmpeg_cannot_read_is_not_blamed_on_the_container(reelay, 
     ffmpeg(*numbered(2), "-i", "in.srt", *H264, "-c:s", "srt", "-write_crc32", "0", "in.mkv")
     Path("in.mkv").write_bytes(Path("in.mkv").read_bytes().replace(b"S_TEXT/UTF8", b"S_TEXT/RARE"))
     assert "FFmpeg cannot read it" in reelay("convert", "in.mkv", "-o", "out.mkv", *FAST).stderr
+
+
+@pytest.mark.parametrize("output", ["out.mp4", "out.mov", "out.mkv"])
+def test_a_chain_that_hides_drops_place_and_device(reelay, ffmpeg, output):
+    tags = PHONE | {"location": "+10.0000+020.0000/", "make": "Phoneworks", "title": "Tide"}
+    ffmpeg(*numbered(2), *H264, *metadata(tags), "-metadata:s:v", "handler_name=Phone 9", "-movflags",
+           "use_metadata_tags", "in.mov")
+
+    def convert(*options):
+        notices = reelay("convert", "in.mov", "-o", output, "--overwrite", *FAST, *options).stderr
+        data = Path(output).read_bytes()
+        return notices, [word for word in ("+10.0000", "Phone", "Tide", "03:04:05") if word.encode() in data]
+    notices, found = convert("-f", "redact=0:0:8:8")
+    assert found == ["Tide", "03:04:05"] and "--metadata keep" in notices and "kept" not in notices
+    notices, found = convert("-f", "redact=0:0:8:8", "--metadata", "keep")
+    assert len(found) == 4 and "--metadata" not in notices
+    notices, found = convert()
+    assert len(found) == 4 and "kept the location" in notices
+    notices, found = convert("--metadata", "none")
+    assert found == [] and "--metadata" not in notices
+
+
+@pytest.mark.parametrize("options, kept", [(["-f", "redact=0:0:8:8"], False), (["--metadata", "none"], False),
+                                           (["-f", "redact=0:0:8:8", "--metadata", "keep"], True)])
+def test_only_fonts_stay_attached_when_something_is_hidden(reelay, ffmpeg, options, kept):
+    Path("way.gpx").write_text("the way home")
+    Path("a.ttf").write_text("some letters")
+    ffmpeg(*numbered(2), *lavfi("sine=d=0.1"), *H264, "-attach", "way.gpx", "-attach", "a.ttf",
+           "-metadata:s:t:0", "mimetype=application/gpx+xml", "-metadata:s:t:1", "mimetype=font/ttf",
+           "-metadata:s:a", "GPS_POSITION=the harbour", "-metadata:s:a", "language=fra", "in.mkv")
+    reelay("convert", "in.mkv", "-o", "out.mkv", *FAST, *options)
+    data = Path("out.mkv").read_bytes()
+    assert (b"the way home" in data, b"the harbour" in data) == (kept, kept)
+    assert b"some letters" in data
+    assert Film("out.mkv").facts["streams"][1]["tags"]["language"] == "fra"
+
+
+def test_no_place_is_said_to_be_kept_where_it_is_not(reelay, ffmpeg):
+    ffmpeg(*numbered(2), *H264, "-metadata", "location=+10.0000+020.0000/", "in.mp4")
+    assert "kept the location" not in reelay("convert", "in.mp4", "-o", "out.ts", *FAST).stderr

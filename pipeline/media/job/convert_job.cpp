@@ -64,6 +64,10 @@ class RungWriter final : public MediaWriter {
   Chain filters;
 };
 
+bool hides_something(const Chain& chain) {
+  return std::ranges::any_of(chain, [](const Step& step) { return step.filter->hides; });
+}
+
 using Writers = std::vector<std::shared_ptr<JobOutput>>;
 
 Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Notify& notify) {
@@ -76,6 +80,9 @@ Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Not
   Writers writers;
   for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
     EncoderOptions encoder = job.encoder;
+    encoder.is_recording = input.facts.is_live;
+    if (encoder.metadata == Metadata::automatic && hides_something(job.settings.chain))
+      encoder.metadata = Metadata::discreet;
     if (encoder.bitrate && !job.ladder.empty())
       encoder.bitrate = rung_bitrate(*encoder.bitrate, job.ladder[writers.size()], job.ladder);
     const auto writer =
@@ -105,11 +112,13 @@ std::optional<double> fraction_done(const ReaderOptions& options, const InputFac
   return std::clamp((stats.latest.seconds() - options.start) / length, 0.0, 1.0);
 }
 
-void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks,
+void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks, bool is_live,
                 const std::function<ConvertProgress()>& progress) {
   pipeline.start();
   const std::stop_callback on_cancel(hooks.cancel, [&] { pipeline.cancel(); });
   const std::stop_callback on_stop(hooks.stop_reading, [&] { pipeline.stop_reading(); });
+  const std::stop_callback on_interrupt(hooks.interrupt,
+                                        [&] { is_live ? pipeline.stop_reading() : pipeline.cancel(); });
   while (hooks.progress && !pipeline.wait_for(std::chrono::milliseconds(100))) hooks.progress(progress());
   pipeline.wait();
 }
@@ -130,21 +139,25 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
     std::stop_source either;
     const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
     const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
+    const std::stop_callback on_interrupt(hooks.interrupt, [&] { either.request_stop(); });
     const Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
     input = open_job_input(job, to_file && !still, backend, hooks.notify, either.get_token());
     writers = open_writers(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
                       settings, hooks.notify);
     for (const auto& writer : writers) pipeline.attach(writer);
-    run_to_end(pipeline, hooks, [&] {
+    report.is_live = input.facts.is_live || !to_file;
+    run_to_end(pipeline, hooks, report.is_live, [&] {
       return ConvertProgress{writers[0]->frames_written(),
                              fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
     });
     report.stats = pipeline.stats();
   } catch (const Error&) {
-    const bool stopped_before_any_frame =
-        hooks.stop_reading.stop_requested() && (writers.empty() || writers[0]->frames_written() == 0);
-    if (!hooks.cancel.stop_requested() && !stopped_before_any_frame) throw;
+    const bool interrupted = hooks.interrupt.stop_requested();
+    const bool cancelled = hooks.cancel.stop_requested() || (interrupted && !report.is_live);
+    const bool stopped_before_any_frame = (interrupted || hooks.stop_reading.stop_requested()) &&
+                                          (writers.empty() || writers[0]->frames_written() == 0);
+    if (!cancelled && !stopped_before_any_frame) throw;
   }
   // A cancel that comes after the file has its name changes nothing.
   report.cancelled = writers.empty() || !std::ranges::all_of(writers, &JobOutput::is_finished);
@@ -199,7 +212,7 @@ void rehearse(ConvertJob job, const OpenedSource& input) {
     Pipeline pipeline(make_cpu_backend(1), std::make_shared<FirstFrameOnly>(input.source), job.settings,
                       silence);
     for (const auto& writer : open_writers(job, input, silence)) pipeline.attach(writer);
-    run_to_end(pipeline, {}, {});
+    run_to_end(pipeline, {}, /*is_live=*/false, {});
   } catch (const Error& error) {
     std::string cause = error.what();
     const std::string folder = scratch.path() / "";

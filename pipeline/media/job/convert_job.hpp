@@ -35,14 +35,17 @@ struct ConvertHooks {
   Notify notify;
   /// Runs on the calling thread, about ten times a second.
   std::function<void(const ConvertProgress&)> progress;
-  /// Ends the job soon, with no output.
+  /// Ends the job soon, with no output but what a recording holds by then.
   std::stop_token cancel;
   /// Ends the input where it is, and gives a whole output.
   std::stop_token stop_reading;
+  /// Is `stop_reading` where the input or the output is live, and so has no end of its own. Else `cancel`.
+  std::stop_token interrupt;
 };
 
 struct ConvertReport {
   bool cancelled = false;  ///< Then no output was made, and the rest may be unset.
+  bool is_live = false;    ///< The input or the output.
   std::int64_t frames = 0;
   PipelineStats stats;
   InputFacts input;
@@ -51,8 +54,8 @@ struct ConvertReport {
   Clock::duration elapsed{};
 };
 
-/// Runs a job to its end. A failure throws and leaves nothing behind; damaged input is not a failure.
-/// Any number of jobs may run at once on one back end.
+/// Runs a job to its end. A failure throws and leaves nothing behind, but what was recorded of a live input.
+/// Damaged input is not a failure. Any number of jobs may run at once on one back end.
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks = {});
 

@@ -107,6 +107,15 @@ std::string track_list_text(const std::vector<int>& tracks) {
   return fmt::format("{}", fmt::join(tracks, ","));
 }
 
+Metadata parse_metadata(std::string_view text) {
+  const std::vector<std::string_view> words{"keep", "none"};
+  return parse_word(text, words) == 0 ? Metadata::keep : Metadata::none;
+}
+
+std::string metadata_text(Metadata metadata) {
+  return metadata == Metadata::keep ? "keep" : metadata == Metadata::none ? "none" : "";
+}
+
 /// A number in the fewest digits that read back the same, or text as it is.
 struct PlainText {
   template <class Plain>
@@ -229,6 +238,8 @@ std::vector<JobOption> make_job_options() {
        value_field("N", REELAY_IN_JOB(encoder.audio_channels), parse_channels)},
       {writing, "audio-bitrate", "Bits a second for each sound track, as in 128k",
        value_field("RATE", REELAY_IN_JOB(encoder.audio_bitrate), parse_bitrate)},
+      {writing, "metadata", "All tags, or none (default: redact drops place and device)",
+       value_field("keep|none", REELAY_IN_JOB(encoder.metadata), parse_metadata, metadata_text)},
       {writing, "container", "mp4, mkv, y4m... (default: by the extension)",
        value_field("NAME", REELAY_IN_JOB(encoder.container), parse_text), not_recorded},
       {writing, "ladder", "Several sizes, as in 1080,720: NAME-720p.mp4...",

@@ -31,7 +31,8 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
     }
     case InputName::Kind::camera: {
       const auto camera = std::make_shared<CameraSource>(input.path(), options, backend, notify);
-      const InputFacts facts = camera->open(stop);
+      InputFacts facts = camera->open(stop);
+      facts.is_live = true;
       return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; }};
     }
     case InputName::Kind::file:

@@ -3,11 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
 
 namespace reelay {
+namespace {
+
+/// How much of a recording the container may gather, and a crash may lose.
+constexpr double most_unwritten_seconds = 0.3;
+
+}  // namespace
 
 struct Muxer::Callbacks {
   /// No exception may pass through FFmpeg.
@@ -80,25 +87,29 @@ Muxer::Muxer(const ContainerKind& kind, OutputFile& file)
   context->io_open = Callbacks::open;
   context->io_close2 = [](AVFormatContext* /*context*/, AVIOContext* /*io*/) { return 0; };
   // Packets arrive nearly in order, and waiting longer for a silent subtitle track would only take memory.
-  context->max_interleave_delta = AV_TIME_BASE / 2;
+  context->max_interleave_delta = AV_TIME_BASE / (file.grows() ? 4 : 2);
 }
 
 AVStream& Muxer::add_stream() {
-  last_times_.push_back(AV_NOPTS_VALUE);
+  times_.emplace_back();
   return *allocated(avformat_new_stream(context_.get(), nullptr));
 }
 
 void Muxer::begin() {
   AVDictionary* options = nullptr;
   if (kind_.is_quicktime()) {
-    const std::string layout =
-        file_.seekable() ? "+faststart" : "+frag_keyframe+empty_moov+delay_moov+default_base_moof";
+    const std::string fragments = "+empty_moov+delay_moov+default_base_moof";
+    const std::string layout = file_.grows()      ? "+frag_custom" + fragments
+                               : file_.seekable() ? "+faststart"
+                                                  : "+frag_keyframe" + fragments;
     add_tags(&options, {{"movflags", "+write_colr" + layout + (free_tags_ ? "+use_metadata_tags" : "")}});
   }
   listen_to_libav();
   const int result = avformat_write_header(context_.get(), &options);
   av_dict_free(&options);
   check(result, result == AVERROR(ENOMEM) ? Fault::runtime : Fault::usage);
+  // Fragments turn it off, but a delayed header can still learn what it finds, as in a broadcast's AAC.
+  context_->flags |= AVFMT_FLAG_AUTO_BSF;
 }
 
 void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base) {
@@ -106,16 +117,26 @@ void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base)
   packet->pos = -1;
   av_packet_rescale_ts(packet.get(), time_base, stream.time_base);
   // The container's tick may be coarser than the packet's.
-  std::int64_t& last = last_times_[stream.index];
+  auto& [first, last, last_duration] = times_[stream.index];
   if (packet->dts != AV_NOPTS_VALUE) {
     const bool may_repeat =
         (kind_.muxer().flags & AVFMT_TS_NONSTRICT) != 0 && stream.codecpar->codec_type != AVMEDIA_TYPE_VIDEO;
     if (last != AV_NOPTS_VALUE) packet->dts = std::max(packet->dts, last + (may_repeat ? 0 : 1));
     packet->pts = std::max(packet->pts, packet->dts);
     last = packet->dts;
+    last_duration = packet->duration;
+    if (first == AV_NOPTS_VALUE) first = last;
   }
   video_packets_ += stream.index == 0 ? 1 : 0;
   bytes_since_video_ = stream.index == 0 ? 0 : bytes_since_video_ + packet->size;
+  if (stream.codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && is_fragmented_file())
+    subtitles_.emplace_back(allocated(av_packet_clone(packet.get())));
+  if (stream.index == 0 && is_fragmented_file()) {
+    // A fragment begins where the last one ends, so a frame has to last exactly until the next.
+    std::swap(packet, held_frame_);
+    if (!packet) return;
+    packet->duration = held_frame_->dts - packet->dts;
+  }
   interleave(packet.get());
   // FFmpeg waits for VP8 and VP9 however long it takes, and keeps all the sound meanwhile.
   constexpr std::int64_t most_waiting_bytes = 8 << 20;
@@ -123,6 +144,38 @@ void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base)
     bytes_since_video_ = 0;
     interleave(nullptr);
   }
+  if (file_.grows() && stream.index == 0 && stream.nb_frames > 0)
+    keep_playable(to_seconds(last - first, stream.time_base));
+}
+
+void Muxer::keep_playable(double seconds) {
+  if (flushed_at_ && seconds - *flushed_at_ < most_unwritten_seconds) return;
+  if (!flushed_at_ && kind_.is_quicktime()) {
+    if (awaits_sound(seconds)) return;
+    flush();  // Only the header.
+  }
+  flush();
+  flushed_at_ = seconds;
+  if (avio_tell(io_.get()) > 0) file_.mark_playable();
+}
+
+/// The header says where each track begins, which is worth a short wait. And it learns of some sound, such as
+/// AC-3, only from its first packet.
+bool Muxer::awaits_sound(double seconds) const {
+  constexpr double longest_wait = 1;
+  return std::ranges::any_of(std::span(context_->streams, context_->nb_streams), [&](const AVStream* stream) {
+    const AVCodecParameters& track = *stream->codecpar;
+    const bool is_described = track.extradata_size > 0 || is_pcm(track.codec_id);
+    return track.codec_type == AVMEDIA_TYPE_AUDIO && stream->nb_frames == 0 &&
+           (seconds < longest_wait || !is_described);
+  });
+}
+
+void Muxer::flush() {
+  listen_to_libav();
+  const int result = av_write_frame(context_.get(), nullptr);
+  avio_flush(io_.get());
+  check(result, Fault::runtime);
 }
 
 /// Some muxers parse the sound. One that refuses a packet goes on without it, but does not say whose it was.
@@ -138,6 +191,7 @@ void Muxer::interleave(AVPacket* packet) {
 }
 
 void Muxer::finish() {
+  if (held_frame_) interleave(std::exchange(held_frame_, nullptr).get());
   interleave(nullptr);
   if (refused_packets_ > 0 && context_->streams[0]->nb_frames < video_packets_)
     throw Error(Fault::runtime, fmt::format("cannot write this as {}: {}", kind_.name(), refusal_));
@@ -145,6 +199,7 @@ void Muxer::finish() {
   const int result = av_write_trailer(context_.get());
   avio_flush(io_.get());
   check(result, Fault::runtime);
+  file_.mark_playable();
 }
 
 void Muxer::check(int result, Fault fault) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,13 @@ namespace reelay {
 /// Writes packets into a container in an `OutputFile`. For one thread at a time.
 class Muxer {
  public:
+  /// Of the packets that a stream has been given, in its own ticks.
+  struct Times {
+    std::int64_t first = AV_NOPTS_VALUE;
+    std::int64_t last = AV_NOPTS_VALUE;
+    std::int64_t last_duration = 0;
+  };
+
   Muxer(const ContainerKind& kind, OutputFile& file);
   Muxer(const Muxer&) = delete;
   Muxer& operator=(const Muxer&) = delete;
@@ -24,6 +32,12 @@ class Muxer {
   AVStream& add_stream();
   /// Has MP4 and MOV store tags under any key, as phones do.
   void use_free_tags() { free_tags_ = true; }
+  bool uses_free_tags() const { return free_tags_; }
+  /// An MP4 or MOV that grows has an index in each fragment, and none for the whole.
+  bool is_fragmented_file() const { return kind_.is_quicktime() && file_.grows(); }
+  const Times& times(int stream) const { return times_[stream]; }
+  /// Those of a fragmented file, in which FFmpeg does not keep their times.
+  std::vector<AvPacket> take_subtitles() { return std::move(subtitles_); }
 
   /// Writes the header. Throws a usage error if the container refuses a stream.
   void begin();
@@ -39,6 +53,11 @@ class Muxer {
 
   /// Null writes all that waits to be interleaved.
   void interleave(AVPacket* packet);
+  /// Brings a file that grows up to this time.
+  void keep_playable(double seconds);
+  bool awaits_sound(double seconds) const;
+  /// Has the container write what it has gathered.
+  void flush();
   /// An error in a callback wins over the code that FFmpeg made of it.
   void check(int result, Fault fault) const;
 
@@ -46,7 +65,10 @@ class Muxer {
   OutputFile& file_;
   std::exception_ptr failure_;
   std::int64_t read_position_ = 0;
-  std::vector<std::int64_t> last_times_;
+  std::vector<Times> times_;
+  std::optional<double> flushed_at_;  ///< Seconds.
+  AvPacket held_frame_;
+  std::vector<AvPacket> subtitles_;
   bool free_tags_ = false;
   std::int64_t video_packets_ = 0;
   std::int64_t bytes_since_video_ = 0;

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "base/error.hpp"
@@ -50,8 +51,8 @@ Descriptor open_standard_output() {
 
 }  // namespace
 
-OutputFile::OutputFile(const OutputName& output, bool overwrite)
-    : name_(output.label()), path_(output.text()), overwrite_(overwrite) {
+OutputFile::OutputFile(const OutputName& output, bool overwrite, bool is_recording)
+    : name_(output.label()), path_(output.text()), overwrite_(overwrite), is_recording_(is_recording) {
   if (output.is(OutputName::Kind::standard_output)) {
     if (::isatty(STDOUT_FILENO) != 0) {
       throw Error(Fault::usage, "standard output is a terminal; redirect it, or name a file");
@@ -106,7 +107,9 @@ void OutputFile::write(std::span<const std::span<const std::byte>> pieces) {
     } else if (errno == EAGAIN || errno == EINTR) {
       wait_until_writable();
     } else {
-      fail(errno);
+      const int error = errno;
+      if (playable_size_) std::ignore = ::ftruncate(descriptor(), *playable_size_);
+      fail(error);
     }
   }
 }
@@ -132,8 +135,37 @@ std::size_t OutputFile::read_at(std::int64_t position, std::span<std::byte> into
   return count;
 }
 
+void OutputFile::mark_playable() {
+  if (!grows()) return;
+  if (!playable_size_) give_name();
+  playable_size_ = size();
+}
+
+void OutputFile::rewrite(const std::function<void(OutputFile&)>& fill) {
+  const auto check_name = [this] {
+    if (!still_has_name()) throw Error(Fault::runtime, fmt::format("{} has been moved or replaced", name_));
+  };
+  check_name();
+  OutputFile next(OutputName(path_), /*overwrite=*/true);
+  fill(next);
+  check_name();
+  next.commit();
+}
+
+bool OutputFile::still_has_name() const {
+  struct stat own{};
+  struct stat named{};
+  return ::fstat(descriptor(), &own) == 0 && ::stat(path_.c_str(), &named) == 0 &&
+         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+}
+
 void OutputFile::commit() {
   if (!draft_) return;
+  if (!playable_size_) return give_name();
+  if (::fdatasync(descriptor()) != 0 && errno != EINVAL) fail(errno);
+}
+
+void OutputFile::give_name() {
   try {
     draft_->commit(overwrite_ ? IfTaken::replace : IfTaken::refuse, [this] { throw_if_interrupted(); });
   } catch (const std::system_error& error) {
@@ -148,7 +180,8 @@ void OutputFile::throw_if_interrupted() const {
 
 void OutputFile::fail(int error) const {
   const std::string cause = error == EPIPE ? "the pipe was closed" : std::generic_category().message(error);
-  throw Error(Fault::runtime, fmt::format("cannot write {}: {}", name_, cause));
+  throw Error(Fault::runtime, fmt::format("cannot write {}: {}{}", name_, cause,
+                                          playable_size_ ? "; what was recorded until then is kept" : ""));
 }
 
 }  // namespace reelay

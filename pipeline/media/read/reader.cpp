@@ -7,6 +7,7 @@ extern "C" {
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <deque>
 #include <mutex>
@@ -49,6 +50,18 @@ std::optional<double> claimed_duration(const Demuxer& demuxer) {
   return std::nullopt;
 }
 
+bool is_live_stream(const InputName& input, const Demuxer& demuxer) {
+  if (!input.is(InputName::Kind::url)) return false;
+  // What comes through a bare socket may claim the length of its first piece.
+  const auto has_scheme = [&](const char* scheme) { return input.text().starts_with(scheme); };
+  if (std::ranges::any_of(std::array{"tcp:", "tls:", "udp:", "rtp:", "srt:", "rist:"}, has_scheme))
+    return true;
+  const ContainerInput& container = demuxer.container();
+  AVIOContext* io = container.context().pb;
+  const bool is_file = !container.is("hls") && !container.is("dash") && io != nullptr && avio_size(io) > 0;
+  return !is_file && !claimed_duration(demuxer);
+}
+
 /// On the frames' clock. Sound often goes on after it.
 std::optional<double> claimed_video_end(const Demuxer& demuxer, double origin) {
   const AVStream& video = demuxer.video();
@@ -89,6 +102,7 @@ class MediaReader::State {
     if (stop.stop_requested()) throw Error(Fault::runtime, fmt::format("stopped while opening {}", label_));
     if (ready_.empty() || is_past_end(ready_.front())) refuse_for_lack_of_frames();
     gather_facts(ready_.front());
+    facts_.is_live = is_live_stream(input, router_.demuxer());
     if (needs_dolby_decoding(router_.demuxer().video())) {
       notify_(fmt::format(
           "{} is Dolby Vision of profile 5 or its kin, which is not YCbCr: its colours will be wrong",

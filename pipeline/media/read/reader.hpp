@@ -27,6 +27,7 @@ struct InputFacts {
   std::string decoder;  ///< "software" or "nvdec".
   bool has_sound = false;
   bool seekable = false;
+  bool is_live = false;                  ///< A camera, or a URL without a known length.
   std::vector<std::string> assumptions;  ///< "no colour matrix is tagged: taken as bt709".
 };
 

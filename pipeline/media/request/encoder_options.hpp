@@ -8,6 +8,14 @@
 
 namespace reelay {
 
+/// Which of the input's tags and attachments an output gets.
+enum class Metadata : std::uint8_t {
+  automatic,  ///< All, with a notice of a place. A job whose chain hides something makes it `discreet`.
+  discreet,   ///< All but the place, the device, and attachments other than fonts.
+  keep,
+  none,  ///< Only what playing needs: languages, fonts, and how to view the picture.
+};
+
 /// Whatever is left empty follows from the output's name, the picture and the encoder's own defaults.
 struct EncoderOptions {
   std::string codec;  ///< One of FFmpeg's encoder names, or a codec's such as "hevc".
@@ -22,6 +30,9 @@ struct EncoderOptions {
   bool overwrite = false;
   int threads = 0;            ///< The most that the encoder may use; 0 is its own choice.
   std::optional<int> device;  ///< The GPU for NVENC; without it, the first that can.
+  Metadata metadata = Metadata::automatic;
+  /// The frames cannot be had again, so the file grows under its name and outlasts any failure.
+  bool is_recording = false;
 };
 
 }  // namespace reelay

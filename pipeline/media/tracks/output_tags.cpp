@@ -71,6 +71,7 @@ void add_file_tags(Tags tags, Muxer& muxer, const Notify& notify) {
     for (const auto& [key, value] : std::exchange(tags, {})) tags[quicktime_key(key)] = value;
   } else if (!homeless.empty()) {
     notify(fmt::format("dropped {}: {} has no place for that", tags_text(homeless), container.name()));
+    std::erase_if(tags, [&](const auto& tag) { return homeless.contains(tag.first); });
   }
   add_tags(&muxer.context().metadata, tags);
 }
@@ -93,10 +94,11 @@ void add_view_tags(const SideContent& content, Muxer& muxer, AVStream& video, co
 
 }  // namespace
 
-void add_input_tags(const SideContent& content, Muxer& muxer, AVStream& video, const Notify& notify) {
-  Tags file_tags = content.file_tags;
+void add_input_tags(const SideContent& content, Muxer& muxer, AVStream& video, TagSieve& sieve,
+                    const Notify& notify) {
+  Tags file_tags = sieve.sift(content.file_tags);
   add_tags(&video.metadata, content.video_tags);
-  if (!content.reel.empty()) {
+  if (!content.reel.empty() && sieve.passes_descriptions()) {
     // QuickTime has it in the track of the timecode.
     const bool has_timecode = !tag_value(muxer.context().metadata, "timecode").empty();
     if (muxer.kind().is_matroska() || (muxer.kind().name() == "mov" && has_timecode)) {

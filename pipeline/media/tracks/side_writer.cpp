@@ -60,9 +60,10 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
                          muxer.kind().default_sound(false) != AV_CODEC_ID_NONE &&
                          std::ranges::any_of(content.tracks, &SideTrack::is_sound);
   span_ = choose_span(content, first_frame, has_sound);
+  TagSieve sieve(options.metadata);
   for (const SideTrack& track : content.tracks) {
     try {
-      if (!takers_.contains(track.index)) add_track(track, options, notify);
+      if (!takers_.contains(track.index) && sieve.passes(track)) add_track(track, options, notify);
     } catch (const Error& error) {
       if (error.fault() != Fault::input) throw;
       notify(fmt::format("dropped {}: {}", track.name, error.what()));
@@ -70,9 +71,13 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
   }
   for (const std::string& name : content.left_out) notify("dropped " + name);
   tell_if_subtitles_come_on(notify);
-  add_chapters(notify);
-  add_timecode(video.avg_frame_rate, input_rate, first_frame, notify);
-  add_input_tags(content, muxer, video, notify);
+  if (sieve.passes_descriptions()) {
+    add_chapters(notify);
+    add_timecode(video.avg_frame_rate, input_rate, first_frame, notify);
+  }
+  add_input_tags(content, muxer, video, sieve, notify);
+  sieve.sift_parts(muxer.context());
+  sieve.tell(muxer.context(), notify);
 }
 
 void SideWriter::add_track(const SideTrack& track, const EncoderOptions& options, const Notify& notify) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "pipeline/media/libav/frame_notes.hpp"
+#include "pipeline/media/mux/join_fragments.hpp"
 #include "pipeline/media/tracks/side_writer.hpp"
 #include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/frame_output.hpp"
@@ -64,6 +65,7 @@ class EncodedOutput : public FrameOutput {
     encoder_.finish();
     if (side_writer_) side_writer_->finish(end);
     muxer_.finish();
+    if (muxer_.is_fragmented_file()) join_fragments(muxer_, job_.file, job_.notify);
     if (muxer_.refused_packets() == 0 || side_tracks_ == nullptr) return;
     side_tracks_->count_bad_packets(muxer_.refused_packets());
     job_.notify(fmt::format("left out sound that {} refused: {}", job_.container.name(), muxer_.refusal()));

@@ -165,6 +165,28 @@ void set_speed(AVCodecContext& codec, const std::string& speed) {
                                         suggestion(speed, x264_speeds)));
 }
 
+/// What an encoder holds back is lost in a crash, and by default that is some seconds.
+void stop_looking_ahead(AVCodecContext& codec) {
+  struct Setting {
+    std::string_view encoder;  ///< The start of the name.
+    const char* key;
+    const char* value;
+  };
+  constexpr auto settings = std::to_array<Setting>({
+      {"libx264", "rc-lookahead", "0"},
+      {"libx264", "bf", "0"},
+      {"libx264", "thread_type", "slice"},
+      {"libx265", "tune", "zerolatency"},
+      {"libvpx", "lag-in-frames", "0"},
+      {"libaom", "lag-in-frames", "0"},
+      {"libsvtav1", "svtav1-params", "lookahead=0"},
+      {"librav1e", "rav1e-params", "low_latency=true:rdo_lookahead_frames=1"},
+  });
+  for (const auto& [encoder, key, value] : settings) {
+    if (std::string_view(codec.codec->name).starts_with(encoder)) try_option(codec, key, value);
+  }
+}
+
 /// In the syntax that x264 and x265 share, each part after a colon.
 std::string hdr_parameters(const FrameNotes& notes, const char* display_key, const char* light_key) {
   std::string text;
@@ -219,6 +241,7 @@ AvCodec configure_encoder(const AVCodec& encoder, const EncoderOptions& options,
   }
   if (is_nvenc(encoder) && options.device) set_user_option(*codec, "gpu", std::to_string(*options.device));
   try_option(*codec, "a53cc", "1");  // Captions, which not every encoder keeps by default.
+  if (options.is_recording) stop_looking_ahead(*codec);
   set_quality(*codec, options);
   if (!options.speed.empty()) set_speed(*codec, lower_case(options.speed));
   for (const auto& [key, value] : options.options) set_user_option(*codec, key, value);

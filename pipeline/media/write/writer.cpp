@@ -63,7 +63,7 @@ class MediaWriter::State {
         container_(checked_container(output, options_)),
         side_tracks_(std::move(side_tracks)),
         notify_(or_silence(std::move(notify))),
-        file_(output, options_.overwrite),
+        file_(output, options_.overwrite, options_.is_recording && !container_.is_still()),
         input_rate_(frame_rate),
         frame_rate_(frame_rate) {
     if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();

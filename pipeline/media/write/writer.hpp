@@ -47,8 +47,9 @@ class JobOutput : public Sink {
 /// Encodes frames into a file, a device, a named pipe or standard output.
 ///
 /// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
-/// leaves nothing. The first frame's format holds to the end. Without side tracks the output begins at the
-/// first frame, whatever its time, and a clock that goes back is carried on from where it was.
+/// leaves nothing. A recording has its name from its first frame on, and stays whatever happens. The first
+/// frame's format holds to the end. Without side tracks the output begins at the first frame, whatever its
+/// time, and a clock that goes back is carried on from where it was.
 class MediaWriter : public JobOutput {
  public:
   /// Checks the options and creates the temporary file, so that mistakes show before any work.

@@ -67,6 +67,7 @@ class Y4mOutput : public FrameOutput {
       }
     }
     job_.file.write(pieces_);
+    job_.file.mark_playable();
   }
 
   void finish(double /*end*/) override {}

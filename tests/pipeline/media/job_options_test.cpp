@@ -32,7 +32,8 @@ TEST(JobOptions, EachPrintsWhatItReads) {
       "--program 7 --video-track 0 --audio-tracks 4,3 --decoder nvdec --overwrite --codec libx265 --crf 0 "
       "--bitrate 2500000 --speed slow --encoder-option "
       "b=1=2 "
-      "--encoder-option a= --audio-codec none --audio-channels 2 --audio-bitrate 96000 --container mkv "
+      "--encoder-option a= --audio-codec none --audio-channels 2 --audio-bitrate 96000 --metadata keep "
+      "--container mkv "
       "--ladder 360,720 --mode stream --fuse off "
       "--lanes 2");
   for (std::string word; line >> word;) arguments.push_back(word);
