@@ -277,6 +277,14 @@ def test_closing_or_a_signal_ends_a_recording_as_a_whole_file(play, ffprobe, cou
     assert ffprobe(next(Path().glob("*.mp4")))["streams"][0]["nb_read_frames"] in ("2", "3")
 
 
+def test_a_killed_window_leaves_its_recording(play, ffprobe, wait_until):
+    window = play("demo", "-f", "resize=64x48", "-o", "kept.mp4")
+    wait_until(Path("kept.mp4").exists)
+    window.process.kill()
+    window.process.wait()
+    assert int(ffprobe("kept.mp4")["streams"][0]["nb_read_frames"]) > 0
+
+
 def test_sound_reaches_the_device(play, make_clip, monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard"))

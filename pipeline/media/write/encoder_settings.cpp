@@ -174,6 +174,7 @@ void stop_looking_ahead(AVCodecContext& codec) {
   };
   constexpr auto settings = std::to_array<Setting>({
       {"libx264", "rc-lookahead", "0"},
+      {"libx264", "mbtree", "0"},
       {"libx264", "bf", "0"},
       {"libx264", "thread_type", "slice"},
       {"libx265", "tune", "zerolatency"},
