@@ -137,6 +137,8 @@ class CudaLane : public Lane, private LaneGraph {
     select_device();
     const auto [for_stills, commands] = program_.bind(work);
     queue_.enqueue(for_stills);
+    if (const std::uint64_t frees = count_of_frees(); std::exchange(frees_seen_, frees) != frees)
+      rebind_copies(commands);
     for (std::size_t i = 0; i < commands.size(); ++i) {
       if (std::exchange(commands[i].changed, false))
         retarget(executable_.get(), original_.nodes[i], commands[i]);
@@ -163,6 +165,19 @@ class CudaLane : public Lane, private LaneGraph {
     return executable_ ? measure_graph_bytes(capture_graph(queue_, program_.commands()), queue_.stream()) : 0;
   }
 
+  /// A memcpy node holds on to the allocations behind its addresses. If one has been freed, and a pool has
+  /// got the same address again, the launch fails or crashes. Only another size makes sure that the driver
+  /// looks again.
+  void rebind_copies(std::span<Command> commands) {
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      const auto* copy = std::get_if<Transfer>(&commands[i].action);
+      if (copy == nullptr) continue;
+      retarget(executable_.get(), original_.nodes[i],
+               {.action = Transfer{copy->to, copy->from, 1, copy->kind}});
+      commands[i].changed = true;
+    }
+  }
+
   void select_device() const { check(cudaSetDevice(device_), "cudaSetDevice"); }
   void record(const Event& event) const {
     if (event) check(cudaEventRecord(event.get(), queue_.stream()), "cudaEventRecord");
@@ -179,6 +194,7 @@ class CudaLane : public Lane, private LaneGraph {
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.
   GraphExec executable_;
   std::vector<bool> turned_off_;  ///< For each of its nodes. An update leaves that alone.
+  std::uint64_t frees_seen_ = 0;
   GraphShape shape_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "base/error.hpp"
 #include "filters/core/picture/geometry.hpp"
 
@@ -14,6 +16,8 @@ std::string driver_problem() {
   return fmt::format("the NVIDIA driver is too old: it supports CUDA {}.{}, and this build needs {}.{}",
                      driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
 }
+
+std::atomic<std::uint64_t> frees = 0;
 
 }  // namespace
 
@@ -41,6 +45,20 @@ void check(cudaError_t status, const char* call) {
   cudaGetLastError();  // Otherwise it would also fail the next call that looks.
   throw Error(Fault::runtime, fmt::format("{} ({} in {})", explain(status), cudaGetErrorName(status), call));
 }
+
+// The count rises first, so that it has risen by the time the address is given out again.
+
+void free_device(std::byte* memory) {
+  ++frees;
+  cudaFree(memory);
+}
+
+void free_pinned(std::byte* memory) {
+  ++frees;
+  cudaFreeHost(memory);
+}
+
+std::uint64_t count_of_frees() { return frees; }
 
 void order(cudaStream_t earlier, const Event& event, cudaStream_t later) {
   check(cudaEventRecord(event.get(), earlier), "cudaEventRecord");

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -14,6 +15,12 @@ namespace reelay::cuda {
 std::string explain(cudaError_t status);
 /// Throws a runtime error that names the cause and the call.
 void check(cudaError_t status, const char* call);
+
+void free_device(std::byte* memory);
+void free_pinned(std::byte* memory);
+
+/// How often those two have been called, on any thread.
+std::uint64_t count_of_frees();
 
 template <auto destroy>
 struct Destroyer {
@@ -28,8 +35,8 @@ using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
 using Event = Handle<cudaEvent_t, cudaEventDestroy>;
 using Graph = Handle<cudaGraph_t, cudaGraphDestroy>;
 using GraphExec = Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
-using DeviceMemory = Handle<std::byte*, cudaFree>;
-using PinnedMemory = Handle<std::byte*, cudaFreeHost>;
+using DeviceMemory = Handle<std::byte*, free_device>;
+using PinnedMemory = Handle<std::byte*, free_pinned>;
 
 /// Makes what is put into `later` from now on wait for what is in `earlier` now.
 void order(cudaStream_t earlier, const Event& event, cudaStream_t later);

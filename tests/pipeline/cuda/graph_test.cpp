@@ -64,6 +64,19 @@ TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
   EXPECT_THAT(runs.graph()[3].after, ElementsAre(2));
 }
 
+TEST_F(Graphs, OutliveBuffersWhoseAddressesComeAgain) {
+  BenchRunner runs = runner({.lanes = 1});
+  const std::uint64_t before = runs.digest(Mode::graph);
+  for (int round = 0; round < 3; ++round) {
+    // So many requests for another size that the pools free all that is idle.
+    for (int i = 0; i < 300; ++i) {
+      gpu()->device_pool().take_buffer(64);
+      gpu()->host_pool().take_buffer(64);
+    }
+    EXPECT_EQ(runs.digest(Mode::graph), before);
+  }
+}
+
 TEST_F(Graphs, BranchForALadderOfSizes) {
   chain_.clear();
   BenchRunner runs =
