@@ -39,6 +39,7 @@ ConvertJob JobArguments::job(std::string input, std::string output) const {
     throw Error(Fault::usage, "cannot write " + made.output.label() + ": an output cannot be a URL");
   made.reader.threads = backend.threads;
   made.encoder.threads = backend.threads;
+  if (backend.device > 0) made.encoder.device = backend.device;
   return made;
 }
 

@@ -55,6 +55,7 @@ ReaderOptions options_for_another_input(const Workspace& space) {
   ReaderOptions options = space.options.job.reader;
   options.start = 0;
   options.duration.reset();
+  options.tracks = {};
   return options;
 }
 

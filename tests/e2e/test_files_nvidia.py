@@ -41,6 +41,10 @@ def test_the_default_is_a_quality_and_no_bit_rate(nvenc, make_clip, options, qua
     assert nvenc(make_clip(), "out.mp4", *options).asked == {"gpu": 0, "quality": quality, "average": average}
 
 
+def test_the_device_is_the_one_that_encodes(nvenc, make_clip):
+    assert nvenc(make_clip(), "out.mp4", "--device", "1").asked["gpu"] == 1
+
+
 def test_ten_bits_stay_in_hevc_and_go_aloud_in_h264(nvenc, ffmpeg):
     ffmpeg(*numbered(2), "-pix_fmt", "yuv420p10le", "-c:v", "ffv1", "in.mkv")
     assert "gets 8 bits of the picture's 10" in nvenc("in.mkv", "out.mp4").stderr

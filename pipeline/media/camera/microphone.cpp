@@ -84,7 +84,7 @@ void Microphone::listen(const std::stop_token& stop) {
     packet->pts = packet->dts = *next;
     packet->duration = samples;
     *next += samples;
-    tracks_->push(std::move(packet), stop);
+    tracks_->push(std::move(packet));
   }
 }
 

@@ -24,7 +24,7 @@ bool SideTracks::is_full() const {
   return bytes >= most_bytes;
 }
 
-void SideTracks::push(AvPacket packet, const std::stop_token& /*stop*/) {
+void SideTracks::push(AvPacket packet) {
   for (const auto& twin : twins_) twin->push(AvPacket(allocated(av_packet_clone(packet.get()))));
   const auto track = std::ranges::find(content_->tracks, packet->stream_index, &SideTrack::index);
   if (track == content_->tracks.end() || refusing_) return;

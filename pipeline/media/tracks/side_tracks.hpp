@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <stop_token>
 #include <vector>
 
 #include "pipeline/media/tracks/packet_queue.hpp"
@@ -25,7 +24,7 @@ class SideTracks {
 
   /// Ignores packets of other streams. If very much is waiting, it has the writer take it on this thread.
   /// A writer begins with its first frame, and until then the rest waits on disk.
-  void push(AvPacket packet, const std::stop_token& stop = {});
+  void push(AvPacket packet);
   void clear();
   /// The reader has come to its end, and was not stopped on the way.
   void mark_complete();
