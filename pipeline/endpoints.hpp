@@ -29,6 +29,9 @@ class Source {
   /// From its first frame's start to its last one's end, which is infinite if it is not known.
   virtual TimeSpan span() const { return {0, INFINITY}; }
 
+  /// After the end: whether the input goes on beyond `span`, so that its last frame lasts exactly until then.
+  virtual bool was_cut() const { return false; }
+
   /// The next `read` gives the frame that is on screen at that time: the last one, if the time is past the
   /// end. Not every source can.
   virtual void seek(double /*seconds*/) {}

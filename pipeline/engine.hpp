@@ -29,7 +29,7 @@ class Engine {
   void push(Frame frame);
 
   /// No more frames come.
-  void end_input() { sequencer_.end(); }
+  void end_input(bool cut) { sequencer_.end(cut); }
 
   /// Submits one run, if the frames at hand allow any. `stop` ends a wait for its time or for a picture.
   bool submit_next(const std::stop_token& stop);

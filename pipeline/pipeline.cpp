@@ -119,7 +119,7 @@ class Pipeline::State {
       if (frame) engine.push(std::move(*frame));
       if (starved && !ended && input_.drained()) {
         ended = true;
-        engine.end_input();
+        engine.end_input(source_->was_cut());
       }
       hungry = !engine.submit_next(stop_.get_token());
       if (starved && hungry && !engine.idle()) engine.deliver_oldest();

@@ -36,8 +36,8 @@ class Sequencer {
 
   void push(Frame frame);
 
-  /// No frame follows, unless it begins another stream.
-  void end() { timeline_.end(); }
+  /// No frame follows, unless it begins another stream. `cut` is as in `Source::was_cut`.
+  void end(bool cut = false) { timeline_.end(cut); }
 
   /// Forgets all frames.
   void clear();

@@ -102,7 +102,7 @@ void Timeline::push(Frame frame) {
   source.number = pushed_++;
   source.take = take_;
   last_ = {.format = frame.format, .time = frame.time, .paused = frame.paused};
-  ended_ = false;
+  ended_ = cut_ = false;
   source.pixels = std::move(frame);
   sources_.push_back(std::make_shared<ChainFrame>(std::move(source)));
   // What was made for lack of later frames must not become the past of others.
@@ -125,7 +125,7 @@ void Timeline::follow(const Plan& plan) {
     sources_kept_ += segment.before + frames_awaited(segment);
   }
   planned_format_ = plan.input.format;
-  origin_ = plan.input.span.from;
+  span_ = plan.input.span;
   restart();
 }
 
@@ -227,13 +227,14 @@ ChainFrame::Ref Timeline::next_in_step(Ring& ring) {
 
 /// Null when the frame at the cursor has had all its beats, which may be none.
 ChainFrame::Ref Timeline::next_on_beat(Ring& ring) const {
-  const Beats beats(ring.segment.rate, origin_);
+  const Beats beats(ring.segment.rate, span_.from);
   const Ref& own = ring.frames[ring.cursor];
   const ChainFrame* next =
       ring.cursor + 1 < ring.frames.size() ? ring.frames[ring.cursor + 1].get() : nullptr;
   const double start = own->time.seconds();
   const std::int64_t first = own->starts_take ? beats.last_by(start) : beats.first_for(start, own->gap);
-  const double length = own->time.length() > 0 ? own->time.length() : std::max(own->gap, 0.0);
+  double length = own->time.length() > 0 ? own->time.length() : std::max(own->gap, 0.0);
+  if (next == nullptr && cut_) length = std::max(span_.to - start, 0.0);
   std::int64_t end = next != nullptr && !next->starts_take ? beats.first_for(next->time.seconds(), next->gap)
                                                            : beats.first_for(start + length, length);
   if (own->starts_take) end = std::max(end, first + 1);
@@ -243,6 +244,9 @@ ChainFrame::Ref Timeline::next_on_beat(Ring& ring) const {
 
   Ref frame = made_of(own, ring.index, ring.made == 0);
   if (!paused) frame->time = beats.time_of(first + ring.made);
+  // At a slow rate, the last frame would make the video visibly longer.
+  if (const TimeSpan beat = frame->time.span(); span_.holds(beat.from) && beat.to - span_.to > 0.25)
+    frame->time.duration = std::llround((span_.to - beat.from) / frame->time.tick.value());
   frame->gap = beats.period();
   const FrameFormat& format = own->source().pixels.format;
   frame->starts_run = frame->starts_take || !ring.last_format || !is_same_stream(format, *ring.last_format);

@@ -50,8 +50,11 @@ class Timeline {
   /// A paused frame that comes again takes its own place, and is delivered again.
   void push(Frame frame);
 
-  /// No frame follows.
-  void end() { ended_ = true; }
+  /// No frame follows. `cut` is as in `Source::was_cut`.
+  void end(bool cut) {
+    ended_ = true;
+    cut_ = cut;
+  }
 
   /// What the next plan should be made for. Null if no frame waits.
   const FrameFormat* coming_format() const;
@@ -107,10 +110,11 @@ class Timeline {
   std::int64_t pushed_ = 0;
   std::int64_t take_ = 0;
   bool ended_ = false;
+  bool cut_ = false;
 
   std::vector<Ring> rings_;
   FrameFormat planned_format_;
-  double origin_ = 0;  ///< Of the beats of an even cadence.
+  TimeSpan span_;  ///< The beats of an even cadence count from its start.
   bool restarted_ = false;
 
   Ref current_;

@@ -26,7 +26,9 @@ Picture add_fade(PassList& passes, const Step& step, const Picture& input) {
   // Measured to a frame's outer edge, so that the first and the last are nothing but the colour.
   const ValueId opacity = passes.add_value([=](const FrameTimes& frame) {
     const double risen = in > 0 ? (frame.own.from - whole.from) / in : 1;
-    const double left = out > 0 ? (whole.to - frame.own.to) / out : 1;
+    // Headers miss the end by a few milliseconds, so a frame with no room for another after it is the last.
+    const double rest = whole.to - frame.own.to;
+    const double left = out == 0 ? 1 : rest < (frame.own.to - frame.own.from) / 2 ? 0 : rest / out;
     return static_cast<float>(std::clamp(std::min(risen, left), 0.0, 1.0));
   });
   const FrameFormat& format = input.format;

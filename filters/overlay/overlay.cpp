@@ -36,6 +36,8 @@ Picture add_overlay(PassList& passes, const Step& step, const Picture& input) {
         fmt::format("overlay shows nothing: its picture is outside the {} frame", to_string(frame.size)));
     return input;
   }
+  if (!span.meets(passes.input().span))
+    passes.note("overlay shows nothing: no frame lies between its start and its end");
   std::optional<ValueId> opacity;
   if (const auto most = static_cast<float>(step.number("opacity")); most < 1 || span != all_the_time)
     opacity =

@@ -90,7 +90,8 @@ def test_a_batch_redoes_its_files_when_the_picture_changes(reelay, ffmpeg, groun
         assert [state(), state()] == ["converted", "unchanged"]
 
 
-@pytest.mark.parametrize("name, options", [("in.mp4", H264), ("in.mkv", LOSSLESS), ("in.ts", H264)])
+@pytest.mark.parametrize("name, options", [("in.mp4", H264), ("in.mkv", LOSSLESS), ("in.ts", H264),
+                                           ("opus.mkv", (*LOSSLESS, "-c:a", "libopus"))])
 def test_fade_meets_the_ends_of_the_output(reelay, ffmpeg, name, options):
     ffmpeg(*lavfi("color=s=64x48:r=5:d=2,format=yuv420p,geq=216:128:128"), *beep(3, 0), *options, name)
     whole = [16, 116, 216, 216, 216, 216, 166, 116, 66, 16]
@@ -125,6 +126,14 @@ def test_fps_keeps_the_timecode(reelay, ffmpeg, rate, given, chain, expected):
     ffmpeg(*numbered(5, rate), *H264, "-timecode", given, "in.mov")
     reelay("convert", "in.mov", "-o", "out.mov", "-f", chain, *FAST)
     assert Film("out.mov").video["tags"]["timecode"] == expected
+
+
+@pytest.mark.parametrize("name", ["in.mp4", "in.mkv"])
+def test_fps_ends_where_the_video_does(reelay, ffmpeg, name):
+    ffmpeg(*numbered(50), "-vf", "select='lt(t,0.19)+gt(t,1.79)'", "-fps_mode", "passthrough", *H264, name)
+    assert converted(reelay, "fps=10", "--duration", 1, source=name).numbers == [0, 2] + [4] * 8
+    reelay("convert", name, "-o", "slow.mp4", "-f", "fps=1/10", *FAST)
+    assert float(Film("slow.mp4").facts["format"]["duration"]) == pytest.approx(2, abs=0.05)
 
 
 def test_new_primaries_are_tagged(reelay, ffmpeg, ground):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <mutex>
 #include <thread>
 
@@ -123,7 +124,9 @@ Pictures open_pictures(const Chain& chain, const std::shared_ptr<Backend>& backe
     if (picture) continue;
     const InputName name(text);
     const auto reader = std::make_shared<PictureReader>(backend, options.notify);
-    if (options.waits_for_live || name.is(InputName::Kind::file) || name.is(InputName::Kind::demo)) {
+    std::error_code missing;
+    const bool is_stored = name.is(InputName::Kind::file) && !std::filesystem::is_fifo(name.path(), missing);
+    if (options.waits_for_live || is_stored || name.is(InputName::Kind::demo)) {
       reader->open(name, options.stop);
     } else {
       reader->open_in_background(name);

@@ -13,8 +13,8 @@ struct PictureOptions {
   Notify notify;
   std::stop_token stop;  ///< Ends only the opening.
   Pictures already_open;
-  /// Without this, a camera or URL opens in the background: it has no frame until then, and `notify` hears of
-  /// a failure.
+  /// Without this, a camera, URL or pipe opens in the background: it has no frame until then, and `notify`
+  /// hears of a failure.
   bool waits_for_live = true;
 };
 

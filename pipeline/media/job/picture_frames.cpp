@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/one_frame.hpp"
 #include "pipeline/plan/planner.hpp"
 
@@ -30,6 +31,8 @@ PictureFrames::PictureFrames(const InputName& name, const std::shared_ptr<Backen
     throw Error(Fault::runtime, "stopped while opening " + label_);
   still_ = !live_ && read_early_.size() == 1;
   if (still_) tell_of_the_end();
+  if (notes_of(read_early_.front()).side_data.contains(AV_FRAME_DATA_ICC_PROFILE))
+    notify_(fmt::format("the colour profile of the picture {} is not applied", label_));
   format_ = read_early_.front().format;
   format_.fields = FieldOrder::progressive;
   origin_ = read_early_.front().time.seconds();

@@ -113,6 +113,7 @@ class MediaReader::State {
 
   const InputFacts& facts() const { return facts_; }
   TimeSpan span() const { return span_; }
+  bool was_cut() const { return finished_ && !ran_out_; }
   std::shared_ptr<SideTracks> side_tracks() const { return router_.side_tracks(); }
   void seek(double seconds) { seek_target_ = std::max(seconds, 0.0); }
 
@@ -379,6 +380,8 @@ MediaReader::~MediaReader() = default;
 
 const InputFacts& MediaReader::facts() const { return state_->facts(); }
 TimeSpan MediaReader::span() const { return state_->span(); }
+
+bool MediaReader::was_cut() const { return state_->was_cut(); }
 
 Damage MediaReader::damage() const { return state_->damage(); }
 std::shared_ptr<SideTracks> MediaReader::side_tracks() const { return state_->side_tracks(); }

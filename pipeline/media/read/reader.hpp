@@ -53,6 +53,7 @@ class MediaReader : public Source {
 
   std::optional<Frame> read(const std::stop_token& stop) override;
   TimeSpan span() const override;
+  bool was_cut() const override;
 
   /// Sound goes on from there. Works after the end too. Needs `facts().seekable`.
   void seek(double seconds) override;
