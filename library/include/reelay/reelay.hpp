@@ -110,8 +110,9 @@ struct FileResult {
   std::string damage;  ///< What was wrong with an input that could be read only in part; else empty.
 };
 
-/// What `reelay convert` does, sound and subtitles included. A failure or a cancel leaves no output behind.
-/// Thread-safe. It takes over the process's FFmpeg log callback.
+/// What `reelay convert` does, sound and subtitles included. A failure or a cancel leaves no output behind,
+/// but for what has been recorded of a live input. Thread-safe. It takes over the process's FFmpeg log
+/// callback.
 FileResult convert_file(const std::string& input, const std::string& output, std::string_view chain,
                         const FileOptions& options = {});
 

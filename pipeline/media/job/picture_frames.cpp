@@ -16,12 +16,8 @@ PictureFrames::PictureFrames(const InputName& name, const std::shared_ptr<Backen
     : label_(name.label()),
       notify_(std::move(notify)),
       opened_(open_source(name, {.decoder = DecoderChoice::software}, backend, notify_, stop)),
-      live_(opened_.source->overflow() == Overflow::drop_oldest),
+      live_(opened_.facts.is_live),
       seekable_(opened_.facts.seekable || name.is(InputName::Kind::demo)) {
-  // A stream that has stalled must not be waited for, and only its format tells it from a still.
-  const bool is_picture_file =
-      opened_.facts.container.ends_with("_pipe") || opened_.facts.container.starts_with("image2");
-  live_ = live_ || (name.is(InputName::Kind::url) && !opened_.facts.duration && !is_picture_file);
   while (read_early_.size() < (live_ ? 1U : 2U)) {
     std::optional<Frame> frame = opened_.source->read(stop);
     if (!frame) break;

@@ -34,7 +34,7 @@ class PictureFrames final : public Source {
   const std::string label_;
   const Notify notify_;
   const OpenedSource opened_;
-  bool live_;
+  const bool live_;
   const bool seekable_;
   bool still_ = false;
 
