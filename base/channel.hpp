@@ -25,33 +25,22 @@ class Channel {
     if (overflow_ == Overflow::block)
       changed_.wait(lock, [&] { return closed_ || items_.size() < capacity_; });
     if (closed_) return false;
-    if (items_.size() == capacity_) {
-      items_.pop_front();
-      ++dropped_;
-    }
+    if (items_.size() == capacity_) items_.pop_front();
     items_.push_back(std::move(item));
     changed_.notify_all();
     return true;
   }
 
-  /// Waits for an item. Nothing means that the channel is closed and empty, or that `wake` was called.
+  /// Waits for an item. Nothing means that the channel is closed and empty.
   std::optional<Item> pop() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closed_ || woken_ || !items_.empty(); });
-    woken_ = false;
+    changed_.wait(lock, [&] { return closed_ || !items_.empty(); });
     return take_front();
   }
 
   std::optional<Item> try_pop() {
     const std::scoped_lock lock(mutex_);
     return take_front();
-  }
-
-  /// Makes the current or next `pop` return at once.
-  void wake() {
-    const std::scoped_lock lock(mutex_);
-    woken_ = true;
-    changed_.notify_all();
   }
 
   /// Takes no more items; those inside can still be popped.
@@ -68,16 +57,6 @@ class Channel {
     items_.clear();
   }
 
-  bool drained() const {
-    const std::scoped_lock lock(mutex_);
-    return closed_ && items_.empty();
-  }
-
-  std::int64_t dropped() const {
-    const std::scoped_lock lock(mutex_);
-    return dropped_;
-  }
-
  private:
   std::optional<Item> take_front() {
     if (items_.empty()) return std::nullopt;
@@ -89,12 +68,10 @@ class Channel {
 
   const std::size_t capacity_;
   const Overflow overflow_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Item> items_;
-  std::int64_t dropped_ = 0;
   bool closed_ = false;
-  bool woken_ = false;
 };
 
 }  // namespace reelay

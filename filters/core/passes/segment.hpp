@@ -41,8 +41,8 @@ inline int frames_awaited(const Segment& segment) { return segment.awaits_next ?
 
 struct FrameTimes {
   TimeSpan own;
-  TimeSpan
-      shown;  ///< Also takes in every frame of the input that has gone into it, for as long as each lasts.
+  /// Also takes in every frame of the input that has gone into it, for as long as each lasts.
+  TimeSpan shown;
 };
 
 /// An index into a list of `LiveValue`s.
