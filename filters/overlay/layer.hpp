@@ -13,8 +13,8 @@ struct Layer {
   Box box;  ///< In the frame, and on whole chroma samples.
   /// For each colour component. Where the layer has `coverage`, they have been faded to black by it.
   std::vector<PlaneRef> colors;
-  std::vector<PlaneRef>
-      coverage;  ///< Alpha on the grid of each. Empty if the layer is opaque all over its box.
+  /// Alpha on the grid of each. Empty if the layer is opaque all over its box.
+  std::vector<PlaneRef> coverage;
 };
 
 /// The picture of that name, scaled to fill `place`, of which some part lies within a frame of that format.
