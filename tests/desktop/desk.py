@@ -75,10 +75,12 @@ class Window:
     def drag(self, start, end, taken, done):
         """Holds the button until the window has `taken` it at the start, and is `done` at the end."""
         self.xdotool("mousemove", *start, "mousedown", 1)
-        self.wait(taken)
-        self.point(end)
-        self.wait(done)
-        self.xdotool("mouseup", 1)
+        try:
+            self.wait(taken)
+            self.point(end)
+            self.wait(done)
+        finally:  # The screen is shared with later tests.
+            self.xdotool("mouseup", 1)
 
     def click(self, place):
         self.xdotool("mousemove", *place, "click", 1)

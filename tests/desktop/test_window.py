@@ -101,9 +101,9 @@ def test_a_paused_picture_follows_edits_and_undo(play, quadrants):
 def test_filters_are_reordered_and_removed(play, quadrants):
     window = play(quadrants(), "--paused", "-f", "blur=0,color=format=gray")
     window.wait(lambda: is_grey(window.color(TOP_LEFT)) and window.color(TOP_LEFT)[0] > 40)
-    window.drag((1080, 111), (1080, 260), taken=lambda: near(window.color((1080, 92)), ACCENT, 30),
-                done=lambda: near(window.color((1080, 240)), ACCENT, 30))
-    window.wait(lambda: not near(window.color((1080, 240)), ACCENT, 30))
+    window.drag((1080, 111), (1080, 292), taken=lambda: near(window.color((1080, 92)), ACCENT, 30),
+                done=lambda: near(window.color((1080, 272)), ACCENT, 30))
+    window.wait(lambda: not near(window.color((1080, 272)), ACCENT, 30))
     window.click(FIRST_REMOVE)
     window.shows(TOP_LEFT, RED)
     assert window.close()["chain"] == "blur=0"
