@@ -9,5 +9,6 @@ target_compile_definitions(reelay PRIVATE
   REELAY_HAS_UI=$<TARGET_EXISTS:reelay_ui>)
 target_link_libraries(reelay PRIVATE
   $<TARGET_NAME_IF_EXISTS:reelay_ui> reelay_batch reelay_bench fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
-# No frame passes through this code, and CLI11 and nlohmann/json are slow to optimise.
-target_compile_options(reelay PRIVATE -O0)
+# CLI11 and nlohmann/json are slow to optimise. -O0 will not do: the linker keeps this code's copy of every inline
+# function that it shares with the engine, which would cost each frame a microsecond.
+target_compile_options(reelay PRIVATE -O1)
