@@ -17,7 +17,7 @@ constexpr double rounding = 0.53;
 class Filters : public OnProcessor {
  protected:
   void expect_model(const std::string& chain, const Image& input, double most_error,
-                    RunOptions options = {}) {
+                    const RunOptions& options = {}) {
     const Difference error = difference(filtered(chain, input, options), model_of(parse_chain(chain), input));
     EXPECT_LE(error.largest, most_error) << chain << " on " << to_string(input.format);
   }
