@@ -10,6 +10,7 @@ namespace reelay {
 
 class PassList;
 struct FrameFormat;
+struct ModelFile;
 struct Picture;
 struct Step;
 
@@ -33,6 +34,7 @@ struct FilterDescriptor {
   bool keeps_apostrophes = false;
   /// It is there to hide something, so the output should not tell where and with what it was shot.
   bool hides = false;
+  std::vector<const ModelFile*> models;  ///< That it cannot work without.
 };
 
 /// One use of a filter: a valid value for each of its parameters, in table order.
