@@ -30,8 +30,8 @@ std::filesystem::path models_folder();
 
 bool is_present(const ModelFile& model);
 
-/// The file is read again only if it has changed. Throws an input error that says what to do if it is missing,
-/// damaged or unsupported. Thread-safe.
+/// The file is read again only if it has changed. Throws an input error that says what to do if it is
+/// missing, damaged or unsupported. Thread-safe.
 std::shared_ptr<const Network> load_model(const ModelFile& model);
 
 }  // namespace reelay

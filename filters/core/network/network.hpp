@@ -55,7 +55,9 @@ struct Network {
     TensorId tensor = 0;
   };
 
-  int channels_of(TensorId tensor) const { return tensor == 0 ? input_channels : layers[tensor - 1].channels; }
+  int channels_of(TensorId tensor) const {
+    return tensor == 0 ? input_channels : layers[tensor - 1].channels;
+  }
 
   int input_channels = 3;
   Size input_size;  ///< As the file has it.
