@@ -39,7 +39,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/third_party/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices)
 # The notices of what is compiled into the binaries, where the system has them.
-set(compiled_in libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev)
+set(compiled_in libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev libflatbuffers-dev libonnx-dev)
 if(REELAY_GUI)
   list(APPEND compiled_in libimgui-dev libstb-dev)
 endif()

@@ -27,6 +27,7 @@ endfunction()
 add_subdirectory(fuzz)
 reelay_add_tests(batch_tests FOLDERS batch LIBRARIES reelay_batch LABELS threads)
 reelay_add_tests(text_tests FOLDERS base filters/text LIBRARIES reelay_filters rapidcheck)
+reelay_add_tests(model_tests FOLDERS filters/models LIBRARIES reelay_filters reelay_onnx_messages flatbuffers::headers)
 
 add_subdirectory(support)
 reelay_add_tests(pixel_tests FOLDERS pixels LIBRARIES reelay_test_support)

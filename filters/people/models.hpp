@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -19,6 +19,9 @@ struct ModelFile {
   std::string_view file;
   std::string_view url;
   std::string_view sha256;  ///< Of the download.
+  /// Of the same network as its makers ship it elsewhere, if that file differs.
+  std::string_view other_sha256;
+  std::size_t bytes = 0;  ///< Of the download.
 };
 
 const ModelFile& person_model();
@@ -28,7 +31,11 @@ std::span<const ModelFile> model_files();
 /// `REELAY_MODELS`, or `reelay/models` among the user's data.
 std::filesystem::path models_folder();
 
+std::filesystem::path model_path(const ModelFile& model);
+
 bool is_present(const ModelFile& model);
+/// Whether these are the bytes that the makers published.
+bool is_genuine(const ModelFile& model, std::string_view bytes);
 
 /// The file is read again only if it has changed. Throws an input error that says what to do if it is
 /// missing, damaged or unsupported. Thread-safe.
