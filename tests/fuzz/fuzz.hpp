@@ -17,13 +17,13 @@ inline void require(bool holds) {
 
 /// Any bytes must either parse, or be refused in one printable line.
 template <class Parse>
-auto parsed_or_refused(const std::uint8_t* data, std::size_t size, Parse parse)
+auto parsed_or_refused(const std::uint8_t* data, std::size_t size, Parse parse, Fault fault = Fault::usage)
     -> std::optional<decltype(parse(""))> {
   try {
     return parse(std::string_view(reinterpret_cast<const char*>(data), size));
   } catch (const Error& error) {
     const std::string_view message = error.what();
-    require(error.fault() == Fault::usage && !message.empty() && printable(message) == message);
+    require(error.fault() == fault && !message.empty() && printable(message) == message);
     return std::nullopt;
   }
 }
