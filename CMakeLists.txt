@@ -64,6 +64,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(batch)
+add_subdirectory(download)
 if(REELAY_GUI)
   add_subdirectory(ui)
 endif()

@@ -27,6 +27,7 @@ std::unique_ptr<Command> make_convert_command();
 std::unique_ptr<Command> make_devices_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_filters_command();
+std::unique_ptr<Command> make_models_command();
 std::unique_ptr<Command> make_play_command();
 
 }  // namespace reelay

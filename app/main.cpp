@@ -40,6 +40,7 @@ constexpr auto command_table = std::to_array<CommandRow>({
     {"explain", "Show what a conversion would do: formats, passes, assumptions", make_explain_command},
     {"filters", "List the filters, their parameters and the presets", make_filters_command},
     {"devices", "List the processors and cameras that can be used here", make_devices_command},
+    {"models", "List or download the networks that find people and faces", make_models_command},
 });
 
 const CommandRow* command_called(std::string_view name) {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for reelay. Every word comes from the program's own help.
+# Completion for reelay. Commands, options, filters and presets come from the program's own help.
 
 # _reelay_words PROGRAM COMMAND PREVIOUS CURRENT
 # Prints what may come next, a word a line. Files are left to the shell.
@@ -15,6 +15,8 @@ _reelay_words() {
     "$program" filters | sed -n 's/^\([a-z0-9]*\): .*/\1/p' | while read -r name; do echo "$chain$name"; done
   elif [[ $current == -* ]]; then
     "$program" "$command" --help | sed -n 's/^  *\(-[a-z], *\)\{0,1\}\(--[a-z-]*\).*/\2/p'
+  elif [[ $command == models ]]; then
+    printf '%s\n' list get
   elif [[ $previous == --* ]]; then
     "$program" "$command" --help | awk -v option="$previous" '$1 == option && $2 ~ /\|/ { print $2 }' | tr '|' '\n'
   fi

@@ -17,6 +17,9 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(os.environ.get("REELAY", Path(__file__).parent.parent / "build/reelay")).resolve()
+# Found now, since each test gets an empty home.
+MODELS = Path(os.environ.get("REELAY_MODELS") or
+              Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "reelay/models")).resolve()
 # Only a hang takes this long, even under a sanitizer on a busy machine.
 TIMEOUT = 120
 os.environ.setdefault("LSAN_OPTIONS", f"print_suppressions=0:suppressions={Path(__file__).parent}/known_leaks.supp")
@@ -88,6 +91,15 @@ def reelay(tmp_path, tmp_path_factory, monkeypatch):
     for process in runner.started:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def models(reelay, monkeypatch):
+    """The folder of the real models, which the program now uses. Skips the test without them."""
+    monkeypatch.setenv("REELAY_MODELS", str(MODELS))
+    if any(model["state"] != "ready" for model in reelay.json("models")["models"]):
+        pytest.skip("the models are missing; `reelay models get` downloads them")
+    return MODELS
 
 
 @pytest.fixture(scope="session")

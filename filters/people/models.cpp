@@ -110,4 +110,13 @@ std::shared_ptr<const Network> load_model(const ModelFile& model) {
   return entry.network;
 }
 
+ModelState state_of(const ModelFile& model) {
+  try {
+    load_model(model);
+    return ModelState::ready;
+  } catch (const Error&) {
+    return is_present(model) ? ModelState::damaged : ModelState::missing;
+  }
+}
+
 }  // namespace reelay

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -40,5 +41,10 @@ bool is_genuine(const ModelFile& model, std::string_view bytes);
 /// The file is read again only if it has changed. Throws an input error that says what to do if it is
 /// missing, damaged or unsupported. Thread-safe.
 std::shared_ptr<const Network> load_model(const ModelFile& model);
+
+enum class ModelState : std::uint8_t { missing, damaged, ready };
+
+/// `ready` if `load_model` works.
+ModelState state_of(const ModelFile& model);
 
 }  // namespace reelay

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-COMMANDS = ["convert", "batch", "explain", "filters", "devices"]
+COMMANDS = ["convert", "batch", "explain", "filters", "devices", "models"]
 
 
 def test_version(reelay):

@@ -33,8 +33,9 @@ def value_of(option, arguments):
 def missing_for(arguments):
     """What the command needs that a test lacks, if anything."""
     line = " ".join(arguments)
-    needs = {"a camera": r"/dev/video", "a window": r"^(?!convert|explain|batch|bench|filters|devices|--)",
-             "a cluster": "--slurm", "a network": "://", "a GPU": "cuda|nvdec|nvenc", "minutes": "^bench"}
+    needs = {"a camera": r"/dev/video", "a window": r"^(?!convert|explain|batch|bench|filters|devices|models|--)",
+             "a cluster": "--slurm", "a network": "://|^models get", "a GPU": "cuda|nvdec|nvenc",
+             "minutes": "^bench"}
     return next((need for need, pattern in needs.items() if re.search(pattern, line)), None)
 
 

@@ -82,6 +82,7 @@ COMPLETIONS = [
     ("con", "convert"),
     ("convert --over", "--overwrite"),
     ("batch --outp", "--output"),
+    ("models g", "get"),
     ("convert --backend cp", "cpu"),
     ("convert --preset prox", "proxy"),
     ("convert -f blur,shar", "blur,sharpen"),

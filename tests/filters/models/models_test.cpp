@@ -4,18 +4,14 @@
 
 #include <map>
 
-#include "base/error.hpp"
 #include "base/sha256.hpp"
 #include "base/text_file.hpp"
 #include "base/whole_file.hpp"
+#include "tests/filters/models/helpers.hpp"
 #include "tests/support/models_folder.hpp"
 
 namespace reelay {
 namespace {
-
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 std::ptrdiff_t count_of(const Network& network, NetworkLayer::Kind kind) {
   return std::ranges::count(network.layers, kind, &NetworkLayer::kind);
@@ -24,9 +20,8 @@ std::ptrdiff_t count_of(const Network& network, NetworkLayer::Kind kind) {
 std::string bytes_of(const ModelFile& model) { return read_small_file(model_path(model), 1 << 20); }
 
 void expect_unusable(const ModelFile& model, const std::string& cause) {
-  EXPECT_THAT([&] { load_model(model); },
-              ThrowsMessage<Error>(AllOf(HasSubstr(model_path(model).string()), HasSubstr(cause),
-                                         HasSubstr("`reelay models get`"))));
+  for (const std::string& words : {model_path(model).string(), cause, std::string("`reelay models get`")})
+    EXPECT_THAT([&] { load_model(model); }, is_refused_for(words));
 }
 
 TEST(Models, HaveTheDigestThatSha256sumPrints) {
@@ -44,10 +39,10 @@ TEST(Models, LieAmongTheUsersDataUnlessAFolderIsNamed) {
 TEST(Models, ThatAreMissingOrNoModelsAreErrorsThatSayWhatToDo) {
   const EmptyModelsFolder folder;
   for (const ModelFile& model : model_files()) {
-    EXPECT_FALSE(is_present(model));
+    EXPECT_EQ(state_of(model), ModelState::missing);
     expect_unusable(model, "is missing");
     replace_file(model_path(model), "<html>Please sign in to this network</html>");
-    EXPECT_TRUE(is_present(model));
+    EXPECT_EQ(state_of(model), ModelState::damaged);
     expect_unusable(model, "it is not a");
     replace_file(model_path(model), std::string(2 << 20, 'x'));
     expect_unusable(model, "larger than the limit");
