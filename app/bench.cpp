@@ -6,6 +6,7 @@
 #include "app/common_options.hpp"
 #include "app/json.hpp"
 #include "app/signals.hpp"
+#include "filters/people/models.hpp"
 #include "pipeline/bench/page.hpp"
 #include "pipeline/bench/sweep.hpp"
 #include "pipeline/bench/tables.hpp"
@@ -140,6 +141,11 @@ class BenchCommand final : public Command {
  private:
   void narrow_sweep(const InputName& input, const std::stop_token& stop) {
     if (!chain_.empty()) sweep_.chain = chain_;
+    sweep_.with_networks = std::ranges::all_of(model_files(), is_present);
+    if (!sweep_.chain && !sweep_.with_networks)
+      print_message(
+          "background and faces are skipped, since their models are missing; `reelay models get` downloads "
+          "them");
     sweep_.pictures = open_pictures(chain_, nullptr, {print_message, stop});
     if (!input.empty() && !input.is(InputName::Kind::demo)) {
       sweep_.footage = read_footage(input, stop);

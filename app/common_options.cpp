@@ -13,7 +13,8 @@ namespace {
 /// Makes the filters read their files, so that a bad one shows before any work.
 void check_filter_files(const Chain& chain) {
   for (const Step& step : chain) {
-    if (!files_of(step).empty()) output_of({step}, FrameFormat{.size = {2, 2}});
+    if (!files_of(step).empty() || !step.filter->models.empty())
+      output_of({step}, FrameFormat{.size = {2, 2}});
   }
 }
 

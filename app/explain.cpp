@@ -38,6 +38,7 @@ Explanation explain_job(ConvertJob job) {
   told.pictures = open_pictures(job.settings.chain, nullptr, {note});
   ChainInput input(told.input.format);
   input.span = opened.source->span();
+  input.may_look_ahead = opened.source->overflow() == Overflow::block;
   input.pictures = facts_of(told.pictures);
   std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
   for (std::size_t i = 0; i < requests.size(); ++i) {

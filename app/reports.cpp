@@ -38,6 +38,7 @@ Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs
 
 Json conversion_json(const ConvertJob& job, const Backend& backend, const ConvertReport& report, int status) {
   const SubmitStats& submits = report.stats.submits;
+  const Sightings& faces = report.stats.sightings;
   const bool on_gpu = backend.cuda_device().has_value();
   const Json outputs = outputs_json(job, report.outputs);
   return {{"status", status},
@@ -49,6 +50,7 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"decoder", report.input.decoder},
           {"chain", to_string(job.settings.chain)},
           {"frames", report.frames},
+          {"frames_with_faces", faces.frames > 0 ? Json(faces.with_faces) : Json()},
           {"seconds", to_seconds(report.elapsed)},
           {"graph_launches", submits.graph_launches.count},
           {"captures", submits.captures.count},

@@ -10,7 +10,9 @@ std::string_view to_string(FileState state) {
   return names.at(static_cast<int>(state));
 }
 
-bool is_warning(std::string_view notice) { return notice.starts_with("redact hides nothing"); }
+bool is_warning(std::string_view notice) {
+  return notice.starts_with("redact hides nothing") || notice.starts_with("faces hides nothing");
+}
 
 Outcome failed_outcome(Fault fault, std::string cause) {
   return {.state = FileState::failed, .status = static_cast<int>(fault), .cause = std::move(cause)};

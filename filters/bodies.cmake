@@ -22,3 +22,32 @@ ${cases}  return false;
 ")
 add_library(reelay_bodies INTERFACE)
 target_include_directories(reelay_bodies INTERFACE ${PROJECT_BINARY_DIR}/include)
+
+# The routines (see routine.hpp) likewise. The file some_name_routine.hpp has the struct SomeName.
+file(GLOB routines CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_LIST_DIR}/*/*_routine.hpp)
+set(includes "")
+set(cases "")
+foreach(routine IN LISTS routines)
+  cmake_path(GET routine FILENAME file)
+  string(REGEX MATCHALL "[a-z]+_" words ${file})
+  set(type "")
+  foreach(word IN LISTS words)
+    string(REGEX MATCH "^(.)(.*)_$" word ${word})
+    string(TOUPPER ${CMAKE_MATCH_1} initial)
+    string(APPEND type ${initial}${CMAKE_MATCH_2})
+  endforeach()
+  string(APPEND includes "#include \"${routine}\"\n")
+  string(APPEND cases "  if (name == routines::${type}::name) return visit(routines::${type}{});\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/routines.hpp CONTENT "#pragma once
+#include <stdexcept>
+#include <string>
+${includes}
+namespace reelay {
+/// What `visit` makes of the routine of that name.
+template <class Visit>
+auto with_routine(std::string_view name, Visit visit) {
+${cases}  throw std::logic_error(\"no routine is called \" + std::string(name));
+}
+}
+")

@@ -1,12 +1,15 @@
 #include "filters/adjust/adjust.hpp"
+#include "filters/background/background.hpp"
 #include "filters/blur/blur.hpp"
 #include "filters/color/color.hpp"
 #include "filters/core/chain/filter.hpp"
 #include "filters/crop/crop.hpp"
 #include "filters/deinterlace/deinterlace.hpp"
 #include "filters/denoise/denoise.hpp"
+#include "filters/faces/faces.hpp"
 #include "filters/fade/fade.hpp"
 #include "filters/flip/flip.hpp"
+#include "filters/follow/follow.hpp"
 #include "filters/fps/fps.hpp"
 #include "filters/lut/lut.hpp"
 #include "filters/overlay/overlay.hpp"
@@ -24,7 +27,7 @@ std::span<const FilterDescriptor> catalog() {
       resize_filter(),  crop_filter(),    pad_filter(),         rotate_filter(),  flip_filter(),
       color_filter(),   adjust_filter(),  lut_filter(),         tonemap_filter(), blur_filter(),
       sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),  overlay_filter(),
-      fade_filter(),    fps_filter(),
+      fade_filter(),    fps_filter(),     background_filter(),  faces_filter(),   follow_filter(),
   };
   return filters;
 }

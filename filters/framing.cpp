@@ -44,6 +44,7 @@ Picture on_canvas(PassList& passes, const Picture& input, Size canvas, Point cor
   const FrameFormat& from = input.format;
   Picture output = input;
   output.format.size = canvas;
+  if (canvas != from.size) output.faces.reset();
   for (int c = 0; c < from.pixels.components(); ++c) {
     const Plane result{output.format.component_size(c), from.pixels.max_code()};
     if (result.size == input.planes[c].size) continue;
@@ -67,6 +68,7 @@ Picture turned(PassList& passes, const Picture& input, Orientation turn) {
   Picture output = input;
   FrameFormat& to = output.format;
   to.fields = turned_fields(from, turn);
+  output.faces.reset();
   if (turn.transpose) {
     std::swap(to.size.width, to.size.height);
     std::swap(output.chroma_reach.x, output.chroma_reach.y);
@@ -95,6 +97,7 @@ Picture cropped(PassList& passes, const Picture& input, const Box& box) {
   Picture output = input;
   FrameFormat& to = output.format;
   to.size = {box.width(), box.height()};
+  if (to.size != from.size) output.faces.reset();
   if (box.top % 2 != 0 && from.fields != FieldOrder::progressive) to.fields = other_order(from.fields);
   for (int c = 0; c < from.pixels.components(); ++c) {
     const SampleGrid across = grid_across(from, c);

@@ -13,7 +13,7 @@ PlaneView view_of(const Work& work, const LaneMemory& memory, const PlaneRef& re
   std::byte* corner = nullptr;
   if (stored.kind == Storage::Kind::scratch) {
     corner = memory.scratch + stored.offset;
-  } else if (stored.kind == Storage::Kind::history) {
+  } else if (stored.kind == Storage::Kind::history || stored.kind == Storage::Kind::state) {
     corner = work.ports[stored.frame].view.data[0] + stored.offset;
   } else {
     const FrameView& frame =
@@ -30,6 +30,22 @@ PlaneView view_of(const Work& work, const LaneMemory& memory, const PlaneRef& re
           stored.place.shift};
 }
 
+void bind_routine(const Work& work, const Routine& routine, BoundJob& bound) {
+  const Plan& plan = *work.plan;
+  if (routine.reports) {
+    const int segment = plan.segment_of(*bound.job);
+    const auto port = std::ranges::find(plan.ports, Port{segment, segment, Port::Kind::sighting});
+    bound.sighted = reinterpret_cast<int*>(work.ports[port - plan.ports.begin()].view.data[0]);
+  }
+  if (!routine.remembers) return;
+  const int port = plan.storage[bound.job->output].frame;
+  const Frame& earlier = work.ports[port + 1];
+  if (earlier.view.data[0] == nullptr) return;
+  bound.earlier = bound.output();
+  bound.earlier.data = earlier.view.data[0];
+  bound.elapsed = static_cast<float>(work.ports[port].time.seconds() - earlier.time.seconds());
+}
+
 }  // namespace
 
 BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job) {
@@ -38,7 +54,8 @@ BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job) {
   REELAY_ASSERT(segment.runs);
   BoundJob bound{.job = &job, .output_max_code = result.max_code, .position = segment.position};
   for (int i = 0; i < count_outputs(job.head); ++i)
-    bound.outputs.at(i) = view_of(work, memory, {.id = job.output + i, .size = result.size});
+    bound.outputs.at(i) =
+        view_of(work, memory, {.id = job.output + i, .size = work.plan->planes[job.output + i].size});
   std::size_t count = 0;
   for_each_input(job.head,
                  [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(work, memory, input); });
@@ -48,6 +65,7 @@ BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job) {
     bound.value = work.values[*copy->opacity];
     if (bound.value == 0) bound.inputs[0] = {};
   }
+  if (const auto* routine = std::get_if<Routine>(&job.head)) bind_routine(work, *routine, bound);
   return bound;
 }
 

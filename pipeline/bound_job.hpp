@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include "filters/core/passes/routine.hpp"
 #include "pipeline/work.hpp"
 
 namespace reelay {
@@ -18,13 +19,19 @@ struct LaneMemory {
 struct BoundJob {
   const Job* job = nullptr;
   /// In the order of `inputs_of`. A copy's is empty at times when it shows nothing.
-  std::array<PlaneView, max_body_inputs> inputs;
+  std::array<PlaneView, max_routine_inputs> inputs;
   std::array<PlaneView, max_body_outputs> outputs;
   int output_max_code = 0;
   FramePosition position;
   float value = 1;  ///< A copy's opacity, or a body's live value.
 
+  // As in `RoutineViews`.
+  PlaneView earlier;
+  float elapsed = 0;
+  int* sighted = nullptr;
+
   const PlaneView& output() const { return outputs[0]; }
+  RoutineViews routine_views() const { return {inputs, output(), earlier, elapsed, sighted}; }
 };
 
 /// The job's segment runs in this work. The plan must outlive the result.

@@ -16,7 +16,9 @@ Engine::Engine(Backend& backend, const Source& source, Settings settings, Notify
       settings_(std::move(settings)),
       notify_(std::move(notify)),
       sequencer_(backend, [this](const ChainInput& input) { return plan_for(input); },
-                 {.span = source.span(), .fits_to_first = true}),
+                 {.span = source.span(),
+                  .fits_to_first = true,
+                  .may_look_ahead = source.overflow() == Overflow::block}),
       scheduler_(backend, settings_.lanes) {
   sequencer_.replan(settings_.pictures);
 }
@@ -117,6 +119,7 @@ void Engine::deliver_all() {
 PipelineStats Engine::stats() const {
   PipelineStats stats = stats_;
   stats.submits = scheduler_.stats();
+  stats.sightings = scheduler_.sightings();
   return stats;
 }
 

@@ -5,6 +5,22 @@
 #include "base/assert.hpp"
 
 namespace reelay {
+namespace {
+
+void add_sightings(const Work& done, Sightings& totals) {
+  bool looked = false;
+  bool found = false;
+  for (std::size_t i = 0; i < done.ports.size(); ++i) {
+    const std::byte* faces = done.ports[i].view.data[0];
+    if (done.plan->ports[i].kind != Port::Kind::sighting || faces == nullptr) continue;
+    looked = true;
+    found = found || *reinterpret_cast<const int*>(faces) > 0;
+  }
+  totals.frames += looked ? 1 : 0;
+  totals.with_faces += found ? 1 : 0;
+}
+
+}  // namespace
 
 Scheduler::Scheduler(Backend& backend, int lanes, bool timed) : backend_(backend), timed_(timed) {
   set_lanes(lanes);
@@ -73,6 +89,7 @@ std::vector<Frame> Scheduler::retire() {
   --in_flight_;
 
   Work work = std::exchange(slot.work, {});
+  add_sightings(work, sightings_);
   if (!work.delivers) return {};
   for (Frame& output : work.outputs) {
     output.time = work.time;

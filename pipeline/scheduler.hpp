@@ -32,6 +32,7 @@ class Scheduler {
   std::vector<Frame> retire();
 
   const SubmitStats& stats() const { return stats_; }
+  const Sightings& sightings() const { return sightings_; }
   /// The first lane's. Null without a GPU.
   LaneGraph* graph() const { return slots_[0].lane->graph(); }
 
@@ -52,6 +53,7 @@ class Scheduler {
   std::size_t oldest_ = 0;
   std::size_t in_flight_ = 0;
   SubmitStats stats_;
+  Sightings sightings_;
 };
 
 }  // namespace reelay

@@ -5,11 +5,24 @@
 #include "base/assert.hpp"
 
 namespace reelay {
+namespace {
+
+Frame new_block(FramePool& pool, std::size_t bytes, FrameTime time = {}) {
+  const std::shared_ptr<std::byte> block = pool.take_buffer(bytes);
+  return {.view = {{block.get()}},
+          .memory = pool.memory(),
+          .block = {block.get(), bytes},
+          .owner = block,
+          .time = time};
+}
+
+}  // namespace
 
 Sequencer::Sequencer(Backend& backend, Planner planner, Options options)
     : backend_(backend), planner_(std::move(planner)), options_(options) {
   if (options_.pool == nullptr) options_.pool = &backend.device_pool();
   input_.span = options.span;
+  input_.may_look_ahead = options.may_look_ahead;
 }
 
 void Sequencer::replan(Pictures pictures) {
@@ -24,6 +37,7 @@ void Sequencer::push(Frame frame) {
 
 void Sequencer::clear() {
   timeline_ = {};
+  states_.clear();
   if (plan_) timeline_.follow(*plan_);
 }
 
@@ -32,6 +46,7 @@ void Sequencer::make_plan(const FrameFormat& format) {
   input_.pictures = facts_of(pictures_);
   plan_ = planner_(input_);
   timeline_.follow(*plan_);
+  states_.follow(*plan_);
   shown_.assign(plan_->segments.size(), {});
   uploads_.assign(plan_->segments.size(), false);
 }
@@ -58,11 +73,12 @@ Work Sequencer::take(const std::stop_token& stop) {
   work.segments.resize(plan_->segments.size());
   work.values.resize(plan_->values.size());
   work.ports.resize(plan_->ports.size());
-  // After a restart, the first segment reads frames that earlier runs have uploaded.
+  // After a restart, the first segment reads frames that earlier runs have uploaded, and states that they
+  // wrote.
   const ChainFrame& source = goal->source();
   const bool rereads =
-      timeline_.take_restart() &&
-      (plan_->has_history() || (source.arrived_pinned && source.pixels.memory == Memory::device));
+      timeline_.take_restart() && (plan_->has_history() || !plan_->states.empty() ||
+                                   (source.arrived_pinned && source.pixels.memory == Memory::device));
   work.after_all = std::exchange(unordered_writes_, false) || rereads;
   int last_added = ChainFrame::from_input;
   work.delivers = add_frame(*goal, work, last_added, stop);
@@ -113,9 +129,7 @@ bool Sequencer::add_frame(ChainFrame& frame, Work& work, int& last_added, const 
     if (plan_->values[i].segment == frame.segment)
       work.values[i] = plan_->values[i].at({frame.time.span(), frame.shown});
   }
-  for (std::size_t i = 0; i < work.ports.size(); ++i) {
-    if (plan_->ports[i].segment == frame.segment) work.ports[i] = behind(plan_->ports[i], frame);
-  }
+  add_ports(frame, work);
   frame.made = true;
   frame.reads.clear();
   return true;
@@ -136,7 +150,7 @@ void Sequencer::add_picture(int segment, double seconds, Work& work, const std::
   upload(shown.input, part);
   for (std::size_t i = 0; i < work.ports.size(); ++i) {
     const Port& port = plan_->ports[i];
-    if (port.segment == segment) work.ports[i] = port.to_input ? shown.input : shown.history;
+    if (port.segment == segment) work.ports[i] = port.kind == Port::Kind::input ? shown.input : shown.history;
   }
   // One wait on the host spares every later run a handover.
   if (picture.still) unordered_writes_ = true;
@@ -160,23 +174,34 @@ void Sequencer::upload(Frame& frame, SegmentWork& part) {
 
 Frame Sequencer::new_history(int segment) {
   const std::size_t bytes = plan_->history_bytes[segment];
-  if (bytes == 0) return {};
-  const std::shared_ptr<std::byte> block = options_.pool->take_buffer(bytes);
-  return {.view = {{block.get()}},
-          .memory = options_.pool->memory(),
-          .block = {block.get(), bytes},
-          .owner = block};
+  return bytes == 0 ? Frame{} : new_block(*options_.pool, bytes);
+}
+
+void Sequencer::add_ports(const ChainFrame& frame, Work& work) {
+  for (std::size_t i = 0; i < work.ports.size(); ++i) {
+    const Port& port = plan_->ports[i];
+    if (port.segment != frame.segment) continue;
+    if (port.kind == Port::Kind::sighting) {
+      work.ports[i] = new_block(backend_.host_pool(), sizeof(int));
+    } else if (port.kind != Port::Kind::state) {
+      work.ports[i] = behind(port, frame);
+    } else if (port.frames == 0) {
+      work.ports[i] = new_block(*options_.pool, plan_->states[port.state].bytes, frame.time);
+    } else {
+      work.ports[i] = states_.exchange(port.state, frame.source().take, work.ports[i - 1]);
+    }
+  }
 }
 
 /// What a port leads to while `frame` is being made.
 const Frame& Sequencer::behind(const Port& port, const ChainFrame& frame) const {
   if (plan_->segments[port.origin].picture)
-    return port.to_input ? shown_[port.origin].input : shown_[port.origin].history;
+    return port.kind == Port::Kind::input ? shown_[port.origin].input : shown_[port.origin].history;
   const ChainFrame* origin = &frame;
   if (port.origin != frame.segment)
     origin = frame.reads[plan_->segments[frame.segment].before + port.frames].get();
   while (origin->segment != port.origin) origin = origin->parent.get();
-  return port.to_input ? origin->parent->pixels : origin->pixels;
+  return port.kind == Port::Kind::input ? origin->parent->pixels : origin->pixels;
 }
 
 }  // namespace reelay

@@ -8,6 +8,7 @@
 
 #include "pipeline/backend.hpp"
 #include "pipeline/picture_source.hpp"
+#include "pipeline/state_store.hpp"
 #include "pipeline/timeline.hpp"
 #include "pipeline/work.hpp"
 
@@ -23,9 +24,10 @@ class Sequencer {
   using Planner = std::function<std::shared_ptr<const Plan>(const ChainInput&)>;
 
   struct Options {
-    TimeSpan span{0, INFINITY};  ///< Of the stream.
-    bool fits_to_first = false;  ///< See `ChainInput::first`.
-    FramePool* pool = nullptr;   ///< For uploads and history, in place of the back end's `device_pool`.
+    TimeSpan span{0, INFINITY};   ///< Of the stream.
+    bool fits_to_first = false;   ///< See `ChainInput::first`.
+    bool may_look_ahead = false;  ///< See `ChainInput`.
+    FramePool* pool = nullptr;    ///< For uploads and history, in place of the back end's `device_pool`.
   };
 
   /// The back end and the pool must outlive it.
@@ -71,6 +73,7 @@ class Sequencer {
   Frame reachable(Frame frame);
   void upload(Frame& frame, SegmentWork& part);
   Frame new_history(int segment);
+  void add_ports(const ChainFrame& frame, Work& work);
   const Frame& behind(const Port& port, const ChainFrame& frame) const;
 
   Backend& backend_;
@@ -78,6 +81,7 @@ class Sequencer {
   Options options_;
   Pictures pictures_;
   Timeline timeline_;
+  StateStore states_;
   ChainInput input_;
   std::shared_ptr<const Plan> plan_;
   std::vector<Shown> shown_;       ///< For each segment; only those of pictures are used.

@@ -31,6 +31,12 @@ struct SubmitStats {
   Tally instantiations;
 };
 
+/// Of the frames in which a filter has looked for faces to hide.
+struct Sightings {
+  std::int64_t frames = 0;
+  std::int64_t with_faces = 0;
+};
+
 /// Totals since the start. Rates come from the difference of two snapshots.
 struct PipelineStats {
   std::int64_t frames = 0;                  ///< Filtered and handed to the sinks.
@@ -38,6 +44,7 @@ struct PipelineStats {
   FrameTime latest;                         ///< Of the last of those frames.
   std::optional<FrameFormat> first_format;  ///< To which later frames are fitted.
   SubmitStats submits;
+  Sightings sightings;
   // Where the engine thread waited. The largest names what limits the rate.
   Clock::duration source_wait{};
   Clock::duration lane_wait{};

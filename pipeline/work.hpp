@@ -35,7 +35,8 @@ struct Work {
   std::shared_ptr<const Plan> plan;
   std::vector<SegmentWork> segments;
   std::vector<float> values;  ///< For each of the plan's.
-  std::vector<Frame> ports;   ///< Likewise. A block of history has its address in the view's first plane.
+  std::vector<Frame>
+      ports;  ///< Likewise. A block that is no picture has its address in the view's first plane.
   std::vector<Frame> outputs;
 
   /// It reads what earlier runs wrote with no handover in between, so those must be done first.

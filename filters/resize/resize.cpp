@@ -21,6 +21,7 @@ Picture scaled(PassList& passes, const Picture& input, Size size, Interpolation 
   const FrameFormat& from = input.format;
   Picture output = input;
   output.format.size = size;
+  if (std::min(shown.across, shown.down) < 0.99) output.faces.reset();
   const auto weights = [&](SampleGrid source, SampleGrid target, int pixels, int new_pixels, double share) {
     return interpolation_weights(
         method, map_axis(source, target, pixels * share / new_pixels, pixels * (1 - share) / 2));

@@ -29,7 +29,12 @@ std::vector<NamedChain> chains_for(const SweepOptions& options, Size size) {
                                             std::max(size.width / 3, 1) * 2, std::max(size.height / 3, 1) * 2,
                                             default_matrix(size) == Matrix::bt709 ? "bt601" : "bt709");
   const std::string round = ",color=matrix=bt2020,blur=1,sharpen=0.5,color=matrix=bt709,blur=0.7,sharpen=0.3";
-  return {{"4 filters", parse_chain(reference)}, {"16 filters", parse_chain(reference + round + round)}};
+  std::vector<NamedChain> chains{{"4 filters", parse_chain(reference)},
+                                 {"16 filters", parse_chain(reference + round + round)}};
+  if (options.with_networks) {
+    for (const char* filter : {"background", "faces"}) chains.push_back({filter, parse_chain(filter)});
+  }
+  return chains;
 }
 
 std::vector<Frame> scaled_footage(const std::vector<Frame>& footage, Size size, std::size_t count,
@@ -119,8 +124,7 @@ class Workload {
     for (std::size_t i = 0; i < options_.modes.size(); ++i)
       contenders[i].timing->digest = runner.digest(contenders[i].mode);
     runner.run(Mode::graph, 1);
-    race.kernels =
-        static_cast<int>(std::ranges::count(runner.graph(), GraphNode::Kind::kernel, &GraphNode::kind));
+    race.kernels = count_kernels(runner.graph());
     return race;
   }
 
@@ -170,8 +174,8 @@ BenchResults run_sweep(const SweepOptions& options, const std::shared_ptr<Backen
   BenchResults results{gpu ? std::optional(gpu->description()) : std::nullopt, cpu->description(),
                        options.repeats};
   const std::vector<ModeRace> races = gpu ? races_for(options) : std::vector<ModeRace>{};
-  const std::size_t steps =
-      options.sizes.size() * (options.chain ? 1 : 2) * (races.size() + options.fusion.size());
+  const std::size_t steps = options.sizes.size() * chains_for(options, options.sizes.at(0)).size() *
+                            (races.size() + options.fusion.size());
   std::size_t steps_begun = 0;
   const auto begin_step = [&] {
     options.progress(static_cast<double>(steps_begun++) / static_cast<double>(steps));

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "pipeline/cpu/network.hpp"
+#include "pipeline/cpu/routines.hpp"
 #include "pipeline/cpu/tile.hpp"
 #include "pipeline/cpu/workers.hpp"
 #include "pipeline/lane.hpp"
@@ -40,7 +42,7 @@ class CpuLane : public Lane {
  private:
   struct Task {
     std::size_t job = 0;
-    Box tile;
+    Box tile;  ///< Of samples, or of a routine's teams.
   };
 
   void run_stage(const Stage& stage, const Work& work, const LaneMemory& memory) {
@@ -48,17 +50,28 @@ class CpuLane : public Lane {
     tasks_.clear();
     for (const Job& job : stage) {
       if (!work.segments[plan_->segment_of(job)].runs) continue;
-      jobs_.push_back(bind_job(work, memory, job));
-      const Size plane = jobs_.back().output().size;
-      const Size tile = cpu_tile_size(jobs_.back(), workers_.count());
-      for (int y = 0; y < plane.height; y += tile.height) {
-        for (int x = 0; x < plane.width; x += tile.width) {
-          tasks_.push_back({jobs_.size() - 1, Box{x, y, x + tile.width, y + tile.height}.within(plane)});
-        }
+      const BoundJob bound = bind_job(work, memory, job);
+      if (std::holds_alternative<Inference>(job.head)) {
+        run_cpu_network(bound, workers_);
+      } else if (const auto* routine = std::get_if<Routine>(&job.head)) {
+        add_tasks(bound, routine->teams, {routine->teams.width, 1});
+      } else {
+        add_tasks(bound, bound.output().size, cpu_tile_size(bound, workers_.count()));
       }
     }
-    workers_.for_each(tasks_.size(),
-                      [&](std::size_t i) { run_cpu_tile(jobs_[tasks_[i].job], tasks_[i].tile); });
+    workers_.for_each(tasks_.size(), [&](std::size_t i) {
+      const BoundJob& bound = jobs_[tasks_[i].job];
+      (std::holds_alternative<Routine>(bound.job->head) ? run_cpu_routine : run_cpu_tile)(bound,
+                                                                                          tasks_[i].tile);
+    });
+  }
+
+  void add_tasks(const BoundJob& bound, Size whole, Size tile) {
+    for (int y = 0; y < whole.height; y += tile.height) {
+      for (int x = 0; x < whole.width; x += tile.width)
+        tasks_.push_back({jobs_.size(), Box{x, y, x + tile.width, y + tile.height}.within(whole)});
+    }
+    jobs_.push_back(bound);
   }
 
   Workers& workers_;

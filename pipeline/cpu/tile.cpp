@@ -76,9 +76,10 @@ void run_job(const Head& head, const BoundJob& bound, const Box& box, Workspace&
 }
 
 void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
-  std::visit(Overloaded{[](const Convolve&) {}, [](const Custom&) {},
-                        [&](const auto& head) HWY_ATTR { run_job(head, bound, box, space); }},
-             bound.job->head);
+  std::visit(
+      Overloaded{[](const Convolve&) {}, [](const Custom&) {}, [](const Routine&) {}, [](const Inference&) {},
+                 [&](const auto& head) HWY_ATTR { run_job(head, bound, box, space); }},
+      bound.job->head);
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }

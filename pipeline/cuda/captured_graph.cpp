@@ -31,8 +31,10 @@ GraphNode describe_node(const Command& command) {
             fmt::format("{:.2f} MB", static_cast<double>(copy->bytes) / 1e6)};
   }
   const auto& launch = std::get<Launch>(command.action);
-  return {GraphNode::Kind::kernel,
-          fmt::format("{}, {} blocks", launch.label, launch.blocks.x * launch.blocks.y * launch.blocks.z)};
+  return {.kind = GraphNode::Kind::kernel,
+          .label =
+              fmt::format("{}, {} blocks", launch.label, launch.blocks.x * launch.blocks.y * launch.blocks.z),
+          .kernels = 1};
 }
 
 }  // namespace
@@ -91,6 +93,12 @@ GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Comman
                         std::back_inserter(stands_for[i]));
     }
     if (std::holds_alternative<Signal>(commands[i].action)) continue;
+    if (commands[i].continues()) {
+      GraphNode& network = outline.back();
+      network.label =
+          fmt::format("{}, {} kernels", std::get<Launch>(commands[i].action).label, ++network.kernels);
+      continue;
+    }
     outline.push_back(describe_node(commands[i]));
     outline.back().after = std::exchange(stands_for[i], {outline.size() - 1});
   }

@@ -12,7 +12,7 @@ cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
       const_cast<void*>(std::visit([](const auto& held) -> const void* { return &held; }, launch.argument));
   return {.func = const_cast<void*>(launch.kernel),
           .gridDim = launch.blocks,
-          .blockDim = block_threads,
+          .blockDim = dim3(launch.threads),
           .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),
           .kernelParams = &arguments};
   // NOLINTEND(*-const-cast)
@@ -51,18 +51,21 @@ void Queue::drain() noexcept {
 void Queue::enqueue(std::span<const Command> commands, const std::function<void(cudaStream_t)>& captured) {
   while (!commands.empty()) {
     const auto end = std::ranges::upper_bound(commands, commands[0].level, {}, &Command::level);
-    const auto sides = static_cast<std::size_t>(end - commands.begin()) - 1;
+    const std::span<const Command> level(commands.begin(), end);
+    const std::size_t sides = level.size() - std::ranges::count_if(level, &Command::continues) - 1;
     if (sides > branches_.size()) branches_.resize(sides);
     if (sides > 0 && !fork_) fork_ = make_event(false);
 
     for (std::size_t i = 0; i < sides; ++i) order(stream(), fork_, branches_[i].stream.get());
-    for (std::size_t i = 0; i <= sides; ++i) {
-      cudaStream_t target = i == 0 ? stream() : branches_[i - 1].stream.get();
-      if (captured || !commands[i].rests) issue(commands[i], target, captured != nullptr);
+    std::size_t begun = 0;
+    for (const Command& command : level) {
+      if (!command.continues()) ++begun;
+      cudaStream_t target = begun == 1 ? stream() : branches_[begun - 2].stream.get();
+      if (captured || !command.rests) issue(command, target, captured != nullptr);
       if (captured) captured(target);
     }
     for (std::size_t i = 0; i < sides; ++i) order(branches_[i].stream.get(), branches_[i].done, stream());
-    commands = commands.subspan(sides + 1);
+    commands = commands.subspan(level.size());
   }
 }
 

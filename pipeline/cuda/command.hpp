@@ -9,6 +9,8 @@
 
 #include "pipeline/cuda/bodies.hpp"
 #include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/network.hpp"
+#include "pipeline/cuda/routines.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
 namespace reelay::cuda {
@@ -26,8 +28,13 @@ struct Launch {
   std::string label;
   const void* kernel = nullptr;
   dim3 blocks;
+  int threads = block_threads;
   std::size_t shared_bytes = 0;
-  std::variant<TileLaunch, BodyLaunch> argument;
+  std::variant<TileLaunch, BodyLaunch, RoutineLaunch, StepLaunch<StemStep>, StepLaunch<BlockStep>,
+               StepLaunch<GateStep>, StepLaunch<OutputStep>>
+      argument;
+  /// It is a later step of a network, and runs after the launch before it, on the same branch.
+  bool continues = false;
 };
 
 /// Waits for another lane's event, or records this lane's.
@@ -36,12 +43,17 @@ struct Signal {
   bool waits = false;
 };
 
-/// One call that a frame needs. Commands of one level do not depend on each other, and run side by side.
+/// One call that a frame needs. Commands of one level run side by side, unless one `continues` another.
 struct Command {
   int level = 0;
   std::variant<Transfer, Launch, Signal> action;
   bool rests = false;    ///< In this run. A graph keeps its node, turned off.
   bool changed = false;  ///< Since the graph last saw it.
+
+  bool continues() const {
+    const auto* launch = std::get_if<Launch>(&action);
+    return launch != nullptr && launch->continues;
+  }
 };
 
 /// A lane's stream, and the side streams on which the commands of one level branch out.

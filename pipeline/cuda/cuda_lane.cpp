@@ -1,6 +1,7 @@
 #include "pipeline/cuda/cuda_lane.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "pipeline/cuda/captured_graph.hpp"
@@ -11,11 +12,12 @@ namespace reelay::cuda {
 namespace {
 
 /// What two lists of commands must share for one graph to serve both.
-using GraphShape = std::vector<std::pair<int, std::size_t>>;
+using GraphShape = std::vector<std::tuple<int, std::size_t, bool>>;
 
 GraphShape shape_of(std::span<const Command> commands) {
   GraphShape shape;
-  for (const Command& command : commands) shape.emplace_back(command.level, command.action.index());
+  for (const Command& command : commands)
+    shape.emplace_back(command.level, command.action.index(), command.continues());
   return shape;
 }
 

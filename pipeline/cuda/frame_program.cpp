@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
 #include "base/assert.hpp"
@@ -16,19 +17,36 @@ void assign(Value& target, const Value& value, Command& owner) {
   owner.changed = true;
 }
 
+template <class Step>
+NetworkViews network_views(const BoundJob& bound) {
+  NetworkViews views{reinterpret_cast<float*>(bound.outputs[Inference::arena].data)};
+  if constexpr (std::is_same_v<Step, StemStep>)
+    std::copy_n(bound.inputs.begin(), views.planes.size(), views.planes.begin());
+  if constexpr (std::is_same_v<Step, OutputStep>) views.planes[0] = bound.output();
+  return views;
+}
+
 void set_views(Command& command, std::size_t index, const BoundJob& bound) {
-  const auto& [first, second, third, fourth] = bound.inputs;
-  auto& argument = std::get<Launch>(command.action).argument;
-  if (auto* tiles = std::get_if<TileLaunch>(&argument)) {
-    assign(tiles->views[index], {{first, second, third}, bound.output(), bound.value}, command);
-  } else {
-    assign(std::get<BodyLaunch>(argument).calls[index].views,
-           {{first, second, third, fourth},
-            {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
-            bound.position,
-            bound.value},
-           command);
-  }
+  const auto& in = bound.inputs;
+  std::visit(Overloaded{[&](TileLaunch& tiles) {
+                          assign(tiles.views[index], {{in[0], in[1], in[2]}, bound.output(), bound.value},
+                                 command);
+                        },
+                        [&](BodyLaunch& bodies) {
+                          assign(bodies.calls[index].views,
+                                 {{in[0], in[1], in[2], in[3]},
+                                  {bound.outputs[0], bound.outputs[1], bound.outputs[2]},
+                                  bound.position,
+                                  bound.value},
+                                 command);
+                        },
+                        [&](RoutineLaunch& routines) {
+                          assign(routines.calls.at(index).views, bound.routine_views(), command);
+                        },
+                        [&]<class Step>(StepLaunch<Step>& step) {
+                          assign(step.views, network_views<Step>(bound), command);
+                        }},
+             std::get<Launch>(command.action).argument);
 }
 
 }  // namespace
@@ -69,17 +87,22 @@ Transfer FrameProgram::idle_upload() {
 }
 
 void FrameProgram::add_stage(std::size_t stage) {
-  const std::size_t handover = std::ranges::find(plan_->handovers, stage) - plan_->handovers.begin();
-  if (previous_ && handover < plan_->handovers.size()) {
-    // Recording only after the wait passes on what all earlier lanes have written.
-    add({}, Signal{previous_->at(handover), true});
-    add({}, Signal{handovers_->at(handover), false});
-  }
+  const auto signal = [&](bool through_stage, bool waits) {
+    const std::size_t handover =
+        std::ranges::find(plan_->handovers, Handover{stage, through_stage}) - plan_->handovers.begin();
+    if (previous_ && handover < plan_->handovers.size())
+      add({}, Signal{(waits ? previous_ : handovers_)->at(handover), waits});
+  };
+  // Recording only after the wait passes on what all earlier lanes have written.
+  signal(false, true);
+  signal(false, false);
+  signal(true, true);
   bool is_first = true;
   for (std::size_t i = 0; i < launches_.size(); ++i) {
     if (std::cmp_equal(launches_[i].stage, stage))
       add({Purpose::Kind::launch, i}, launches_[i].launch, !std::exchange(is_first, false));
   }
+  signal(true, false);
 }
 
 void FrameProgram::lay_out(const Work& work) {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "pipeline/cuda/network_launches.hpp"
 #include "pipeline/cuda/tiling.hpp"
 
 namespace reelay::cuda {
@@ -19,10 +20,15 @@ class TableBlock {
  public:
   template <class Stored, class Value>
   void add(const Stored*& pointer, std::span<const Value> values) {
-    const std::size_t offset = bytes_.size();
-    bytes_.resize(offset + round_up(values.size_bytes(), sizeof(float4)));
-    std::memcpy(&bytes_[offset], values.data(), values.size_bytes());
-    placements_.emplace_back([&pointer, offset](const std::byte* block) {
+    last_ = bytes_.size();
+    bytes_.resize(last_ + round_up(values.size_bytes(), sizeof(float4)));
+    std::memcpy(&bytes_[last_], values.data(), values.size_bytes());
+    share_last(pointer);
+  }
+
+  template <class Stored>
+  void share_last(const Stored*& pointer) {
+    placements_.emplace_back([&pointer, offset = last_](const std::byte* block) {
       pointer = reinterpret_cast<const Stored*>(block + offset);
     });
   }
@@ -38,6 +44,7 @@ class TableBlock {
 
  private:
   std::vector<std::byte> bytes_;
+  std::size_t last_ = 0;  ///< Where the last table starts.
   std::vector<std::function<void(const std::byte*)>> placements_;
 };
 
@@ -153,11 +160,35 @@ void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch
   }
 }
 
+void describe_routines(std::span<const Job> jobs, Launch& launch) {
+  auto& calls = launch.argument.emplace<RoutineLaunch>().calls;
+  const RoutineKernel kernel = routine_kernel(body_of(jobs[0]));
+  launch.kernel = kernel.function;
+  launch.threads = kernel.threads;
+  launch.blocks.z = jobs.size();
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const auto& routine = std::get<Routine>(jobs[i].head);
+    calls.at(i) = {.teams = routine.teams, .settings = routine.settings};
+    launch.blocks.x = std::max<unsigned>(launch.blocks.x, routine.teams.width);
+    launch.blocks.y = std::max<unsigned>(launch.blocks.y, routine.teams.height);
+  }
+}
+
+/// The first step brings the weights, and the others point at the same.
+void add_weights(const NetworkProgram& program, Launch& launch, TableBlock& tables) {
+  std::visit(
+      Overloaded{[&](StepLaunch<StemStep>& stem) { tables.add(stem.weights, std::span(program.weights)); },
+                 [&]<class Step>(StepLaunch<Step>& step) { tables.share_last(step.weights); }, [](auto&) {}},
+      launch.argument);
+}
+
 /// The first of the jobs that one launch can take.
 std::span<const Job> first_launch(std::span<const Job> jobs) {
+  if (std::holds_alternative<Inference>(jobs[0].head)) return jobs.first(1);
   std::size_t count = 1;
   while (count < std::min<std::size_t>(jobs.size(), TileLaunch::max_jobs) &&
-         body_of(jobs[count]) == body_of(jobs[0]) && blends(jobs[count]) == blends(jobs[0]))
+         is_tiled(jobs[count]) == is_tiled(jobs[0]) && body_of(jobs[count]) == body_of(jobs[0]) &&
+         blends(jobs[count]) == blends(jobs[0]))
     ++count;
   return jobs.first(count);
 }
@@ -170,14 +201,21 @@ std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_li
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
     for (std::span<const Job> rest = plan.stages[stage]; !rest.empty();
          rest = rest.subspan(launches.back().jobs.size())) {
-      launches.push_back({static_cast<int>(stage), first_launch(rest)});
+      const auto* inference = std::get_if<Inference>(&rest[0].head);
+      for (Launch& launch :
+           inference != nullptr ? network_launches(*inference->program) : std::vector<Launch>(1))
+        launches.push_back({static_cast<int>(stage), first_launch(rest), std::move(launch)});
     }
   }
   TableBlock block;
   for (auto& [stage, jobs, launch] : launches) {
     launch.label = label_of(jobs);
-    if (body_of(jobs[0]).empty()) {
+    if (is_tiled(jobs[0])) {
       describe_tiles(plan, jobs, shared_limit, launch, block);
+    } else if (const auto* inference = std::get_if<Inference>(&jobs[0].head)) {
+      add_weights(*inference->program, launch, block);
+    } else if (std::holds_alternative<Routine>(jobs[0].head)) {
+      describe_routines(jobs, launch);
     } else {
       describe_bodies(plan, jobs, launch, block);
     }

@@ -76,7 +76,7 @@ bool ride_on_store(Job& job, const Mix& next) {
 
 /// Makes `job`, which writes the pass's first input, do the pass as well.
 bool absorb(Job& job, const Pass& pass) {
-  if (std::holds_alternative<Custom>(job.head)) return false;
+  if (!is_tiled(job)) return false;
   const bool absorbed =
       std::visit(Overloaded{[&](const Resample& next) { return merge_weights(job, next); },
                             [&](const Convolve& next) { return share_tile(job, next.kernel); },

@@ -15,9 +15,12 @@ Point Job::halo() const {
 }
 
 std::string_view body_of(const Job& job) {
+  if (const auto* routine = std::get_if<Routine>(&job.head)) return routine->name;
   const auto* custom = std::get_if<Custom>(&job.head);
   return custom != nullptr ? custom->body : std::string_view();
 }
+
+bool is_tiled(const Job& job) { return body_of(job).empty() && !std::holds_alternative<Inference>(job.head); }
 
 bool blends(const Job& job) {
   const auto* copy = std::get_if<Copy>(&job.head);

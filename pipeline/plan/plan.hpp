@@ -35,8 +35,10 @@ struct Job {
   Point halo() const;
 };
 
-/// Empty unless the job is custom.
+/// The name of its body or routine. Empty if it has neither.
 std::string_view body_of(const Job& job);
+/// Whether its head is one of those that work on tiles, and so can have other passes fused to it.
+bool is_tiled(const Job& job);
 /// Whether it is a copy that `blends`.
 bool blends(const Job& job);
 
@@ -47,24 +49,50 @@ using Stage = std::vector<Job>;
 
 /// Where a plane's samples are kept.
 struct Storage {
-  enum class Kind : std::uint8_t { nowhere, input, scratch, history, output };
+  enum class Kind : std::uint8_t { nowhere, input, scratch, history, state, output };
 
   Kind kind = Kind::nowhere;
   Sample sample = Sample::u8;
-  int frame = 0;             ///< Which output, or for an input or history which port.
-  ComponentPlace place;      ///< In an input or output frame.
-  std::size_t offset = 0;    ///< In scratch memory or a block of history, in bytes.
+  int frame = 0;           ///< Which output, or else which port. The next port has a state as it was before.
+  ComponentPlace place;    ///< In an input or output frame.
+  std::size_t offset = 0;  ///< In scratch memory or a block of history, in bytes.
   std::ptrdiff_t pitch = 0;  ///< Likewise.
 };
 
 /// How a segment gets at memory that outlives a run of the plan. Each run has an address for it.
 struct Port {
+  enum class Kind : std::uint8_t {
+    input,     ///< The frame that came into `origin`.
+    history,   ///< What `origin` wrote.
+    state,     ///< A routine's output, which it gets back with the next frame.
+    sighting,  ///< A number in host memory, which a routine reports.
+  };
+
   int segment = 0;
-  int origin = 0;         ///< The segment that the memory belongs to.
-  bool to_input = false;  ///< The frame that came into `origin`, and not the history that it wrote.
-  int frames = 0;         ///< As in `Plane::Recall`.
+  int origin = 0;  ///< The segment that the memory belongs to.
+  Kind kind = Kind::history;
+  int frames = 0;  ///< As in `Plane::Recall`.
+  int state = 0;   ///< Which of the plan's.
 
   bool operator==(const Port&) const = default;
+};
+
+/// What tells a state from all others, in this plan and the next.
+struct StateKey {
+  std::string_view routine;
+  int ordinal = 0;  ///< Among those of that routine.
+  Size size;
+  std::size_t bytes = 0;
+
+  bool operator==(const StateKey&) const = default;
+};
+
+/// Before this stage, a run waits until the run before it has got here too.
+struct Handover {
+  std::size_t stage = 0;
+  bool through_stage = false;  ///< It waits until that run has done the stage, which writes a state.
+
+  bool operator==(const Handover&) const = default;
 };
 
 /// All that a back end needs to filter frames of one format. It holds no address and no frame's pitch.
@@ -79,8 +107,9 @@ struct Plan {
   std::vector<Storage> storage;  ///< One for each plane.
   std::vector<Port> ports;
   std::vector<Stage> stages;
-  std::size_t still_stages = 0;        ///< They run once, and so are no part of a graph.
-  std::vector<std::size_t> handovers;  ///< The stages that may read what an earlier run has written.
+  std::size_t still_stages = 0;     ///< They run once, and so are no part of a graph.
+  std::vector<Handover> handovers;  ///< At the stages that may read what an earlier run has written.
+  std::vector<StateKey> states;
   std::size_t scratch_bytes = 0;
   std::vector<std::size_t> history_bytes{0};  ///< What each segment leaves of one frame.
   std::vector<std::string> notes;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/overloaded.hpp"
+#include "filters/core/network/program.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
 
@@ -39,10 +40,11 @@ std::string picture_name(const Plan& plan, int segment) {
 std::string plane_name(const Plan& plan, PlaneId id) {
   const Storage& stored = plan.storage[id];
   if (stored.kind == Storage::Kind::scratch) return fmt::format("t{}", id);
+  if (stored.kind == Storage::Kind::state) return fmt::format("s{}", id);
   if (stored.kind != Storage::Kind::output) {
     const Port& port = plan.ports[stored.frame];
     const std::string when = port.frames == 0 ? "" : fmt::format("[{:+}]", port.frames);
-    if (!port.to_input) return fmt::format("h{}{}", original_of(plan, id), when);
+    if (port.kind == Port::Kind::history) return fmt::format("h{}{}", original_of(plan, id), when);
     const auto& picture = plan.segments[port.origin].picture;
     const FrameFormat& format = picture ? plan.input.pictures.at(picture->name).format : plan.input.format;
     return fmt::format("{}{}.{}", picture ? picture_name(plan, port.origin) : "in", when,
@@ -53,6 +55,7 @@ std::string plane_name(const Plan& plan, PlaneId id) {
 }
 
 std::string output_names(const Plan& plan, const Job& job) {
+  if (std::holds_alternative<Inference>(job.head)) return plane_name(plan, job.output);
   std::string names;
   for (const PlaneId output : outputs_of(job)) names += (names.empty() ? "" : " ") + plane_name(plan, output);
   return names;
@@ -81,6 +84,9 @@ std::string job_steps(const Job& job) {
                  [](const Copy& copy) -> std::string {
                    if (copy.blends()) return "blend";
                    return copy.background ? "paste" : copy.input ? "load" : "fill";
+                 },
+                 [](const Inference& inference) {
+                   return fmt::format("a network of {} kernels", inference.program->steps.size());
                  },
                  [](const auto&) -> std::string { return "its own kernel"; }},
       job.head);

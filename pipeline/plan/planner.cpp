@@ -20,6 +20,7 @@ bool blends_rows(const Pass& pass) {
   return std::visit(Overloaded{[](const Resample& resample) { return !resample.y.is_identity(); },
                                [](const Convolve&) { return true; },
                                [](const Custom& custom) { return custom.reads_other_rows; },
+                               [](const Routine& routine) { return routine.reads_other_rows; },
                                [](const auto&) { return false; }},
                     pass.operation);
 }

@@ -1,34 +1,14 @@
 #include "pipeline/plan/staging.hpp"
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 #include <utility>
 
 #include "base/assert.hpp"
+#include "base/first_fit.hpp"
 
 namespace reelay {
 namespace {
-
-/// First fit in a block that grows as needed.
-class ScratchSpace {
- public:
-  std::size_t take(std::size_t bytes) {
-    std::size_t offset = 0;
-    for (const auto& [start, length] : taken_) {
-      if (start - offset >= bytes) break;
-      offset = start + length;
-    }
-    taken_[offset] = bytes;
-    size_ = std::max(size_, offset + bytes);
-    return offset;
-  }
-  void release(std::size_t offset) { taken_.erase(offset); }
-  std::size_t size() const { return size_; }
-
- private:
-  std::map<std::size_t, std::size_t> taken_;
-  std::size_t size_ = 0;
-};
 
 Sample sample_of(const Plane& plane) {
   if (plane.exact) return Sample::f32;
@@ -66,17 +46,37 @@ void connect(Plan& plan, PlaneId id) {
   const int origin = plan.planes[recall.plane].segment;
   Storage& kept = plan.storage[recall.plane];
   if (plane.in_frame) {
-    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, true}),
+    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, Port::Kind::input}),
             *plane.in_frame};
   } else if (kept.kind == Storage::Kind::nowhere) {
     kept = {Storage::Kind::history,     sample_of(plane), port_index(plan, {origin, origin}), {},
             plan.history_bytes[origin], pitch_of(plane)};
     plan.history_bytes[origin] += bytes_of(plane);
   }
-  REELAY_ASSERT(kept.kind != Storage::Kind::output);
+  REELAY_ASSERT(kept.kind == Storage::Kind::input || kept.kind == Storage::Kind::history);
   plan.storage[id] = kept;
   plan.storage[id].frame =
-      port_index(plan, {plane.segment, origin, plane.in_frame.has_value(), recall.frames});
+      port_index(plan, {plane.segment, origin, plan.ports[kept.frame].kind, recall.frames});
+}
+
+bool remembers(const Job& job) {
+  const auto* routine = std::get_if<Routine>(&job.head);
+  return routine != nullptr && routine->remembers;
+}
+
+void connect_routine(Plan& plan, const Job& job, const Routine& routine) {
+  const Plane& plane = plan.planes[job.output];
+  const int segment = plane.segment;
+  if (routine.reports) port_index(plan, {segment, segment, Port::Kind::sighting});
+  if (!routine.remembers) return;
+  const auto state = static_cast<int>(plan.states.size());
+  const auto ordinal = static_cast<int>(std::ranges::count(plan.states, routine.name, &StateKey::routine));
+  plan.states.push_back({routine.name, ordinal, plane.size, bytes_of(plane)});
+  plan.storage[job.output] = {.kind = Storage::Kind::state,
+                              .sample = sample_of(plane),
+                              .frame = port_index(plan, {segment, segment, Port::Kind::state, 0, state}),
+                              .pitch = pitch_of(plane)};
+  plan.ports.push_back({segment, segment, Port::Kind::state, -1, state});
 }
 
 bool reads_earlier_runs(const Plan& plan, int segment) {
@@ -94,7 +94,7 @@ void fill_stages(Plan& plan, std::vector<Job> jobs) {
   for (Job& job : jobs) {
     if (std::exchange(running_phase, phase(job)) != phase(job)) {
       phase_begins = plan.stages.size();
-      if (reads_earlier_runs(plan, plan.segment_of(job))) plan.handovers.push_back(phase_begins);
+      if (reads_earlier_runs(plan, plan.segment_of(job))) plan.handovers.push_back({phase_begins});
     }
     std::size_t stage = phase_begins;
     for (const PlaneRef& input : inputs_of(job.head)) stage = std::max(stage, ready_from[input.id]);
@@ -103,9 +103,13 @@ void fill_stages(Plan& plan, std::vector<Job> jobs) {
     if (running_phase == still_phase) plan.still_stages = plan.stages.size();
     plan.stages[stage].push_back(std::move(job));
   }
-  // Jobs that one kernel can take lie together.
-  for (Stage& stage : plan.stages)
-    std::ranges::stable_sort(stage, {}, [](const Job& job) { return std::pair(body_of(job), blends(job)); });
+  for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
+    if (std::ranges::any_of(plan.stages[stage], remembers)) plan.handovers.push_back({stage, true});
+    // Jobs that one kernel can take lie together.
+    std::ranges::stable_sort(plan.stages[stage], {}, [](const Job& job) {
+      return std::tuple(!is_tiled(job), body_of(job), blends(job));
+    });
+  }
 }
 
 void place_in_scratch(Plan& plan) {
@@ -116,7 +120,7 @@ void place_in_scratch(Plan& plan) {
       for (const PlaneId output : outputs_of(job)) last_used_in[output] = stage;
     }
   }
-  ScratchSpace space;
+  FirstFit space;
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
     for (const Job& job : plan.stages[stage]) {
       for (const PlaneId output : outputs_of(job)) {
@@ -142,6 +146,7 @@ void arrange_stages(Plan& plan, std::vector<Job> jobs) {
   plan.history_bytes.resize(plan.segments.size());
   for (const Job& job : jobs) {
     for (const PlaneRef& input : inputs_of(job.head)) connect(plan, input.id);
+    if (const auto* routine = std::get_if<Routine>(&job.head)) connect_routine(plan, job, *routine);
   }
   fill_stages(plan, std::move(jobs));
   place_in_scratch(plan);

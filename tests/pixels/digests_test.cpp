@@ -9,6 +9,8 @@
 #include "pipeline/pipeline.hpp"
 #include "tests/pixels/cubes.hpp"
 #include "tests/support/endpoints.hpp"
+#include "tests/support/models_folder.hpp"
+#include "tests/support/portrait.hpp"
 #include "tests/support/processors.hpp"
 
 namespace reelay::test {
@@ -61,6 +63,15 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"deinterlace,tonemap,adjust=gamma=1.2,pad=100x100,sharpen", 0x797bb652dc2016a1, 0x797bb652dc2016a1},
 });
 
+constexpr auto pinned_with_models = std::to_array<Pinned>({
+    {"background", 0x66e1fe781531b472, 0x66e1fe781531b472},
+    {"background=none", 0xfd7377838303c1d9, 0xfd7377838303c1d9},
+    {"background=logo", 0x7511e9750507a3b6, 0x7511e9750507a3b6},
+    {"faces=detail=160", 0x1ed547dc22c38741, 0x1ed547dc22c38741},
+    {"faces=blur:detail=160,follow=99x120", 0xbd7ab97078b9dcfb, 0xbd7ab97078b9dcfb},
+    {"follow=20x12", 0x44ec9b32ccd10b6d, 0x44ec9b32ccd10b6d},
+});
+
 /// Interlaced 8-bit 4:2:0, 10-bit 4:2:2 in PQ, and RGB with alpha at an odd size.
 std::array<FrameFormat, 3> pinned_formats() {
   std::array formats{format_of({150, 66}), format_of({132, 70}, PixelFormat::yuv({2, 1}, 10)),
@@ -86,13 +97,34 @@ std::vector<Frame> pinned_clip(const FrameFormat& format) {
   return frames;
 }
 
+std::vector<Frame> pinned_portrait(const FrameFormat& format) {
+  return as_clip({portrait(format, {-20, -16}), portrait(format, {-23, -15})});
+}
+
 class Digests : public OnProcessor {
  protected:
-  std::uint64_t digest_of(const Chain& chain, bool fuse) {
+  using Draw = std::vector<Frame> (*)(const FrameFormat&);
+
+  void SetUp() override {
+    OnProcessor::SetUp();
+    if (backend_ && !backend_->cuda_device() && !backend_->description().starts_with("AVX"))
+      GTEST_SKIP() << "the same bits need fused multiply-adds, as in AVX2";
+  }
+
+  void expect_pinned(const Pinned& entry, const Chain& chain, Draw draw) {
+    const auto row = [](const Pinned& of) {
+      return fmt::format(R"({{"{}", {:#018x}, {:#018x}}},)", of.chain, of.fused, of.unfused);
+    };
+    const std::string found = row({entry.chain, digest_of(chain, true, draw), digest_of(chain, false, draw)});
+    EXPECT_TRUE(found == row(entry)) << "now " << found;
+  }
+
+ private:
+  std::uint64_t digest_of(const Chain& chain, bool fuse, Draw draw) {
     std::uint64_t hash = 0;
     for (const FrameFormat& format : pinned_formats()) {
       const auto sink = std::make_shared<RecordingSink>();
-      Pipeline pipeline(backend_, std::make_shared<FrameList>(pinned_clip(format)),
+      Pipeline pipeline(backend_, std::make_shared<FrameList>(draw(format)),
                         {.chain = chain, .fuse = fuse, .pictures = pictures_}, {});
       pipeline.attach(sink);
       pipeline.start();
@@ -102,24 +134,22 @@ class Digests : public OnProcessor {
     return hash;
   }
 
- private:
   const Pictures pictures_{
       {"logo", std::make_shared<PictureList>(std::vector{pinned_clip(pinned_formats()[2])[0]})},
       {"video", std::make_shared<PictureList>(pinned_clip(pinned_formats()[1]), 0.07)}};
 };
 
 TEST_P(Digests, AreThePinnedOnes) {
-  if (!backend_->cuda_device() && !backend_->description().starts_with("AVX"))
-    GTEST_SKIP() << "the same bits need fused multiply-adds, as in AVX2";
   const TemporaryCube cube(random_cube_text(7, 5));
-  const auto row = [](const Pinned& entry) {
-    return fmt::format(R"({{"{}", {:#018x}, {:#018x}}},)", entry.chain, entry.fused, entry.unfused);
-  };
-  for (const Pinned& entry : pinned) {
-    const Chain chain = parse_chain(entry.chain == std::string_view("lut") ? cube.chain() : entry.chain);
-    const std::string found = row({entry.chain, digest_of(chain, true), digest_of(chain, false)});
-    EXPECT_TRUE(found == row(entry)) << "now " << found;
-  }
+  for (const Pinned& entry : pinned)
+    expect_pinned(entry, parse_chain(entry.chain == std::string_view("lut") ? cube.chain() : entry.chain),
+                  pinned_clip);
+}
+
+TEST_P(Digests, OfPeopleAreThePinnedOnes) {
+  SKIP_WITHOUT_MODELS();
+  for (const Pinned& entry : pinned_with_models)
+    expect_pinned(entry, parse_chain(entry.chain), pinned_portrait);
 }
 
 REELAY_TEST_ON(every_processor(), Digests);
@@ -127,7 +157,8 @@ REELAY_TEST_ON(every_processor(), Digests);
 TEST(PinnedDigests, CoverEveryFilter) {
   for (const FilterDescriptor& filter : catalog()) {
     const auto begins_with_it = [&](std::string_view chain) { return chain.starts_with(filter.name); };
-    EXPECT_TRUE(std::ranges::any_of(pinned, begins_with_it, &Pinned::chain)) << filter.name;
+    const auto list = filter.models.empty() ? std::span<const Pinned>(pinned) : pinned_with_models;
+    EXPECT_TRUE(std::ranges::any_of(list, begins_with_it, &Pinned::chain)) << filter.name;
   }
 }
 

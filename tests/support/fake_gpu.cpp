@@ -102,8 +102,11 @@ class FakeLane : public Lane, private LaneGraph {
       EXPECT_TRUE(part.uploads || !part.upload);
       if (part.upload) part.upload->owners = {};
     }
-    for (Frame& port : run->work.ports) {
-      EXPECT_TRUE(port.view.data[0] == nullptr || port.memory == Memory::device);
+    for (std::size_t i = 0; i < work.ports.size(); ++i) {
+      Frame& port = run->work.ports[i];
+      const Memory memory =
+          work.plan->ports[i].kind == Port::Kind::sighting ? Memory::pinned : Memory::device;
+      EXPECT_TRUE(port.view.data[0] == nullptr || port.memory == memory);
       port.owner.reset();
     }
     for (Frame& output : run->work.outputs) output.owner.reset();

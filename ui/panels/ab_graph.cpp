@@ -64,7 +64,7 @@ void draw_node(const GraphNode& node, const Box& box) {
 }  // namespace
 
 void draw_graph_card(const Box& box, const GraphOutline& graph) {
-  const auto kernels = std::ranges::count(graph, GraphNode::Kind::kernel, &GraphNode::kind);
+  const int kernels = count_kernels(graph);
   const Box area = draw_ab_card(
       box, "The graph",
       fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels, std::ssize(graph) - kernels));

@@ -79,6 +79,7 @@ ChainInput Player::chain_input(const FrameFormat& format) const {
   ChainInput input(format);
   input.first = pipeline_->stats().first_format;
   input.span = transport_->span();
+  input.may_look_ahead = transport_->overflow() == Overflow::block;
   input.pictures = facts_of(settings_.pictures);
   return input;
 }

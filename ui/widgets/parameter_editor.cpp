@@ -67,7 +67,9 @@ struct ParameterControl {
   }
 
   /// The card adds the button that opens a dialog.
-  std::optional<Value> operator()(const FileKind& /*kind*/) const { return typed(box); }
+  std::optional<Value> operator()(const FileKind& kind) {
+    return kind.or_color ? (*this)(*kind.or_color) : typed(box);
+  }
 
   struct Suggestion {
     Value value;

@@ -95,14 +95,21 @@ std::string color_values(const ColorKind& kind) {
   return one_of(names);
 }
 
-Value read_value(const ColorKind& kind, std::string_view text) {
+std::optional<std::string> read_word(const ColorKind& kind, std::string_view text) {
   std::string word = lower_case(text);
   if (word == "grey") word = "gray";
   if (std::ranges::count(kind.other_words, word) > 0 || read_color(word)) return word;
+  return std::nullopt;
+}
+
+Value read_value(const ColorKind& kind, std::string_view text) {
+  if (const auto word = read_word(kind, text)) return *word;
   throw Error(Fault::usage, fmt::format("{} is not a colour; use {}", excerpt(text), color_values(kind)));
 }
 
-Value read_value(const FileKind& /*kind*/, std::string_view text) {
+Value read_value(const FileKind& kind, std::string_view text) {
+  if (kind.or_color && (text.empty() || read_word(*kind.or_color, text)))
+    return read_value(*kind.or_color, text);
   if (text.find_first_of(std::string_view("\0\n\r", 3)) != std::string_view::npos)
     throw Error(Fault::usage, excerpt(text) + " has a line break or a null in it");
   // No shell sees a preset, or the middle of a chain.
@@ -128,6 +135,10 @@ int read_side(std::string_view side, std::string_view size) {
 }
 
 }  // namespace
+
+bool is_word(const FileKind& kind, std::string_view value) {
+  return kind.or_color && read_word(*kind.or_color, value);
+}
 
 std::string parse_choice(const ChoiceKind& kind, std::string_view text) {
   auto match = std::ranges::find(kind.names, text);
@@ -200,9 +211,11 @@ std::string valid_values(const Parameter& parameter) {
   }
   if (const auto* choice = std::get_if<ChoiceKind>(&parameter.kind)) return one_of(choice->names);
   if (const auto* color = std::get_if<ColorKind>(&parameter.kind)) return color_values(*color);
-  if (const auto* file = std::get_if<FileKind>(&parameter.kind))
-    return file->is_picture ? "a file, /dev/videoN, a URL or demo"
-                            : fmt::format("a {} file", file->extension);
+  if (const auto* file = std::get_if<FileKind>(&parameter.kind)) {
+    if (!file->is_picture) return fmt::format("a {} file", file->extension);
+    const std::string picture = "a file, /dev/videoN, a URL or demo";
+    return file->or_color ? fmt::format("{}; or {}", color_values(*file->or_color), picture) : picture;
+  }
   if (const auto* size = std::get_if<SizeKind>(&parameter.kind))
     return size->may_be_own ? "WxH, Wx, xH or own" : "WxH, Wx or xH";
   return fmt::format("1/{} to {}", longest_period, fastest_rate);

@@ -46,7 +46,11 @@ struct FileKind {
   std::string_view extension;
   bool is_picture =
       false;  ///< It names anything that an input can be, and is opened by whoever runs the chain.
+  std::optional<ColorKind> or_color;  ///< A colour or one of these words wins over a file of that name.
 };
+
+/// Whether the value is no file's name, but a colour or a word.
+bool is_word(const FileKind& kind, std::string_view value);
 
 /// One row of a filter's table, which drives parsing, checks, help, widgets and tests.
 struct Parameter {

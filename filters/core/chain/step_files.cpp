@@ -6,8 +6,9 @@ namespace reelay {
 namespace {
 
 bool names_a_file(const Step& step, std::size_t index) {
-  return std::holds_alternative<FileKind>(step.filter->parameters[index].kind) &&
-         !std::get<std::string>(step.values[index]).empty();
+  const auto* kind = std::get_if<FileKind>(&step.filter->parameters[index].kind);
+  const auto* name = std::get_if<std::string>(&step.values[index]);
+  return kind != nullptr && !name->empty() && !is_word(*kind, *name);
 }
 
 bool names_a_picture(const Step& step, std::size_t index) {

@@ -56,7 +56,7 @@ struct FramePosition {
   bool operator==(const FramePosition&) const = default;
 };
 
-/// Any body's settings.
+/// Any body's or routine's settings.
 struct PackedSettings {
   template <class Settings>
   static PackedSettings of(const Settings& settings) {

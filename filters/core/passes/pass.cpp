@@ -26,6 +26,7 @@ PlaneRef PlaneRef::oriented(Orientation turn) const {
 }
 
 int count_outputs(const Operation& operation) {
+  if (std::holds_alternative<Inference>(operation)) return 2;
   const auto* custom = std::get_if<Custom>(&operation);
   return custom != nullptr ? custom->outputs : 1;
 }

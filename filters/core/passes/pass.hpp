@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -15,6 +16,8 @@
 #include "filters/core/picture/geometry.hpp"
 
 namespace reelay {
+
+struct NetworkProgram;
 
 /// An index into a list of `Plane`s. Each plane is written once, by one pass, or is part of a frame that
 /// comes in, or stands for a plane of an earlier segment.
@@ -117,7 +120,40 @@ struct Custom {
   std::optional<ValueId> value;
 };
 
-using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom>;
+/// A pass with a routine of its own, as routine.hpp describes. It is never fused.
+struct Routine {
+  template <class Code>
+  static Routine of(const Code& code, std::vector<PlaneRef> inputs, Size teams = {1, 1}) {
+    return {Code::name, PackedSettings::of(code), std::move(inputs), teams};
+  }
+
+  std::string_view name;
+  PackedSettings settings;
+  std::vector<PlaneRef> inputs;
+  Size teams;
+  /// It gets its own output for the frame before, which is then a state: one that outlasts edits and pauses,
+  /// but no seek. Only its own segment can read a state.
+  bool remembers = false;
+  bool reports = false;  ///< See `RoutineViews::sighted`.
+  bool reads_other_rows = false;
+};
+
+/// A whole network. Its outputs are the plane of results, and an arena that nothing else reads.
+struct Inference {
+  static constexpr int arena = 1;
+
+  std::shared_ptr<const NetworkProgram> program;
+  /// Exact planes. Where they are smaller than the program's input, the rest is 0.
+  std::vector<PlaneRef> inputs;
+};
+
+/// For a routine whose output is a struct.
+template <class Record>
+Plane record_plane() {
+  return {.size = {static_cast<int>(ceil_div(sizeof(Record), sizeof(float))), 1}, .exact = true};
+}
+
+using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom, Routine, Inference>;
 
 /// One immutable step on one plane, as data, so that the planner can fuse it.
 struct Pass {
@@ -126,7 +162,7 @@ struct Pass {
   PlaneId output = 0;
 };
 
-/// 1, unless it is custom.
+/// 1, unless it is custom or a network.
 int count_outputs(const Operation& operation);
 
 /// In a fixed order: `Mix` gives its own plane first.
@@ -137,14 +173,15 @@ void for_each_input(const Operation& operation, Visit visit) {
                           if (copy.background) visit(*copy.background);
                           if (copy.coverage) visit(*copy.coverage);
                         },
-                        [&](const Custom& custom) {
-                          for (const PlaneRef& input : custom.inputs) visit(input);
-                        },
                         [&](const Mix& mix) {
                           visit(mix.own);
                           for (const Mix::Term& term : mix.others) visit(term.plane);
                         },
-                        [&](const auto& single) { visit(single.input); }},
+                        [&](const Resample& resample) { visit(resample.input); },
+                        [&](const Convolve& convolve) { visit(convolve.input); },
+                        [&](const auto& own) {
+                          for (const PlaneRef& input : own.inputs) visit(input);
+                        }},
              operation);
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "filters/core/network/program.hpp"
 
 namespace reelay {
 namespace {
@@ -56,6 +57,15 @@ std::vector<PlaneRef> PassList::add_custom(std::string_view label, Custom custom
   return outputs;
 }
 
+PlaneRef PassList::add_network(std::string_view label, Inference inference) {
+  constexpr int arena_width = 1024;
+  const Size arena{arena_width, ceil_div(inference.program->arena_floats, arena_width)};
+  const Size size = inference.program->results;
+  const PlaneRef results = add(label, std::move(inference), {.size = size, .max_code = 1, .exact = true});
+  add_plane({.size = arena, .exact = true});
+  return results;
+}
+
 PlaneRef PassList::resample(std::string_view label, Resample resample, bool exact) {
   if (resample.x.is_identity() && resample.y.is_identity()) return resample.input;
   const Plane result{{resample.x.output_size, resample.y.output_size}, plane(resample.input).max_code, exact};
@@ -79,6 +89,7 @@ PlaneRef PassList::recalled(PlaneRef ref, int frames) {
 Picture PassList::recalled(Picture picture, int frames) {
   for (int c = 0; c < picture.format.pixels.components(); ++c)
     picture.planes[c] = recalled(picture.planes[c], frames);
+  if (picture.faces) picture.faces = recalled(*picture.faces, frames);
   return picture;
 }
 

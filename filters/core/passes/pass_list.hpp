@@ -23,6 +23,10 @@ struct Picture : ChainOutput {
   // Where else a part of the input may show by now, for the filters that hide one.
   Point chroma_reach;          ///< In samples: how far turning and cropping have interpolated chroma.
   std::string_view spread_by;  ///< A filter that has carried the picture far and wide.
+
+  /// A `FaceList` that an earlier filter has made. A filter that moves the picture within its frame drops it.
+  std::optional<PlaneRef> faces;
+  bool faces_hidden = false;
 };
 
 /// Where a component's samples lie, in luma pixels.
@@ -43,6 +47,9 @@ class PassList {
 
   /// One result for each of its outputs.
   std::vector<PlaneRef> add_custom(std::string_view label, Custom custom, const Plane& result);
+
+  /// Gives the plane of results.
+  PlaneRef add_network(std::string_view label, Inference inference);
 
   /// The result has the input's code range. Weights that change nothing add no pass.
   PlaneRef resample(std::string_view label, Resample resample, bool exact = false);

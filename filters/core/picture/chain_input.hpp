@@ -28,6 +28,8 @@ struct ChainInput {
   std::optional<FrameFormat> first;
   TimeSpan span{0, INFINITY};                    ///< Of the whole stream.
   std::map<std::string, PictureFacts> pictures;  ///< By name. A live one is missing until its first frame.
+  /// Nobody waits for each frame, so a filter may hold some back where that gives a better result.
+  bool may_look_ahead = false;
 
   bool operator==(const ChainInput&) const = default;
 };

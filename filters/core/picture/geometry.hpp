@@ -16,7 +16,7 @@ struct Point {
 struct Size {
   int width = 0;
   int height = 0;
-  std::int64_t area() const { return std::int64_t{width} * height; }
+  constexpr std::int64_t area() const { return std::int64_t{width} * height; }
   bool operator==(const Size&) const = default;
 };
 

@@ -165,6 +165,11 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
     hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
   }
+  if (const Sightings& faces = report.stats.sightings; faces.frames > 0 && hooks.notify) {
+    hooks.notify(faces.with_faces == 0
+                     ? fmt::format("faces hides nothing: it found no face in {} frames", faces.frames)
+                     : fmt::format("faces were found in {} of {} frames", faces.with_faces, faces.frames));
+  }
   report.frames = writers[0]->frames_written();
   report.input = input.facts;
   for (const auto& writer : writers) report.outputs.push_back(*writer->facts());

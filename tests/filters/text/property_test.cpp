@@ -40,8 +40,9 @@ Value any_value(const Parameter& parameter) {
   if (std::holds_alternative<ColorKind>(parameter.kind)) return any_element(std::array{"white", "#10a0ff"});
   if (std::holds_alternative<RateKind>(parameter.kind))
     return any_element(std::array{"60", "24000/1001", "1/10"});
-  if (std::holds_alternative<FileKind>(parameter.kind))
-    return any_element(std::array{"a.cube", "it's a, b: c=d #1.cube", "'", "\"b\"", ""});
+  if (const auto* file = std::get_if<FileKind>(&parameter.kind))
+    return any_element(
+        std::array{"a.cube", "it's a, b: c=d #1.cube", "'", "\"b\"", file->or_color ? "#10a0ff" : ""});
   if (!std::holds_alternative<SizeKind>(parameter.kind)) return parameter.initial;
   const int left_out = any_between(0, 2);
   return Size{left_out == 0 ? 0 : any_between(1, max_side), left_out == 1 ? 0 : any_between(1, max_side)};

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace reelay {
+
+struct UnweighSettings {
+  float max_code = 0;
+};
+
+}  // namespace reelay

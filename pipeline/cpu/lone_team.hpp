@@ -1,0 +1,42 @@
+#pragma once
+
+#include "filters/core/picture/geometry.hpp"
+
+namespace reelay {
+
+/// A team of one member, as filters/core/passes/routine.hpp describes it.
+struct LoneTeam {
+  void for_each(int items, auto work) const {
+    for (int i = 0; i < items; ++i) work(i);
+  }
+
+  void for_each(const Box box, auto work) const {
+    for (int y = box.top; y < box.bottom; ++y) {
+      for (int x = box.left; x < box.right; ++x) work(x, y);
+    }
+  }
+
+  void once(auto work) const { work(); }
+
+  int count(int items, auto is_one) const {
+    return select(items, is_one, [](int, int) {});
+  }
+
+  bool any(const Box box, auto is_one) const {
+    int found = 0;
+    for_each(box, [&](int x, int y) { found |= is_one(x, y) ? 1 : 0; });
+    return found != 0;
+  }
+
+  int select(int items, auto is_one, auto place) const {
+    int rank = 0;
+    for (int i = 0; i < items; ++i) {
+      if (is_one(i)) place(i, rank++);
+    }
+    return rank;
+  }
+
+  Point index;
+};
+
+}  // namespace reelay
