@@ -43,9 +43,8 @@ struct DrawMatte {
   /// in a fringe of the room.
   static constexpr float alpha_of(float mask, float vote) {
     const float certainty = (mask - surely_room) * (1 / (surely_person - surely_room));
-    const float moved =
-        certainty + limited(1.5F * vote - 0.3F, -1.5F, 1.0F) * 2 * certainty * (1 - certainty);
-    return eased((moved - 0.3F) * (1 / 0.6F));
+    const float moved = certainty + limited(vote - 0.15F, -1.1F, 0.9F) * 2 * certainty * (1 - certainty);
+    return eased((moved - 0.22F) * (1 / 0.7F));
   }
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const {

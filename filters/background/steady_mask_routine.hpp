@@ -51,9 +51,9 @@ struct SteadyMask {
       const float* mask = &shared.mask[row][column + reach];
       shared.mask_in_row[row][column] = softened(mask[-1], mask[0], mask[1]);
     });
-    constexpr float lag = 0.08F;  // Seconds.
-    constexpr float noise = 0.015F;
-    constexpr float movement = 0.12F;
+    constexpr float lag = 0.1F;  // Seconds.
+    constexpr float noise = 0.03F;
+    constexpr float movement = 0.2F;
     const float when_still = views.elapsed / (views.elapsed + lag);
     team.for_each(own, [&](int x, int y) {
       const auto at = [&](const auto& rows, int dy) { return rows[y - own.top + reach + dy][x - own.left]; };

@@ -64,9 +64,9 @@ constexpr auto pinned = std::to_array<Pinned>({
 });
 
 constexpr auto pinned_with_models = std::to_array<Pinned>({
-    {"background", 0x66e1fe781531b472, 0x66e1fe781531b472},
-    {"background=none", 0xfd7377838303c1d9, 0xfd7377838303c1d9},
-    {"background=logo", 0x7511e9750507a3b6, 0x7511e9750507a3b6},
+    {"background", 0x6eb3900ea723604c, 0x6eb3900ea723604c},
+    {"background=none", 0x834d99eac98c30cd, 0x834d99eac98c30cd},
+    {"background=logo", 0xf2e18ea72ce3d25a, 0xf2e18ea72ce3d25a},
     {"faces=detail=160", 0x1ed547dc22c38741, 0x1ed547dc22c38741},
     {"faces=blur:detail=160,follow=99x120", 0xbd7ab97078b9dcfb, 0xbd7ab97078b9dcfb},
     {"follow=20x12", 0x44ec9b32ccd10b6d, 0x44ec9b32ccd10b6d},
