@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS model/*.cpp player/*.cpp)
 add_library(reelay_player STATIC ${sources})
 target_link_libraries(reelay_player
   PUBLIC reelay_media reelay_bench
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::sdl)
+  PRIVATE reelay_download fmt::fmt nlohmann_json::nlohmann_json OpenCV::imgproc PkgConfig::sdl)
 
 # The window: the only target that sees Dear ImGui, GLFW and OpenGL.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp panels/*.cpp widgets/*.cpp window/*.cpp)

@@ -49,7 +49,8 @@ class EventLoop {
     // A software renderer has no vertical sync to hold it back, and takes its time from the filters.
     if (owed_draws_ > 0) return last_draw_ + milliseconds(window_.software_rendered() ? 40 : 8);
     const bool tip_may_show = last_draw_ < last_input_ + from_seconds(tip_delay);
-    const bool progressing = space_.outputs.exported() || space_.player.opening();
+    const bool progressing =
+        space_.outputs.exported() || space_.player.opening() || space_.model_download.share();
     return tip_may_show || progressing ? last_draw_ + milliseconds(120) : Clock::time_point::max();
   }
 

@@ -25,6 +25,7 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
       display(window, backend_, messages),
       player(backend_, first_settings(options.job), display.screen_options(), messages),
       outputs(player, messages),
+      model_download(player, messages),
       history(Draft::of(player.settings().chain)),
       view{.welcome = options.job.input.empty() && !options.ab_view, .ab = options.ab_view},
       ab_runner_(backend_, messages),
@@ -62,6 +63,7 @@ bool Workspace::update() {
   if (view.marking && chain_before(history.current(), view.marking->slot_id) != view.marking->earlier)
     actions::end_marking(*this);
   outputs.poll();
+  const bool new_models = model_download.poll();
   Transport& transport = player.transport();
   const float volume = static_cast<float>(preferences.volume) / 100;
   transport.set_gain(preferences.muted ? 0 : volume * volume);  // Squared, as loudness is heard.
@@ -74,7 +76,7 @@ bool Workspace::update() {
   const bool new_scopes = update_scopes(new_picture);
   const bool new_figures = update_ab();
   const bool new_devices = update_devices();
-  return acted || new_status || new_picture || new_scopes || new_figures || new_devices;
+  return acted || new_models || new_status || new_picture || new_scopes || new_figures || new_devices;
 }
 
 bool Workspace::update_picture() {
@@ -105,7 +107,7 @@ bool Workspace::update_ab() {
   const bool watched = view.ab && !window.hidden();
   ab_runner_.request({.effort = outputs.busy() ? Effort::none : (watched ? Effort::steady : Effort::glance),
                       .subject = view.ab ? view.ab_subject : AbSubject::video,
-                      .settings = player.settings(),
+                      .settings = player.running_settings(),
                       .samples = player.transport().recent_frames()});
   const AbResult of_video = std::exchange(ab_of_video, ab_runner_.result(AbSubject::video));
   const AbResult of_subject = std::exchange(ab_of_subject, ab_runner_.result(view.ab_subject));

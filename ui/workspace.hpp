@@ -13,6 +13,7 @@
 #include "ui/model/preferences.hpp"
 #include "ui/panels/file_dialog.hpp"
 #include "ui/player/ab_runner.hpp"
+#include "ui/player/model_download.hpp"
 #include "ui/player/outputs.hpp"
 #include "ui/player/scope_worker.hpp"
 #include "ui/window/display.hpp"
@@ -73,6 +74,7 @@ class Workspace {
   Display display;
   Player player;
   Outputs outputs;
+  ModelDownload model_download;
   EditHistory history;
   ViewState view;
 

@@ -1,5 +1,7 @@
 #include "ui/panels/panels.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace reelay::ui {
@@ -37,6 +39,13 @@ void left_button(Workspace& space, Box& row, const char* id, const Button& spec,
   if (button(id, row.cut_left(spec.width(), 2_dp), spec)) space.later(std::move(action));
 }
 
+void draw_percent_bar(Box row, std::string_view activity, double share) {
+  flow_text(row, activity, {}, 12_dp);
+  draw_text(row.cut_right(44_dp), fmt::format("{:.0f}%", 100 * share),
+            {Font::small, palette::muted, Align::center});
+  progress_bar(row.with_height(6_dp).rounded(), static_cast<float>(share));
+}
+
 void draw_panels(Workspace& space, std::span<const Message> messages) {
   const bool fullscreen = space.window.fullscreen();
   Box rest = screen_box();
@@ -68,6 +77,7 @@ void draw_panels(Workspace& space, std::span<const Message> messages) {
     draw_filter_panel(space, side);
     draw_panel_edge(space, Box(side).cut_left(5_dp));
   }
+  draw_model_offer(space, rest);
   draw_toasts(space, {rest.min, {rest.max.x, std::min(rest.max.y, bottom.min.y)}}, messages);
   draw_dialogs(space);
 }

@@ -23,6 +23,8 @@ void draw_scopes(Workspace& space, const Box& box);
 Box draw_overlay(Workspace& space, const Box& area);
 void draw_ab_view(Workspace& space, const Box& box);
 void draw_welcome(Workspace& space, const Box& area);
+/// In the middle of `area`, while the chain waits for a model.
+void draw_model_offer(Workspace& space, const Box& area);
 /// Messages and the export's progress, from the bottom of `area` up.
 void draw_toasts(Workspace& space, const Box& area, std::span<const Message> messages);
 void draw_keys_sheet(Workspace& space);
@@ -30,5 +32,7 @@ void draw_keys_sheet(Workspace& space);
 /// A button at the right of `row`, which loses its width.
 void right_button(Workspace& space, Box& row, const char* id, const Button& spec, Workspace::Action action);
 void left_button(Workspace& space, Box& row, const char* id, const Button& spec, Workspace::Action action);
+/// "Exporting", a bar and its percentage.
+void draw_percent_bar(Box row, std::string_view activity, double share);
 
 }  // namespace reelay::ui

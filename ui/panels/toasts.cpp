@@ -27,10 +27,7 @@ void draw_export_progress(Workspace& space, Box& area, double share) {
   Box row = box.inset(7_dp);
   right_button(space, row, "cancel", {"Cancel"}, [](Workspace& then) { then.outputs.cancel_export(); });
   row.cut_left(7_dp);
-  flow_text(row, "Exporting", {}, 12_dp);
-  draw_text(row.cut_right(44_dp), fmt::format("{:.0f}%", 100 * share),
-            {Font::small, palette::muted, Align::center});
-  progress_bar(row.with_height(6_dp).rounded(), static_cast<float>(share));
+  draw_percent_bar(row, "Exporting", share);
 }
 
 void draw_message(Workspace& space, Box& area, const Message& message, int number) {

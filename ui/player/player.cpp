@@ -1,13 +1,30 @@
 #include "ui/player/player.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "filters/people/models.hpp"
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
 
 namespace reelay::ui {
+namespace {
+
+std::vector<const ModelFile*> unready_models(const Chain& chain) {
+  std::vector<const ModelFile*> unready;
+  for (const Step& step : chain) {
+    for (const ModelFile* model : step.filter->models) {
+      if (std::ranges::count(unready, model) == 0 && state_of(*model) != ModelState::ready)
+        unready.push_back(model);
+    }
+  }
+  return unready;
+}
+
+}  // namespace
 
 Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOptions screen, Messages& messages)
     : backend_(std::move(backend)),
@@ -88,12 +105,13 @@ void Player::follow_plan() {
   const std::optional<FrameFormat> format = transport_->status().format;
   if (!format) return;
   const ChainInput input = chain_input(*format);
-  if (planned_ && planned_->first == settings_.chain && planned_->second == input) return;
+  const Chain chain = running_settings().chain;
+  if (planned_ && planned_->first == chain && planned_->second == input) return;
   // A live picture's first frame changes even a paused one.
   if (planned_ && planned_->second.pictures != input.pictures) transport_->repeat();
-  planned_.emplace(settings_.chain, input);
+  planned_.emplace(chain, input);
   try {
-    const auto plan = make_plan(settings_.chain, input);
+    const auto plan = make_plan(chain, input);
     output_format_ = plan->outputs[0];
     transport_->set_filters_look_ahead(plan->look_ahead() > 0);
   } catch (const Error&) {  // The pipeline meets the same, and reports it.
@@ -106,7 +124,7 @@ void Player::build_pipeline() {
   const bool was_comparing = std::exchange(before_sink_, nullptr) != nullptr;
   failure_.reset();
   screen_ = std::make_shared<Screen>(screen_options_, transport_->overflow() == Overflow::drop_oldest);
-  pipeline_ = std::make_unique<Pipeline>(backend_, transport_, settings_, messages_.notifier());
+  pipeline_ = std::make_unique<Pipeline>(backend_, transport_, running_settings(), messages_.notifier());
   attach(screen_->make_sink(/*filtered=*/true));
   set_comparing(was_comparing);
 }
@@ -122,20 +140,43 @@ void Player::apply(Settings settings) {
       settings.chain, backend_,
       {.notify = messages_.notifier(), .already_open = settings_.pictures, .waits_for_live = false});
   if (settings == settings_) return;
+  std::vector<const ModelFile*> awaited = unready_models(settings.chain);
   // After a failure every edit is taken, since mending the chain may need several.
   if (const auto format = transport_->status().format;
-      format && !failure_ && settings.chain != settings_.chain) {
+      format && !failure_ && awaited.empty() && settings.chain != settings_.chain) {
     ChainInput input = chain_input(*format);
     input.pictures = facts_of(settings.pictures);
     output_of(settings.chain, input);
   }
   settings_ = std::move(settings);
+  awaited_models_ = std::move(awaited);
+  run_settings();
+}
+
+bool Player::look_for_models() {
+  if (awaited_models_.empty()) return false;
+  const auto before = std::exchange(awaited_models_, unready_models(settings_.chain));
+  if (awaited_models_.empty()) run_settings();
+  return awaited_models_ != before;
+}
+
+Settings Player::running_settings() const {
+  Settings running = settings_;
+  if (!awaited_models_.empty()) {
+    // Leaving the filter out would show what it is there to hide.
+    running.chain = parse_chain(fmt::format("redact=0:0:{0}:{0}:fill=black", max_side));
+    running.pictures.clear();
+  }
+  return running;
+}
+
+void Player::run_settings() {
   if (failure_) {
     retire_pipeline();
     build_pipeline();
     start();
   }
-  pipeline_->apply(settings_);
+  pipeline_->apply(running_settings());
   transport_->repeat();
 }
 

@@ -30,7 +30,10 @@ class Player {
 
   /// Throws a usage error, and changes nothing, if the chain cannot apply to the picture. It opens the
   /// pictures that the chain names: a file at once, and a camera or URL in the background.
+  /// A chain that lacks a model is taken untried, and every sink gets black until the model is there.
   void apply(Settings settings);
+  /// Starts the chain if its models have come. True if `awaited_models` has changed.
+  bool look_for_models();
   /// The picture that is compared has been through `before`.
   void set_comparing(bool comparing, const Chain& before = {});
   /// The sink gets the current picture even in a pause. It finishes when the input changes, at the latest.
@@ -41,6 +44,10 @@ class Player {
   const Input& input() const { return input_; }
   bool opening() const { return opening_.has_value(); }
   const Settings& settings() const { return settings_; }
+  /// The same, unless a model is awaited.
+  Settings running_settings() const;
+  /// Those of the chain that are missing or damaged.
+  const std::vector<const ModelFile*>& awaited_models() const { return awaited_models_; }
   bool comparing() const { return before_sink_ != nullptr; }
   /// What the chain gives, as of the last `poll`.
   const std::optional<FrameFormat>& output_format() const { return output_format_; }
@@ -55,6 +62,7 @@ class Player {
   PipelineStats stats() const { return pipeline_->stats(); }
 
  private:
+  void run_settings();
   void build_pipeline();
   void retire_pipeline();
   void notice_failure();
@@ -63,6 +71,7 @@ class Player {
 
   std::shared_ptr<Backend> backend_;
   Settings settings_;
+  std::vector<const ModelFile*> awaited_models_;
   ScreenOptions screen_options_;
   Messages& messages_;
 
