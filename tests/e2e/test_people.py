@@ -145,7 +145,8 @@ def test_follow_frames_the_face_and_is_still_while_it_is(reelay, shoot):
 @pytest.mark.parametrize("size", ["384x288", "500x375", "256x192", "48x36"])
 def test_with_nobody_there_follow_is_a_resize(reelay, ffmpeg, models, size):
     ffmpeg(*lavfi("smptebars=s=384x288:d=0.04,gblur=2"), "-pix_fmt", "yuv420p", "-c:v", "ffv1", "in.mkv")
-    assert abs(filtered(reelay, f"follow={size}") - filtered(reelay, f"resize={size}")).max() <= (9 if size == "48x36" else 3)
+    difference = abs(filtered(reelay, f"follow={size}") - filtered(reelay, f"resize={size}"))
+    assert difference.max() <= (9 if size == "48x36" else 3)  # That small, it shrinks in two steps.
 
 
 @pytest.mark.parametrize("chain", ["background", "faces", "follow=90x160"])

@@ -96,7 +96,8 @@ def pytorch(ours, planes):
     for tensor in range(len(ours["layers"]), 0, -1):
         needed.update(ours["layers"][tensor - 1]["inputs"] if tensor in needed else [])
     best = {}
-    for layout, tf32 in ((torch.channels_last, True), (torch.contiguous_format, True), (torch.contiguous_format, False)):
+    planar = torch.contiguous_format
+    for layout, tf32 in ((torch.channels_last, True), (planar, True), (planar, False)):
         torch.backends.cudnn.allow_tf32 = tf32
         steps = [(tensor, torch_layer(layer, layout), layer["inputs"])
                  for tensor, layer in enumerate(ours["layers"], 1) if tensor in needed]
@@ -131,8 +132,12 @@ def main(peer_program, network, processor, file):
         ours = json.loads(subprocess.check_output([peer_program, network, *map(str, SIZES[network]), processor,
                                                    floats.name]))
     try:
-        name, us, results = (pytorch(ours, planes) if processor == "cuda" else litert(file, planes) if network == "person"
-                             else onnx_runtime(file, planes, [output["name"] for output in ours["outputs"]]))
+        if processor == "cuda":
+            name, us, results = pytorch(ours, planes)
+        elif network == "person":
+            name, us, results = litert(file, planes)
+        else:
+            name, us, results = onnx_runtime(file, planes, [output["name"] for output in ours["outputs"]])
     except ModuleNotFoundError as error:
         return {"skipped": f"Python lacks {error.name}"}
     return {"reelay": ours["us"], "kernels": ours["kernels"], "peer": name, "peer_us": us,
