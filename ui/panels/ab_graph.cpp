@@ -67,7 +67,7 @@ void draw_graph_card(const Box& box, const GraphOutline& graph) {
   const int kernels = count_kernels(graph);
   const Box area = draw_ab_card(
       box, "The graph",
-      fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels, std::ssize(graph) - kernels));
+      fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels, std::ranges::count(graph, 0, &GraphNode::kernels)));
   if (graph.empty()) return;
   const std::vector<Box> boxes = lay_out_nodes(graph, area);
   for (std::size_t i = 0; i < graph.size(); ++i) {
