@@ -26,10 +26,11 @@ void print_summary(const ConvertJob& job, const ConvertReport& report) {
                               to_string(output.format.pixels), output.codec,
                               frames_and_rate(report.frames, report.elapsed)));
   }
-  if (report.stats.dropped > 0) {
-    print_message(fmt::format(
-        "{} of the camera's frames were dropped; a faster --speed or a smaller --camera-mode may keep up",
-        report.stats.dropped));
+  if (report.dropped > 0) {
+    const bool is_camera = job.input.is(InputName::Kind::camera);
+    print_message(
+        fmt::format("{} of the {}'s frames were dropped; a faster --speed or a smaller {} may keep up",
+                    report.dropped, is_camera ? "camera" : "input", is_camera ? "--camera-mode" : "picture"));
   }
   if (report.damage.any()) print_message("the input is damaged: " + to_string(report.damage));
 }
@@ -37,8 +38,8 @@ void print_summary(const ConvertJob& job, const ConvertReport& report) {
 class ConvertCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A file, /dev/videoN, - for a pipe, a URL, or demo", input_).required =
-        true;
+    options.text("INPUT", "INPUT", "A file, /dev/videoN, screen, a URL, demo, or - for a pipe", input_)
+        .required = true;
     options.text("-o,--output", "OUTPUT", "A file, - for y4m on a pipe, or a virtual camera", output_)
         .required = true;
     declare_json(options, json_);

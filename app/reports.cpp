@@ -51,6 +51,7 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"chain", to_string(job.settings.chain)},
           {"frames", report.frames},
           {"frames_with_faces", faces.frames > 0 ? Json(faces.with_faces) : Json()},
+          {"dropped", report.dropped},
           {"seconds", to_seconds(report.elapsed)},
           {"graph_launches", submits.graph_launches.count},
           {"captures", submits.captures.count},

@@ -46,7 +46,7 @@ ConvertJob current_job(const Workspace& space, const std::string& output) {
   ConvertJob job{input.name, OutputName(output), space.player.settings(), input.options,
                  space.options.job.encoder};
   // The command line's camera options outlast the camera, and a job on anything else refuses a microphone.
-  if (!input.name.is(InputName::Kind::camera)) job.reader.camera = {};
+  if (!input.name.is_captured()) job.reader.camera = {};
   return job;
 }
 

@@ -54,6 +54,11 @@ double SoundQueue::playhead() const {
   return static_cast<double>(playhead_) / (rate * channels);
 }
 
+double SoundQueue::end() const {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<double>(first_ + std::ssize(samples_)) / (rate * channels);
+}
+
 /// A little is kept, since a pause leaves the playhead ahead of the picture by the sound card's buffer.
 void SoundQueue::forget_behind() {
   const std::int64_t old =

@@ -24,6 +24,8 @@ class SoundQueue {
   /// Fills `samples` from the playhead, and moves it past them.
   void pull(std::span<float> samples, float gain);
   double playhead() const;
+  /// The time at which the sound that has been added ends.
+  double end() const;
 
  private:
   void forget_behind();

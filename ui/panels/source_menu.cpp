@@ -33,7 +33,7 @@ void add_recent_files(Workspace& space, Menu& menu) {
 
 void flow_mode_menu(Workspace& space, Box& row) {
   const std::optional<CameraMode>& current = space.status.feed.camera_mode;
-  if (!current) return;
+  if (!current || space.status.feed.camera_modes.empty()) return;
   const std::string label = to_string(*current);
   const Button spec{.label = label, .tip = "The camera's size and rate", .drops = true};
   const Box box = row.cut_left(std::min(spec.width(), row.width()), 10_dp);

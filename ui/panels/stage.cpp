@@ -130,7 +130,9 @@ void draw_stage(Workspace& space, const Box& box) {
     draw_trouble(box, sentence(failure->what()), "Change the filters or open another input to try again.");
   } else if (!space.status.feed.trouble.empty()) {
     draw_trouble(box, sentence(space.status.feed.trouble),
-                 "The picture comes back as soon as the camera does.");
+                 space.status.feed.kind == FeedFacts::Kind::stream
+                     ? "The picture comes back as soon as the stream does."
+                     : "The picture comes back as soon as the camera does.");
   }
 }
 

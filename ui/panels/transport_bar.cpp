@@ -23,7 +23,7 @@ void flow_volume(Workspace& space, Box& row) {
 void draw_timeline(Workspace& space, Box row) {
   const TransportStatus& status = space.status;
   const double duration = status.feed.duration.value_or(0);
-  if (status.feed.kind == FeedFacts::Kind::camera) {
+  if (status.feed.kind == FeedFacts::Kind::camera || status.feed.kind == FeedFacts::Kind::stream) {
     const bool live = !status.paused && status.feed.trouble.empty();
     disc(row.cut_left(8_dp, 8_dp).center(), 4_dp, live ? palette::red : palette::faint);
     draw_text(row, live ? "Live" : "Held", caption);

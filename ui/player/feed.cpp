@@ -4,6 +4,7 @@
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/job/open_source.hpp"
 #include "ui/model/labels.hpp"
 
 namespace reelay::ui {
@@ -30,45 +31,53 @@ class DemoFeed final : public Feed {
   DemoSource demo_;
 };
 
-class FileFeed final : public Feed {
+/// A file, a pipe or a URL.
+class MediaFeed final : public Feed {
  public:
-  FileFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
-           const std::stop_token& stop)
+  MediaFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
+            const std::stop_token& stop)
       : title_(input.name.is(InputName::Kind::standard_input) ? "Standard input"
                                                               : input_label(input.name.text())),
         notify_(notify),
-        reader_(input.name, with_sound(input.options), backend, notify, stop) {}
+        opened_(open_source(input.name, for_playing(input.options), backend, notify, stop)) {}
 
   FeedFacts facts() const override {
-    const InputFacts& input = reader_.facts();
-    return {.title = title_,
+    const InputFacts& input = opened_.facts;
+    return {.kind = input.delivery == Delivery::on_demand ? FeedFacts::Kind::file : FeedFacts::Kind::stream,
+            .title = title_,
             .format = input.format,
             .duration = input.duration,
             .frame_rate = input.frame_rate,
             .seekable = input.seekable,
-            .lost_frames = reader_.damage().bad_packets};
+            .lost_frames = opened_.damage().bad_packets + opened_.dropped(),
+            .trouble = opened_.trouble()};
   }
 
   std::optional<Frame> read(const std::stop_token& stop) override {
-    std::optional<Frame> frame = reader_.read(stop);
-    if (!frame && reader_.damage().any() && !std::exchange(told_of_damage_, true))
-      notify_(title_ + " is damaged: " + to_string(reader_.damage()));
+    std::optional<Frame> frame = opened_.source->read(stop);
+    if (!frame && opened_.damage().any() && !std::exchange(told_of_damage_, true))
+      notify_(title_ + " is damaged: " + to_string(opened_.damage()));
     return frame;
   }
 
-  TimeSpan span() const override { return reader_.span(); }
+  Overflow overflow() const override {
+    return opened_.source->runs_in_real_time() ? Overflow::drop_oldest : Overflow::block;
+  }
+
+  TimeSpan span() const override { return opened_.source->span(); }
 
   void seek(double seconds) override {
     sound_->clear();
-    reader_.seek(seconds);
+    opened_.source->seek(seconds);
   }
 
-  std::shared_ptr<SoundQueue> sound() const override { return reader_.facts().has_sound ? sound_ : nullptr; }
+  std::shared_ptr<SoundQueue> sound() const override { return opened_.facts.has_sound ? sound_ : nullptr; }
 
  private:
-  ReaderOptions with_sound(ReaderOptions options) const {
+  ReaderOptions for_playing(ReaderOptions options) const {
     options.sound_rate = SoundQueue::rate;
     options.on_sound = [queue = sound_](const SoundBlock& block) { queue->add(block); };
+    if (!options.network.reconnect) options.network.reconnect = INFINITY;
     return options;
   }
 
@@ -76,13 +85,13 @@ class FileFeed final : public Feed {
   Notify notify_;
   bool told_of_damage_ = false;
   std::shared_ptr<SoundQueue> sound_ = std::make_shared<SoundQueue>();
-  MediaReader reader_;
+  OpenedSource opened_;
 };
 
 class CameraFeed final : public Feed {
  public:
   CameraFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify)
-      : camera_(input.name.path(), input.options, backend, notify),
+      : camera_(input.name, input.options, backend, notify),
         asked_rate_(reduced(std::llround(input.options.camera.mode.rate.value_or(30) * 100), 100)) {}
 
   FeedFacts facts() const override {
@@ -110,8 +119,8 @@ class CameraFeed final : public Feed {
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
                                 const Notify& notify, const std::stop_token& stop) {
   if (input.name.is(InputName::Kind::demo)) return std::make_unique<DemoFeed>(input.options, backend);
-  if (input.name.is(InputName::Kind::camera)) return std::make_unique<CameraFeed>(input, backend, notify);
-  return input.name.keeping_secrets([&] { return std::make_unique<FileFeed>(input, backend, notify, stop); });
+  if (input.name.is_captured()) return std::make_unique<CameraFeed>(input, backend, notify);
+  return std::make_unique<MediaFeed>(input, backend, notify, stop);
 }
 
 }  // namespace reelay::ui

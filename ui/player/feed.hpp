@@ -12,7 +12,7 @@
 namespace reelay::ui {
 
 struct FeedFacts {
-  enum class Kind : std::uint8_t { demo, file, camera };
+  enum class Kind : std::uint8_t { demo, file, camera, stream };  ///< The screen counts as a camera.
 
   Kind kind = Kind::file;
   std::string title;

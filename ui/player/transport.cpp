@@ -66,9 +66,10 @@ std::optional<Frame> Transport::next_frame(Clock::time_point now, std::optional<
       next && (next->sought || steps_ > 0 || (live_ && !paused_))) {
     if (!next->sought && steps_ > 0) --steps_;
     if (!ahead_.seek_waits()) seek_goal_.reset();
-    halt();
+    const bool plays_live = live_ && running();
+    plays_live ? clock_.reset() : halt();
     if (running()) clock_.due(next->time.seconds(), now);
-    keep_sound_in_step(now);
+    plays_live ? trail_with_sound(next->time.seconds()) : keep_sound_in_step(now);
     return take_front();
   }
   if (running()) {
@@ -142,6 +143,21 @@ void Transport::keep_sound_in_step(Clock::time_point now) {
   } else {
     speaker_->play_from(*position);
   }
+}
+
+/// A live picture is shown as it comes. Its sound follows closely, with enough in hand to play on unbroken.
+void Transport::trail_with_sound(double frame_seconds) {
+  if (!speaker_) return;
+  constexpr double in_hand = 0.1;
+  constexpr double out_of_step = 0.4;
+  const double end = feed_->sound()->end();
+  const double earlier_end = std::exchange(sound_end_, end);
+  if (end == earlier_end) return;
+  // Sound that comes in batches has to last until the next.
+  const double goal = std::min(frame_seconds, std::max(earlier_end, end - out_of_step) - in_hand);
+  if (!speaker_->playing() || speaker_->heard() > earlier_end ||
+      std::abs(speaker_->heard() - goal) > out_of_step)
+    speaker_->play_from(goal);
 }
 
 /// Stops the clock and the sound. The next frame that is played starts both.

@@ -70,6 +70,7 @@ class Transport final : public Source {
   Frame pop_front();
   void begin_seek(double seconds);
   void keep_sound_in_step(Clock::time_point now);
+  void trail_with_sound(double frame_seconds);
   bool running() const { return started_ && !paused_; }
   void halt();
   void announce();
@@ -84,6 +85,7 @@ class Transport final : public Source {
   std::condition_variable_any changed_;
   std::uint64_t changes_ = 0;
   std::unique_ptr<Speaker> speaker_;
+  double sound_end_ = 0;  ///< Of a live feed's sound, when its last frame was given.
   PlaybackClock clock_;
   std::optional<Clock::time_point> due_;  ///< Of the next frame that has been read ahead.
   std::deque<Frame> recent_;

@@ -40,7 +40,8 @@ void find_files_in(const std::string& folder, Step& step) {
   for (std::size_t i = 0; i < step.values.size(); ++i) {
     if (!names_a_file(step, i)) continue;
     const auto& name = std::get<std::string>(step.values[i]);
-    if (names_a_picture(step, i) && (name == "demo" || name == "-")) continue;  // Words win over files.
+    const bool is_word = name == "demo" || name == "-" || name == "screen";
+    if (names_a_picture(step, i) && is_word) continue;  // Words win over files.
     const auto beside = std::filesystem::path(folder) / name;
     std::error_code missing;
     if (std::filesystem::exists(beside, missing)) step.values[i] = beside.string();

@@ -16,24 +16,28 @@ constexpr Ratio camera_tick{1, 90'000};
 
 }  // namespace
 
-CameraSource::CameraSource(std::string path, ReaderOptions options, std::shared_ptr<Backend> backend,
+CameraSource::CameraSource(InputName input, ReaderOptions options, std::shared_ptr<Backend> backend,
                            Notify notify)
-    : path_(std::move(path)),
+    : input_(std::move(input)),
       options_(std::move(options)),
       backend_(std::move(backend)),
       notify_(notify ? std::move(notify) : [](const std::string&) {}),
-      status_{.name = path_} {
+      status_{.name = input_.label()} {
   if (options_.start > 0)
-    throw Error(Fault::usage, "a camera has no --start; use --duration to end a recording");
+    throw Error(Fault::usage, fmt::format("{} has no --start; use --duration to end a recording",
+                                          input_.is(InputName::Kind::screen) ? "the screen" : "a camera"));
 }
 
 CameraSource::~CameraSource() = default;
 
 void CameraSource::connect() {
-  stream_ = std::make_unique<CameraStream>(path_, options_, backend_, notify_);
+  stream_ = std::make_unique<CameraStream>(input_, options_, backend_, notify_);
   const CameraMode& mode = stream_->mode();
   const CameraRequest& request = options_.camera.mode;
-  notify_(fmt::format("reading {} ({}) as {}{}", path_, stream_->name(), to_string(mode),
+  const std::string what = input_.is(InputName::Kind::screen)
+                               ? "the screen"
+                               : fmt::format("{} ({})", input_.label(), stream_->name());
+  notify_(fmt::format("reading {} as {}{}", what, to_string(mode),
                       satisfies(mode, request) ? "" : ", its nearest to " + to_string(request)));
   const std::scoped_lock lock(mutex_);
   status_.name = stream_->name();
@@ -48,7 +52,7 @@ InputFacts CameraSource::open(const std::stop_token& stop) {
     microphone_ = std::make_unique<Microphone>(options_.camera.microphone, options_.duration, notify_);
   connect();
   const std::optional<Frame> first = capture(stop);
-  if (!first) throw Error(Fault::runtime, "stopped while opening " + path_);
+  if (!first) throw Error(Fault::runtime, "stopped while opening " + input_.label());
   // The recording begins with the first `read`, however long its writer takes to get ready.
   origin_.reset();
   last_start_ = -1;
@@ -56,7 +60,7 @@ InputFacts CameraSource::open(const std::stop_token& stop) {
   const CameraMode& mode = stream_->mode();
   InputFacts facts{.format = first->format,
                    .frame_rate = mode.rate,
-                   .container = "v4l2",
+                   .container = input_.is(InputName::Kind::screen) ? "x11grab" : "v4l2",
                    .codec = mode.format->ffmpeg_name,
                    .decoder = "software",
                    .has_sound = microphone_ != nullptr};

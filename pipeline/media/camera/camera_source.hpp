@@ -22,12 +22,12 @@ struct CameraStatus {
   Damage damage;
 };
 
-/// A V4L2 camera as a source of frames, timed from 0 at the first. When the camera is lost it says why, and
-/// waits for it to come back. It ends only after the options' duration.
+/// A V4L2 camera or the screen as a source of frames, timed from 0 at the first. When the camera is lost it
+/// says why, and waits for it to come back. It ends only after the options' duration.
 class CameraSource : public Source {
  public:
   /// Touches no device yet. `backend` may be null.
-  CameraSource(std::string path, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify);
+  CameraSource(InputName input, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify);
   ~CameraSource() override;
   CameraSource(const CameraSource&) = delete;
   CameraSource& operator=(const CameraSource&) = delete;
@@ -52,7 +52,7 @@ class CameraSource : public Source {
   bool is_over(Clock::time_point time) const;
   void lose(const std::string& cause);
 
-  const std::string path_;
+  const InputName input_;
   const ReaderOptions options_;
   const std::shared_ptr<Backend> backend_;
   const Notify notify_;

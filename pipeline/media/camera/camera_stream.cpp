@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/media/camera/screen_input.hpp"
 #include "pipeline/media/camera/v4l2_node.hpp"
 #include "pipeline/media/camera/video_device.hpp"
 
@@ -21,29 +22,34 @@ std::int64_t damage_count(const Damage& damage) { return damage.bad_packets + da
 
 }  // namespace
 
-CameraStream::CameraStream(const std::string& path, const ReaderOptions& options,
+CameraStream::CameraStream(const InputName& input, const ReaderOptions& options,
                            const std::shared_ptr<Backend>& backend, const Notify& notify)
-    : path_(path), backend_(backend) {
-  VideoDevice device = inspect_video_device(path);
-  if (device.modes.empty())
-    throw Error(Fault::input, fmt::format("{} ({}) gives no video that Reelay can read", path, device.name));
-  name_ = std::move(device.name);
-  modes_ = std::move(device.modes);
-  open(options.camera.mode);
-
-  AVStream& stream = *input_->streams[0];
+    : path_(input.is(InputName::Kind::screen) ? "the screen" : input.path()), backend_(backend) {
   ColorOverride color = options.color;
-  // A compressed picture knows its own range, whatever the driver says of it.
-  const ColorTags stated = camera_colors(path);
-  if (!color.matrix && stream.codecpar->codec_id != AV_CODEC_ID_H264) color.matrix = stated.matrix;
-  if (!color.range && stream.codecpar->codec_id == AV_CODEC_ID_RAWVIDEO) color.range = stated.range;
-  stream.codecpar->color_space = AVCOL_SPC_SMPTE170M;
+  if (input.is(InputName::Kind::screen)) {
+    static constexpr CameraFormat screen_format{.name = "RGB", .ffmpeg_name = "rawvideo"};
+    input_ = open_screen(input);
+    const AVCodecParameters& picture = *input_->streams[0]->codecpar;
+    name_ = "Screen";
+    mode_ = {&screen_format,
+             {picture.width, picture.height},
+             to_ratio(av_d2q(options.camera.mode.rate.value_or(30), 100'000))};
+    next_grab_ = Clock::now();
+  } else {
+    color = open_camera(options.camera.mode, color);
+  }
+  const AVStream& stream = *input_->streams[0];
   // Each further thread would hold a frame back.
-  decoder_.emplace(path, stream, DecoderChoice::software, /*threads=*/1, backend, notify);
+  decoder_.emplace(path_, stream, DecoderChoice::software, /*threads=*/1, backend, notify);
   importer_.emplace(stream, *stream.codecpar, color, backend);
 }
 
-void CameraStream::open(const CameraRequest& request) {
+ColorOverride CameraStream::open_camera(const CameraRequest& request, ColorOverride color) {
+  VideoDevice device = inspect_video_device(path_);
+  if (device.modes.empty())
+    throw Error(Fault::input, fmt::format("{} ({}) gives no video that Reelay can read", path_, device.name));
+  name_ = std::move(device.name);
+  modes_ = std::move(device.modes);
   mode_ = choose_camera_mode(modes_, request);
   const Tags settings{{"input_format", mode_.format->ffmpeg_name},
                       {"video_size", to_string(mode_.size)},
@@ -56,6 +62,27 @@ void CameraStream::open(const CameraRequest& request) {
   mode_.size = {stream.codecpar->width, stream.codecpar->height};
   if (is_positive(stream.avg_frame_rate))
     mode_.rate = reduced(stream.avg_frame_rate.num, stream.avg_frame_rate.den);
+
+  // A compressed picture knows its own range, whatever the driver says of it.
+  const ColorTags stated = camera_colors(path_);
+  if (!color.matrix && stream.codecpar->codec_id != AV_CODEC_ID_H264) color.matrix = stated.matrix;
+  if (!color.range && stream.codecpar->codec_id == AV_CODEC_ID_RAWVIDEO) color.range = stated.range;
+  stream.codecpar->color_space = AVCOL_SPC_SMPTE170M;
+  return color;
+}
+
+AvPacket CameraStream::grab_screen() {
+  const Clock::duration late = Clock::now() - *next_grab_;
+  if (late < Clock::duration::zero()) return nullptr;
+  const Clock::duration period = from_seconds(1 / mode_.rate.value());
+  const std::int64_t missed = late / period;
+  // Until the third grab, the wait is for the job to begin.
+  if (++grabs_ > 2) stale_frames_ += missed;
+  *next_grab_ += (missed + 1) * period;
+  AvPacket packet = new_packet();
+  if (av_read_frame(input_.get(), packet.get()) < 0)
+    throw Error(Fault::input, "the screen has gone, or changed its size");
+  return packet;
 }
 
 AvPacket CameraStream::next_packet() {
@@ -66,7 +93,7 @@ AvPacket CameraStream::next_packet() {
   return nullptr;
 }
 
-std::optional<CameraStream::Capture> CameraStream::poll() {
+AvPacket CameraStream::newest_packet() {
   const bool frames_stand_alone = input_->streams[0]->codecpar->codec_id != AV_CODEC_ID_H264;
   AvPacket packet;
   while (AvPacket newer = packet && !frames_stand_alone ? nullptr : next_packet()) {
@@ -77,11 +104,17 @@ std::optional<CameraStream::Capture> CameraStream::poll() {
     if (packet && settled_) ++stale_frames_;
     packet = std::move(newer);
   }
+  return packet;
+}
+
+std::optional<CameraStream::Capture> CameraStream::poll() {
+  AvPacket packet = next_grab_ ? grab_screen() : newest_packet();
   const Clock::time_point taken = packet ? time_taken(*packet) : Clock::now();
   std::optional<Frame> frame = packet ? decode(std::move(packet)) : std::nullopt;
   if (!frame) {
     constexpr std::chrono::seconds longest_silence(10);
-    if (taken - last_frame_ > longest_silence) throw Error(Fault::input, path_ + " sends no usable frames");
+    if (!next_grab_ && taken - last_frame_ > longest_silence)
+      throw Error(Fault::input, path_ + " sends no usable frames");
     return std::nullopt;
   }
   last_frame_ = taken;

@@ -10,7 +10,7 @@
 
 namespace reelay {
 
-/// One connection to a camera, from opening it until it fails. For one thread.
+/// One connection to a camera or the screen, from opening it until it fails. For one thread.
 class CameraStream {
  public:
   struct Capture {
@@ -19,7 +19,7 @@ class CameraStream {
   };
 
   /// Throws an input error that names the cause.
-  CameraStream(const std::string& path, const ReaderOptions& options, const std::shared_ptr<Backend>& backend,
+  CameraStream(const InputName& input, const ReaderOptions& options, const std::shared_ptr<Backend>& backend,
                const Notify& notify);
 
   /// The newest good frame, if one has come; it does not wait. Throws an input error once the camera is gone.
@@ -34,8 +34,12 @@ class CameraStream {
   std::int64_t take_stale_frames() { return std::exchange(stale_frames_, 0); }
 
  private:
-  void open(const CameraRequest& request);
+  /// Gives the colours that the driver states, where `color` leaves them open.
+  ColorOverride open_camera(const CameraRequest& request, ColorOverride color);
+  /// Null unless a frame is due.
+  AvPacket grab_screen();
   /// Null if none is waiting.
+  AvPacket newest_packet();
   AvPacket next_packet();
   std::optional<Frame> decode(AvPacket packet);
 
@@ -49,6 +53,8 @@ class CameraStream {
   std::optional<VideoDecoder> decoder_;
   std::optional<FrameImporter> importer_;
   Clock::time_point last_frame_ = Clock::now();
+  std::optional<Clock::time_point> next_grab_;  ///< Only of the screen.
+  std::int64_t grabs_ = 0;
   bool settled_ = false;
   std::int64_t bad_frames_ = 0;
   std::int64_t stale_frames_ = 0;

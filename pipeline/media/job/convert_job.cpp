@@ -50,7 +50,7 @@ OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
   ReaderOptions options = job.reader;
   options.keep_side_tracks = with_side_tracks;
   OpenedSource input = open_source(job.input, options, backend, notify, stop);
-  if (job.input.is(InputName::Kind::camera) && with_side_tracks && !input.facts.has_sound && notify)
+  if (job.input.is_captured() && with_side_tracks && !input.facts.has_sound && notify)
     notify("the recording is silent; --mic default adds sound");
   return input;
 }
@@ -59,9 +59,9 @@ OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
 class RungWriter final : public MediaWriter {
  public:
   using MediaWriter::MediaWriter;
-  SinkTraits traits() const override { return {.extra = filters}; }
+  SinkTraits traits() const override { return asked; }
 
-  Chain filters;
+  SinkTraits asked;
 };
 
 bool hides_something(const Chain& chain) {
@@ -73,7 +73,7 @@ using Writers = std::vector<std::shared_ptr<JobOutput>>;
 Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Notify& notify) {
   if (job.output.is(OutputName::Kind::virtual_camera)) {
     const VirtualCameraOptions options{.frame_rate = input.facts.frame_rate,
-                                       .paced = input.source->overflow() == Overflow::block};
+                                       .paced = !input.source->runs_in_real_time()};
     return {std::make_shared<VirtualCamera>(job.output.text(), options, notify)};
   }
   const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
@@ -88,7 +88,9 @@ Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Not
     const auto writer =
         std::make_shared<RungWriter>(output, encoder, input.facts.frame_rate,
                                      tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
-    if (!job.ladder.empty()) writer->filters = rung_filters(job.ladder[writers.size()]);
+    if (!job.ladder.empty()) writer->asked.extra = rung_filters(job.ladder[writers.size()]);
+    // A stream has its own queue, in which it can still choose what to drop.
+    if (input.facts.delivery == Delivery::pushed) writer->asked.queue_frames = 1;
     writers.push_back(writer);
   }
   return writers;
@@ -171,6 +173,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
                      : fmt::format("faces were found in {} of {} frames", faces.with_faces, faces.frames));
   }
   report.frames = writers[0]->frames_written();
+  report.dropped = report.stats.dropped + input.dropped();
   report.input = input.facts;
   for (const auto& writer : writers) report.outputs.push_back(*writer->facts());
   report.damage = input.damage();
@@ -193,8 +196,8 @@ void check_job(const ConvertJob& job) {
     refuse_unfit_outputs(job);
     check_output(job);
   }
-  if (!job.reader.camera.microphone.empty() && !job.input.is(InputName::Kind::camera))
-    throw Error(Fault::usage, "--mic is for recording a camera, and the input is none");
+  if (!job.reader.camera.microphone.empty() && !job.input.is_captured())
+    throw Error(Fault::usage, "--mic is for recording a camera or the screen, and the input is neither");
 }
 
 void rehearse(ConvertJob job, const OpenedSource& input) {

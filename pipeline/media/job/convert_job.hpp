@@ -47,6 +47,7 @@ struct ConvertReport {
   bool cancelled = false;  ///< Then no output was made, and the rest may be unset.
   bool is_live = false;    ///< The input or the output.
   std::int64_t frames = 0;
+  std::int64_t dropped = 0;  ///< Of a live input's frames, because the job could not keep up.
   PipelineStats stats;
   InputFacts input;
   std::vector<OutputFacts> outputs;  ///< One, or one for each height of the ladder.

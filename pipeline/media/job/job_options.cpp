@@ -116,6 +116,17 @@ std::string metadata_text(Metadata metadata) {
   return metadata == Metadata::keep ? "keep" : metadata == Metadata::none ? "none" : "";
 }
 
+double parse_reconnect(std::string_view text) {
+  if (lower_case(trimmed(text)) == "forever") return INFINITY;
+  if (!read_seconds(trimmed(text)))
+    throw Error(Fault::usage, excerpt(text) + " is not a time; write 15, 2:00 or forever");
+  return parse_seconds(text);
+}
+
+std::string reconnect_text(std::optional<double> seconds) {
+  return !seconds ? "" : std::isinf(*seconds) ? "forever" : fmt::format("{}", *seconds);
+}
+
 /// A number in the fewest digits that read back the same, or text as it is.
 struct PlainText {
   template <class Plain>
@@ -208,8 +219,15 @@ std::vector<JobOption> make_job_options() {
       {reading, "camera-mode", "A camera's size and rate; 'reelay devices' lists them",
        value_field("WxH@FPS", REELAY_IN_JOB(reader.camera.mode), parse_camera_request, camera_text),
        not_recorded},
-      {reading, "mic", "Sound for a camera's recording: default, or a device",
+      {reading, "mic", "Sound for a camera or the screen: default, or a device",
        value_field("NAME", REELAY_IN_JOB(reader.camera.microphone), parse_text), not_recorded},
+      {reading, "reconnect", "How long to retry a lost stream (default 15), or forever",
+       value_field("TIME", REELAY_IN_JOB(reader.network.reconnect), parse_reconnect, reconnect_text),
+       not_recorded},
+      {reading, "rtsp", "What RTSP travels over (default auto: TCP if it can)",
+       choice_field<RtspTransport>(REELAY_IN_JOB(reader.network.rtsp), {"auto", "tcp", "udp"},
+                                   {RtspTransport::automatic, RtspTransport::tcp, RtspTransport::udp}),
+       not_recorded},
       {reading, "program", "Which programme of a broadcast, by its own number",
        value_field("N", REELAY_IN_JOB(reader.tracks.program), parse_track_number)},
       {reading, "video-track", "Which video, as notices and ffprobe number the tracks",

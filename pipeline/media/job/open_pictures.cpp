@@ -122,7 +122,7 @@ Pictures open_pictures(const Chain& chain, const std::shared_ptr<Backend>& backe
     if (const auto open = options.already_open.find(text); open != options.already_open.end())
       picture = open->second;
     if (picture) continue;
-    const InputName name(text);
+    const InputName name = InputName::of_picture(text);
     const auto reader = std::make_shared<PictureReader>(backend, options.notify);
     std::error_code missing;
     const bool is_stored = name.is(InputName::Kind::file) && !std::filesystem::is_fifo(name.path(), missing);

@@ -2,6 +2,7 @@
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/read/stream_source.hpp"
 
 namespace reelay {
 namespace {
@@ -29,19 +30,33 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
       const auto demo = std::make_shared<DemoWithPool>(options, backend);
       return {std::shared_ptr<Source>(demo, &demo->source), demo->source.facts()};
     }
+    case InputName::Kind::screen:
     case InputName::Kind::camera: {
-      const auto camera = std::make_shared<CameraSource>(input.path(), options, backend, notify);
+      const auto camera = std::make_shared<CameraSource>(input, options, backend, notify);
       InputFacts facts = camera->open(stop);
       facts.is_live = true;
-      return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; }};
+      return {camera, facts, camera->side_tracks(), [camera] { return camera->status().damage; },
+              [camera] { return camera->status().stale_frames; }};
     }
     case InputName::Kind::file:
     case InputName::Kind::standard_input:
     case InputName::Kind::url: break;
   }
-  const auto reader = input.keeping_secrets(
-      [&] { return std::make_shared<MediaReader>(input, options, backend, notify, stop); });
-  return {reader, reader->facts(), reader->side_tracks(), [reader] { return reader->damage(); }};
+  auto first = input.keeping_secrets(
+      [&] { return std::make_unique<MediaReader>(input, options, backend, notify, stop); });
+  OpenedSource opened{.facts = first->facts(), .side_tracks = first->side_tracks()};
+  if (opened.facts.delivery == Delivery::on_demand) {
+    const std::shared_ptr<MediaReader> reader = std::move(first);
+    opened.source = reader;
+    opened.damage = [reader] { return reader->damage(); };
+  } else {
+    const auto stream = std::make_shared<StreamSource>(std::move(first), input, options, backend, notify);
+    opened.source = stream;
+    opened.damage = [stream] { return stream->status().damage; };
+    opened.dropped = [stream] { return stream->status().dropped; };
+    opened.trouble = [stream] { return stream->status().trouble; };
+  }
+  return opened;
 }
 
 OpenedSource inspect_input(const InputName& input, ReaderOptions options, const Notify& notify) {

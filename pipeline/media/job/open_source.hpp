@@ -13,8 +13,12 @@ struct OpenedSource {
   InputFacts facts;
   /// Null without `keep_side_tracks`, and where there can be none.
   std::shared_ptr<SideTracks> side_tracks;
-  /// So far. From any thread.
+  // These are for any thread, and the first two count from the start.
   std::function<Damage()> damage = [] { return Damage{}; };
+  /// Frames that a live source has passed over for newer ones.
+  std::function<std::int64_t()> dropped = [] { return 0; };
+  /// Why a stream gives no frames for now, or nothing.
+  std::function<std::string()> trouble = [] { return ""; };
 };
 
 /// Opens an input of any kind, as far as its first frame, or throws an error that names the cause. The demo

@@ -15,7 +15,8 @@ PictureFrames::PictureFrames(const InputName& name, const std::shared_ptr<Backen
                              const std::stop_token& stop)
     : label_(name.label()),
       notify_(std::move(notify)),
-      opened_(open_source(name, {.decoder = DecoderChoice::software}, backend, notify_, stop)),
+      opened_(open_source(name, {.decoder = DecoderChoice::software, .network = {.reconnect = INFINITY}},
+                          backend, notify_, stop)),
       live_(opened_.facts.is_live),
       seekable_(opened_.facts.seekable || name.is(InputName::Kind::demo)) {
   while (read_early_.size() < (live_ ? 1U : 2U)) {

@@ -44,24 +44,41 @@ int refuse_to_open(AVFormatContext* /*context*/, AVIOContext** /*io*/, const cha
   return AVERROR(EPERM);
 }
 
+Tags rtsp_options(RtspTransport transport) {
+  // Over UDP: microseconds to wait for a packet that is out of order, and room for a large key frame.
+  Tags options{{"max_delay", "100000"}, {"buffer_size", "4194304"}};
+  if (transport == RtspTransport::automatic) {
+    options["rtsp_flags"] = "prefer_tcp";
+  } else {
+    options["rtsp_transport"] = transport == RtspTransport::tcp ? "tcp" : "udp";
+  }
+  return options;
+}
+
 }  // namespace
+
+bool is_bare_socket(const InputName& input) {
+  constexpr auto schemes = std::to_array<std::string_view>({"tcp", "tls", "udp", "rtp", "srt", "rist"});
+  return std::ranges::count(schemes, input.scheme()) > 0;
+}
 
 std::string size_limit_text() {
   // The second is FFmpeg's.
   return fmt::format("a picture may have {} pixels a side, and 264 million in all", max_side);
 }
 
-ContainerInput::ContainerInput(const InputName& input, std::chrono::milliseconds network_timeout,
-                               std::stop_token stop, LogTap& tap)
+ContainerInput::ContainerInput(const InputName& input, const ReaderOptions& options, std::stop_token stop,
+                               LogTap& tap)
     : label_(input.label()),
-      timeout_(network_timeout),
+      timeout_(options.network_timeout),
       tap_(input.is(InputName::Kind::url) ? &tap : nullptr) {
   begin_waiting(std::move(stop));
   if (input.is(InputName::Kind::url)) {
-    open_url(input.text(), tap);
+    open_url(input, options.network.rtsp, tap);
   } else {
     open_file(input, tap);
   }
+  opened_at_ = Clock::now();
 }
 
 int ContainerInput::open(const std::string& url, const AVInputFormat* format, const Tags& options,
@@ -106,12 +123,23 @@ void ContainerInput::open_file(const InputName& input, LogTap& tap) {
   if (result < 0) refuse_header(format->name, result);
 }
 
-void ContainerInput::open_url(const std::string& url, LogTap& tap) {
-  const int result = open(url, nullptr, {{"protocol_whitelist", network_protocols}}, tap);
+void ContainerInput::open_url(const InputName& input, RtspTransport rtsp, LogTap& tap) {
+  const std::string scheme = input.scheme();
+  const bool is_rtsp = scheme.starts_with("rtsp");
+  is_pushed_ = is_rtsp || scheme.starts_with("rtmp") || is_bare_socket(input);
+  Tags options = is_rtsp ? rtsp_options(rtsp) : Tags();
+  options["protocol_whitelist"] = network_protocols;
+  // FFmpeg would study some streams for 5 s and more, before the first picture.
+  if (is_pushed_) options["analyzeduration"] = "500000";
+  if (scheme == "udp") options["overrun_nonfatal"] = "1";
+  const int result = open(input.text(), nullptr, options, tap);
   if (result >= 0) return;
-  constexpr std::array lasting{
-      AVERROR_HTTP_BAD_REQUEST, AVERROR_HTTP_UNAUTHORIZED,  AVERROR_HTTP_FORBIDDEN, AVERROR_HTTP_NOT_FOUND,
-      AVERROR_HTTP_OTHER_4XX,   AVERROR_PROTOCOL_NOT_FOUND, AVERROR(EINVAL)};
+  if (result == AVERROR_HTTP_UNAUTHORIZED) {
+    throw Error(Fault::input,
+                fmt::format("cannot open {}: the user or password is refused (401 Unauthorized)", label_));
+  }
+  constexpr std::array lasting{AVERROR_HTTP_BAD_REQUEST, AVERROR_HTTP_FORBIDDEN,     AVERROR_HTTP_NOT_FOUND,
+                               AVERROR_HTTP_OTHER_4XX,   AVERROR_PROTOCOL_NOT_FOUND, AVERROR(EINVAL)};
   if (!timed_out_ && std::ranges::find(lasting, result) != lasting.end()) {
     throw Error(Fault::input, fmt::format("cannot open {}: {}", label_, cause_of(result)));
   }

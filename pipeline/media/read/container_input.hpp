@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -10,18 +11,20 @@
 #include "pipeline/frame.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/read/input_file.hpp"
+#include "pipeline/media/request/reader_options.hpp"
 
 namespace reelay {
 
 /// For a message about a picture that FFmpeg has refused for its size.
 std::string size_limit_text();
+/// Whether the URL's protocol carries bytes, and says nothing of what they are.
+bool is_bare_socket(const InputName& input);
 
 /// An open container, from a file, a pipe or a URL. Only a URL may lead to anything further.
 class ContainerInput {
  public:
   /// Reads the header, and throws an error that names the cause if there is none.
-  ContainerInput(const InputName& input, std::chrono::milliseconds network_timeout, std::stop_token stop,
-                 LogTap& tap);
+  ContainerInput(const InputName& input, const ReaderOptions& options, std::stop_token stop, LogTap& tap);
   ContainerInput(const ContainerInput&) = delete;
   ContainerInput& operator=(const ContainerInput&) = delete;
 
@@ -35,6 +38,13 @@ class ContainerInput {
   const InputFile* file() const { return file_ ? &*file_ : nullptr; }
   bool seekable() const;
   const std::string& label() const { return label_; }
+  /// Whether its server sends at a pace of its own, as over RTSP, RTMP or a bare socket.
+  bool is_pushed() const { return is_pushed_; }
+  bool is_playlist() const { return is("hls") || is("dash"); }
+  /// When the header had come.
+  Clock::time_point opened_at() const { return opened_at_; }
+  /// Shortens the network's timeout to this.
+  void wait_at_most(std::chrono::milliseconds timeout) { timeout_ = std::min(timeout_, timeout); }
 
   /// Has FFmpeg read on until it knows the streams, and gives its result. `between_packets` runs meanwhile.
   int study_streams(std::function<void()> between_packets);
@@ -51,13 +61,15 @@ class ContainerInput {
   int open(const std::string& url, const AVInputFormat* format, const Tags& options, LogTap& tap,
            AVCodecID video_codec = AV_CODEC_ID_NONE);
   void open_file(const InputName& input, LogTap& tap);
-  void open_url(const std::string& url, LogTap& tap);
+  void open_url(const InputName& input, RtspTransport rtsp, LogTap& tap);
   [[noreturn]] void refuse_header(std::string_view demuxer, int result) const;
   std::int64_t bytes_read() const;
   bool should_give_up();
 
   std::string label_;
   std::chrono::milliseconds timeout_;
+  bool is_pushed_ = false;
+  Clock::time_point opened_at_;
   const LogTap* tap_;  ///< Null unless there is a network to hear.
   std::stop_token stop_;
   Clock::time_point last_progress_;

@@ -9,7 +9,7 @@ namespace reelay {
 struct Damage {
   std::int64_t bad_packets = 0;     ///< Unreadable or incomplete.
   std::int64_t damaged_frames = 0;  ///< Decoded with errors, and given all the same.
-  std::int64_t interruptions = 0;   ///< How often a camera was lost.
+  std::int64_t interruptions = 0;   ///< How often a camera or a stream was lost.
   bool ended_early = false;
 
   bool any() const { return bad_packets > 0 || damaged_frames > 0 || interruptions > 0 || ended_early; }

@@ -27,7 +27,7 @@ bool is_photograph(const ContainerInput& container, const InputName& input) {
 Demuxer::Demuxer(const InputName& input, const ReaderOptions& options, FramePool& pool,
                  const std::stop_token& stop)
     : tap_([this](const LogLine& line) { hear(line); }),
-      container_(input, options.network_timeout, stop, tap_),
+      container_(input, options, stop, tap_),
       programs_(container_.context()),
       is_still_(is_photograph(container_, input)) {
   logged_errors_ = 0;  // Ordinary files have oddities in their headers.
@@ -39,6 +39,66 @@ Demuxer::Demuxer(const InputName& input, const ReaderOptions& options, FramePool
   choose_video(options.tracks, stop);
   const AVIndexEntry* first = avformat_index_get_entry(video_, 0);
   index_came_too_late_ = !container_.seekable() && first != nullptr && first->pos < header_end;
+  // Older versions leave the flag off bare bitstreams, which are the formats that have this option.
+  AVFormatContext& context = container_.context();
+  has_times_ = (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
+               av_opt_find(&context, "raw_packet_size", nullptr, 0, AV_OPT_SEARCH_CHILDREN) == nullptr;
+  if (input.is(InputName::Kind::url)) judge_liveness(input);
+}
+
+std::optional<double> Demuxer::claimed_duration() const {
+  const AVFormatContext& context = container_.context();
+  if (context.duration > 0 && context.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE)
+    return to_seconds(context.duration, {1, AV_TIME_BASE});
+  if (video_->duration > 0) return to_seconds(video_->duration, video_->time_base);
+  return std::nullopt;
+}
+
+void Demuxer::judge_liveness(const InputName& input) {
+  AVIOContext* io = container_.context().pb;
+  const bool is_file = !container_.is_playlist() && io != nullptr && avio_size(io) > 0;
+  // What comes through a bare socket may claim the length of its first piece.
+  is_live_ = is_bare_socket(input) || (!is_file && !claimed_duration());
+  if (!is_live_) return;
+  // Anything else over HTTP may be a file that is sent in chunks.
+  if (container_.is_playlist()) {
+    delivery_ = Delivery::in_segments;
+  } else if (container_.is_pushed() || container_.is("mpjpeg")) {
+    delivery_ = Delivery::pushed;
+    container_.wait_at_most(longest_stall);
+  }
+}
+
+std::optional<double> Demuxer::join_at_key_frame(std::optional<double> seen_until,
+                                                 const std::stop_token& stop) {
+  // A stream that refreshes its picture piece by piece may mark no frame at all.
+  constexpr int most_frames_without_key = 600;
+  constexpr std::size_t most_leading_packets = 64;  // Of sound, which may be sent ahead of its picture.
+  constexpr double minute = 60;
+  std::deque<AvPacket> leading;
+  int frames_without_key = 0;
+  while (AvPacket packet = read(stop)) {
+    if (packet->stream_index != video_->index) {
+      if (leading.size() == most_leading_packets) leading.pop_front();
+      leading.push_back(std::move(packet));
+      continue;
+    }
+    // RTSP's very first packet comes without a time.
+    const std::int64_t ticks = packet->pts != AV_NOPTS_VALUE          ? packet->pts
+                               : video_->start_time != AV_NOPTS_VALUE ? video_->start_time - packet->duration
+                                                                      : 0;
+    const double time = to_seconds(ticks, video_->time_base);
+    const bool is_key = (packet->flags & AV_PKT_FLAG_KEY) != 0;
+    frames_without_key = is_key ? 0 : frames_without_key + 1;
+    if (!is_key && frames_without_key < most_frames_without_key) continue;
+    if (seen_until && time <= *seen_until && time > *seen_until - minute) continue;
+    joined_ = std::move(leading);
+    joined_.push_back(std::move(packet));
+    // To join in the middle of a picture is no damage.
+    bad_packets_ = errors_while_studying_ = logged_errors_ = 0;
+    return time;
+  }
+  return std::nullopt;
 }
 
 /// Some cuts and losses are told only in the log.
@@ -125,6 +185,11 @@ const AVCodecParameters& Demuxer::declared_video() const {
 }
 
 AvPacket Demuxer::read(const std::stop_token& stop) {
+  if (!joined_.empty()) {
+    AvPacket packet = std::move(joined_.front());
+    joined_.pop_front();
+    return packet;
+  }
   while (true) {
     if (ahead_.empty()) ahead_.push_back(read_packet(stop));
     AvPacket packet = std::move(ahead_.front());
@@ -200,8 +265,7 @@ void Demuxer::note_end() {
     // In a cut MP4, one track may go on after another has run into the end.
     retries_at_end_ = container_.is("mov") && container_.seekable() ? packets_beyond_end(container_) : 0;
     const AVIOContext* io = container_.context().pb;
-    if (awaits_last_chunk_ && io != nullptr && io->eof_reached != 0 && !container_.is("hls") &&
-        !container_.is("dash"))
+    if (awaits_last_chunk_ && io != nullptr && io->eof_reached != 0 && !container_.is_playlist())
       network_failure_ = "the server hung up";
     ended_early_ = !network_failure_.empty() || programs_.has_lost(video_ != nullptr ? video_->index : -1) ||
                    logged_early_end_ || last_was_bad_ || (y4m_ && y4m_->was_cut()) ||

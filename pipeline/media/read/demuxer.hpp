@@ -24,6 +24,17 @@ class Demuxer {
   const AVCodecParameters& declared_video() const;
   const Companions& companions() const { return companions_; }
   const Programs& programs() const { return programs_; }
+  /// Seconds.
+  std::optional<double> claimed_duration() const;
+  /// A URL without a known length.
+  bool is_live() const { return is_live_; }
+  Delivery delivery() const { return delivery_; }
+  /// Whether the packets' times come from the input, and are not made up.
+  bool has_times() const { return has_times_; }
+
+  /// For a stream: drops what comes before its first key frame, and gives the container's time for that in
+  /// seconds. Key frames in the minute up to `seen_until` are passed over too.
+  std::optional<double> join_at_key_frame(std::optional<double> seen_until, const std::stop_token& stop);
 
   /// Null at the end, or once a stop is requested. A renumbered stream's packets have the index that it began
   /// with.
@@ -43,6 +54,7 @@ class Demuxer {
  private:
   void hear(const LogLine& line);
   void study_streams();
+  void judge_liveness(const InputName& input);
   void choose_video(const TrackChoice& choice, const std::stop_token& stop);
   int read_from_container(AVPacket& packet);
   void forget_place();
@@ -64,7 +76,11 @@ class Demuxer {
   std::vector<AvParameters> declared_;
   AVStream* video_ = nullptr;
   std::deque<AvPacket> ahead_;
+  std::deque<AvPacket> joined_;  ///< What `join_at_key_frame` has read, and `read` gives once more.
 
+  bool is_live_ = false;
+  Delivery delivery_ = Delivery::on_demand;
+  bool has_times_ = true;
   bool index_came_too_late_ = false;
   /// Packets until a transport stream's break counts as damage; 0 without a break.
   int break_countdown_ = 0;

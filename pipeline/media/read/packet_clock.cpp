@@ -37,7 +37,8 @@ double PacketClock::shift(int stream, std::optional<double> time, double duratio
 }
 
 bool PacketClock::is_jump(const Track& track, double time) const {
-  if (broadcast_) return time < track.last - 0.1 || time > track.last + track.step + longest_gap;
+  if (closes_gaps_ && time > track.last + track.step + longest_gap) return true;
+  if (broadcast_) return time < track.last - 0.1;
   // Decoding times may be guessed and out of order here, and one wild time is no new clock.
   return time < std::min(track.last, track.before_last) - std::max(0.5, 8 * track.step);
 }

@@ -13,8 +13,12 @@ namespace reelay {
 class PacketClock {
  public:
   /// `broadcast` is for containers whose clock may begin anew at any point. In others a gap is a real pause.
-  PacketClock(double origin, bool broadcast)
-      : origin_(origin), broadcast_(broadcast), latest_shift_(-origin) {}
+  /// Nor can it be in a stream, which would count as lost by then.
+  PacketClock(double origin, bool broadcast, bool is_stream = false)
+      : origin_(origin),
+        broadcast_(broadcast),
+        closes_gaps_(broadcast || is_stream),
+        latest_shift_(-origin) {}
 
   /// What to add to the times of a stream's next packet, which has this decoding time and duration.
   double shift(int stream, std::optional<double> time, double duration);
@@ -37,6 +41,7 @@ class PacketClock {
 
   double origin_;
   bool broadcast_;
+  bool closes_gaps_;
   double latest_shift_;
   bool has_jumped_ = false;
   std::map<int, Track> tracks_;

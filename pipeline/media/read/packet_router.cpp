@@ -38,19 +38,62 @@ double find_origin(const Demuxer& demuxer) {
 }  // namespace
 
 PacketRouter::PacketRouter(InputName input, ReaderOptions options, FramePool& pool, Notify notify,
-                           const std::stop_token& stop)
+                           const std::stop_token& stop, const Resumption* resumption)
     : input_(std::move(input)),
       options_(std::move(options)),
       pool_(pool),
       notify_(std::move(notify)),
       demuxer_(std::make_unique<Demuxer>(input_, options_, pool_, stop)),
-      clock_(find_origin(*demuxer_), is_broadcast()),
+      clock_(demuxer_->delivery() == Delivery::on_demand
+                 ? PacketClock(find_origin(*demuxer_), is_broadcast())
+                 : PacketClock(join_stream(resumption, stop), is_broadcast(), /*is_stream=*/true)),
       known_streams_(demuxer_->companions().streams.begin(), demuxer_->companions().streams.end()) {
   known_streams_.insert(demuxer_->video().index);
-  if (options_.keep_side_tracks) open_side_tracks(stop);
   if (options_.on_sound) open_sound_feed();
-  ignore_unused_streams();
   restart(options_.start);
+  if (options_.keep_side_tracks && resumption != nullptr) {
+    rejoin_side_tracks(resumption->side_tracks);
+  } else if (options_.keep_side_tracks) {
+    open_side_tracks(stop);
+  }
+  ignore_unused_streams();
+}
+
+/// Gives the clock's origin. The time without a connection passes on that clock too.
+double PacketRouter::join_stream(const Resumption* resumption, const std::stop_token& stop) {
+  // A playlist that has stopped growing would give its last segments again.
+  const bool may_repeat = resumption != nullptr && demuxer_->delivery() == Delivery::in_segments;
+  const std::optional<double> key_frame = demuxer_->join_at_key_frame(
+      may_repeat ? std::optional(resumption->container_time) : std::nullopt, stop);
+  if (resumption != nullptr)
+    begins_at_ = resumption->time + to_seconds(demuxer_->container().opened_at() - resumption->arrival);
+  return key_frame.value_or(0) - begins_at_;
+}
+
+Resumption PacketRouter::resumption() const {
+  const auto video = reached_.find(demuxer_->video().index);
+  const double time = video != reached_.end() ? video->second : begins_at_;
+  return {time, time - clock_.latest_shift(), receiver_->last_arrival(), side_tracks_};
+}
+
+/// A writer's tracks are fixed, so each takes the first stream that is like the one that it began with.
+void PacketRouter::rejoin_side_tracks(const std::shared_ptr<SideTracks>& tracks) {
+  side_tracks_ = tracks;
+  const auto kind_of = [](const AVCodecParameters& track) {
+    return std::tuple(track.codec_id, track.sample_rate, track.ch_layout.nb_channels);
+  };
+  const auto streams = demuxer_->container().streams();
+  const std::vector<int>& offered = demuxer_->companions().streams;
+  for (const SideTrack& track : tracks->content().tracks) {
+    const auto like = std::ranges::find_if(offered, [&](int index) {
+      return !kept_.contains(index) && kind_of(*streams[index]->codecpar) == kind_of(*track.parameters);
+    });
+    if (like != offered.end()) {
+      kept_[*like] = &track;
+    } else {
+      notify_(fmt::format("{} has not come back as it was, and is left out for now", track.name));
+    }
+  }
 }
 
 void PacketRouter::open_side_tracks(const std::stop_token& stop) {
@@ -65,6 +108,7 @@ void PacketRouter::open_side_tracks(const std::stop_token& stop) {
   }
   leave_out_silent_tracks(content);
   side_tracks_ = std::make_shared<SideTracks>(std::make_shared<SideContent>(std::move(content)));
+  for (const SideTrack& track : side_tracks_->content().tracks) kept_[track.index] = &track;
 }
 
 void PacketRouter::open_sound_feed() {
@@ -91,19 +135,11 @@ void PacketRouter::open_sound_feed() {
 
 void PacketRouter::ignore_unused_streams() {
   for (AVStream* stream : demuxer_->container().streams()) {
-    const bool kept = side_tracks_ && std::ranges::count(side_tracks_->content().tracks, stream->index,
-                                                         &SideTrack::index) > 0;
+    const bool kept = kept_.contains(stream->index);
     const bool played = sound_ && sound_->stream_index() == stream->index;
     if (stream != &demuxer_->video() && !kept && !played && !demuxer_->programs().is_doubtful(stream->index))
       stream->discard = AVDISCARD_ALL;
   }
-}
-
-bool PacketRouter::has_times() const {
-  // Older versions leave the flag off bare bitstreams, which are the formats that have this option.
-  AVFormatContext& context = demuxer_->container().context();
-  return (context.iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
-         av_opt_find(&context, "raw_packet_size", nullptr, 0, AV_OPT_SEARCH_CHILDREN) == nullptr;
 }
 
 bool PacketRouter::is_broadcast() const {
@@ -113,7 +149,9 @@ bool PacketRouter::is_broadcast() const {
          container.is("hls");
 }
 
-Damage PacketRouter::damage() const {
+Damage PacketRouter::damage() const { return receiver_ ? receiver_->damage() : demuxer_damage(); }
+
+Damage PacketRouter::demuxer_damage() const {
   Damage damage = demuxer_->damage();
   damage.bad_packets -= std::min(damage.bad_packets, forgiven_packets_);
   return damage;
@@ -153,12 +191,40 @@ bool PacketRouter::route_one(const std::stop_token& stop) {
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_broadcast()) return true;
   if (sound_ && sound_->stream_index() == packet->stream_index)
     sound_->push(AvPacket(allocated(av_packet_clone(packet.get()))));
+  keep(std::move(packet), stream);
+  return true;
+}
+
+void PacketRouter::keep(AvPacket packet, const AVStream& stream) {
+  const auto kept = kept_.find(packet->stream_index);
+  if (kept == kept_.end()) return;
   const bool long_before =
       packet->pts != AV_NOPTS_VALUE && !shows_until_replaced(*stream.codecpar, *packet) &&
       to_seconds(packet->pts, stream.time_base) + to_seconds(packet->duration, stream.time_base) <
           options_.start - 1;
-  if (side_tracks_ && !long_before) side_tracks_->push(std::move(packet));
-  return true;
+  if (long_before) return;
+  packet->stream_index = kept->second->index;
+  av_packet_rescale_ts(packet.get(), stream.time_base, kept->second->time_base);
+  side_tracks_->push(std::move(packet));
+}
+
+void PacketRouter::start_receiving() {
+  receiver_.emplace(demuxer_->delivery(), [this](const std::stop_token& stop) { return receive(stop); });
+}
+
+Receiver::Arrival PacketRouter::receive(const std::stop_token& stop) {
+  const AVStream& video = demuxer_->video();
+  const bool has_all =
+      reached_[video.index] >= options_.start + options_.duration.value_or(INFINITY) && !awaits_sound();
+  Receiver::Arrival arrival{.is_last = video_.empty() && (has_all || !route_one(stop))};
+  if (sound_) sound_->deliver_until(INFINITY);
+  arrival.damage = demuxer_damage();
+  if (video_.empty()) return arrival;
+  arrival.video = std::move(video_.front());
+  video_.pop_front();
+  if (has_times() && arrival.video->dts != AV_NOPTS_VALUE)
+    arrival.time = to_seconds(arrival.video->dts, video.time_base);
+  return arrival;
 }
 
 void PacketRouter::put_on_clock(AVPacket& packet, const AVStream& stream) {
@@ -183,6 +249,7 @@ void PacketRouter::put_on_clock(AVPacket& packet, const AVStream& stream) {
 }
 
 AvPacket PacketRouter::next_video(const std::stop_token& stop) {
+  if (receiver_) return receiver_->pop(stop);
   while (video_.empty()) {
     if (!route_one(stop)) return nullptr;
   }
@@ -192,7 +259,7 @@ AvPacket PacketRouter::next_video(const std::stop_token& stop) {
 }
 
 void PacketRouter::feed_sound(double time, const std::stop_token& stop) {
-  if (!sound_) return;
+  if (!sound_ || receiver_) return;
   constexpr double lead = 0.5;
   constexpr std::size_t most_packets = 240;
   const int video = demuxer_->video().index;
@@ -202,20 +269,24 @@ void PacketRouter::feed_sound(double time, const std::stop_token& stop) {
   sound_->deliver_until(time + lead);
 }
 
-void PacketRouter::finish(const std::stop_token& stop) {
+bool PacketRouter::awaits_sound() {
   const double end = options_.start + options_.duration.value_or(INFINITY);
-  if (sound_) sound_->deliver_until(end);
-  if (!side_tracks_) return;
-  const auto is_behind = [&](const SideTrack& track) {
+  const auto is_behind = [&](const auto& kept) {
     // The output's end is its first frame's time and the duration, so it may lie a little after `end`.
-    return track.is_sound() && reached_[track.index] < end + 0.2;
+    return kept.second->is_sound() && reached_[kept.first] < end + 0.2;
   };
-  const int video = demuxer_->video().index;
-  while (std::ranges::any_of(side_tracks_->content().tracks, is_behind) &&
-         reached_[video] < end + widest_interleave && route_one(stop)) {
-    video_.clear();
+  return std::ranges::any_of(kept_, is_behind) && reached_[demuxer_->video().index] < end + widest_interleave;
+}
+
+void PacketRouter::finish(const std::stop_token& stop) {
+  if (receiver_) {
+    // Without times it cannot tell its own end, and has no side tracks either.
+    while (has_times() && receiver_->pop(stop)) continue;
+  } else {
+    if (sound_) sound_->deliver_until(options_.start + options_.duration.value_or(INFINITY));
+    while (awaits_sound() && route_one(stop)) video_.clear();
   }
-  if (!stop.stop_requested()) side_tracks_->mark_complete();
+  if (side_tracks_ && !stop.stop_requested()) side_tracks_->mark_complete();
 }
 
 bool PacketRouter::seek(double time, double target, const std::stop_token& stop) {

@@ -7,7 +7,7 @@ extern "C" {
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <cmath>
 #include <deque>
 #include <mutex>
@@ -40,32 +40,10 @@ Ratio nominal_rate(const Demuxer& demuxer, AVRational in_bitstream, bool has_tim
                                                                             : Ratio{25, 1};
 }
 
-std::optional<double> claimed_duration(const Demuxer& demuxer) {
-  const AVFormatContext& container = demuxer.container().context();
-  const AVStream& video = demuxer.video();
-  if (container.duration > 0 && container.duration_estimation_method != AVFMT_DURATION_FROM_BITRATE) {
-    return to_seconds(container.duration, {1, AV_TIME_BASE});
-  }
-  if (video.duration > 0) return to_seconds(video.duration, video.time_base);
-  return std::nullopt;
-}
-
-bool is_live_stream(const InputName& input, const Demuxer& demuxer) {
-  if (!input.is(InputName::Kind::url)) return false;
-  // What comes through a bare socket may claim the length of its first piece.
-  const auto has_scheme = [&](const char* scheme) { return input.text().starts_with(scheme); };
-  if (std::ranges::any_of(std::array{"tcp:", "tls:", "udp:", "rtp:", "srt:", "rist:"}, has_scheme))
-    return true;
-  const ContainerInput& container = demuxer.container();
-  AVIOContext* io = container.context().pb;
-  const bool is_file = !container.is("hls") && !container.is("dash") && io != nullptr && avio_size(io) > 0;
-  return !is_file && !claimed_duration(demuxer);
-}
-
 /// On the frames' clock. Sound often goes on after it.
 std::optional<double> claimed_video_end(const Demuxer& demuxer, double origin) {
   const AVStream& video = demuxer.video();
-  const std::optional<double> whole = claimed_duration(demuxer);
+  const std::optional<double> whole = demuxer.claimed_duration();
   if (!whole) return std::nullopt;
   if (video.duration > 0 && video.start_time != AV_NOPTS_VALUE)
     return std::min(*whole, to_seconds(video.start_time + video.duration, video.time_base) - origin);
@@ -90,19 +68,23 @@ bool needs_dolby_decoding(const AVStream& video) {
 class MediaReader::State {
  public:
   State(const InputName& input, ReaderOptions options, std::shared_ptr<Backend> backend, Notify notify,
-        const std::stop_token& stop)
+        const std::stop_token& stop, const Resumption* resumption)
       : options_(std::move(options)),
         backend_(std::move(backend)),
         notify_(notify ? std::move(notify) : [](const std::string&) {}),
         label_(input.label()),
-        router_(input, options_, backend_ ? backend_->host_pool() : own_pool_, notify_, stop),
-        decoder_(label_, router_.demuxer().video(), options_.decoder, options_.threads, backend_, notify_),
+        router_(input, options_, backend_ ? backend_->host_pool() : own_pool_, notify_, stop, resumption),
+        decoder_(label_, router_.demuxer().video(), options_.decoder, options_.threads, backend_, notify_,
+                 /*low_delay=*/router_.demuxer().delivery() == Delivery::pushed),
         importer_(router_.demuxer().video(), router_.demuxer().declared_video(), options_.color, backend_) {
+    // What the container tells of is named with its tracks.
+    const AVStream& video = router_.demuxer().video();
+    if (!side_data(video, AV_PKT_DATA_DOVI_CONF).empty()) told_of_.insert(AV_FRAME_DATA_DOVI_RPU_BUFFER);
+    if (!side_data(video, AV_PKT_DATA_STEREO3D).empty()) told_of_.insert(AV_FRAME_DATA_STEREO3D);
     find_first_frame(stop);
     if (stop.stop_requested()) throw Error(Fault::runtime, fmt::format("stopped while opening {}", label_));
     if (ready_.empty() || is_past_end(ready_.front())) refuse_for_lack_of_frames();
     gather_facts(ready_.front());
-    facts_.is_live = is_live_stream(input, router_.demuxer());
     if (needs_dolby_decoding(router_.demuxer().video())) {
       notify_(fmt::format(
           "{} is Dolby Vision of profile 5 or its kin, which is not YCbCr: its colours will be wrong",
@@ -115,12 +97,24 @@ class MediaReader::State {
   TimeSpan span() const { return span_; }
   bool was_cut() const { return finished_ && !ran_out_; }
   std::shared_ptr<SideTracks> side_tracks() const { return router_.side_tracks(); }
+  std::int64_t dropped() const { return dropped_; }
+  std::string network_failure() const { return ran_out_ ? router_.demuxer().network_failure() : ""; }
+
+  Resumption resumption() const {
+    Resumption resumption = router_.resumption();
+    // Frames may be shown later than they are decoded, or have no times but the clock's.
+    const double lead = std::max(last_end_ - resumption.time, 0.0);
+    resumption.time += lead;
+    resumption.container_time += lead - 1 / facts_.frame_rate.value() / 2;
+    return resumption;
+  }
+
   void seek(double seconds) { seek_target_ = std::max(seconds, 0.0); }
 
   Damage damage() const {
     const std::scoped_lock lock(damage_mutex_);
     Damage damage = damage_;
-    if (side_tracks()) damage.bad_packets += side_tracks()->bad_packets();
+    if (side_tracks()) damage.bad_packets += side_tracks()->bad_packets() - earlier_bad_packets_;
     return damage;
   }
 
@@ -131,8 +125,10 @@ class MediaReader::State {
       seek_target_.reset();
     }
     if (finished_) return std::nullopt;
-    std::optional<Frame> frame = next_frame(stop);
+    const bool is_stream = facts_.delivery != Delivery::on_demand;
+    std::optional<Frame> frame = is_stream ? next_timely_frame(stop) : next_frame(stop);
     if (frame && !is_past_end(*frame)) {
+      last_end_ = frame->time.span().to;
       router_.feed_sound(frame->time.seconds(), stop);
       publish_damage();
       return frame;
@@ -142,8 +138,8 @@ class MediaReader::State {
     ran_out_ = !frame;
     router_.finish(stop);
     if (ran_out_) publish_damage();
-    const std::string& failure = router_.demuxer().network_failure();
-    if (ran_out_ && !failure.empty()) notify_(fmt::format("{} broke off: {}", label_, failure));
+    if (!is_stream && !network_failure().empty())
+      notify_(fmt::format("{} broke off: {}", label_, network_failure()));
     return std::nullopt;
   }
 
@@ -156,6 +152,19 @@ class MediaReader::State {
     if (ready_.empty()) return decode_frame(stop);
     Frame frame = std::move(ready_.front());
     ready_.pop_front();
+    return frame;
+  }
+
+  std::optional<Frame> next_timely_frame(const std::stop_token& stop) {
+    // Not before, since writers make their twins of the side tracks until then.
+    if (router_.receiver() == nullptr) router_.start_receiving();
+    const Receiver& receiver = *router_.receiver();
+    // A decoder that never catches up still has to show something.
+    const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(200);
+    std::optional<Frame> frame = next_frame(stop);
+    for (; frame && !is_past_end(*frame) && receiver.is_behind() && Clock::now() < deadline; ++passed_over_)
+      frame = next_frame(stop);
+    dropped_ = passed_over_ + receiver.skipped();
     return frame;
   }
 
@@ -178,8 +187,8 @@ class MediaReader::State {
   }
 
   void take_picture(AvFrame picture) {
-    const AVCodecID codec = router_.demuxer().video().codecpar->codec_id;
-    if (!clock_ && !held_first_ && may_be_pulled_down(codec, *picture, decoder_.frame_rate())) {
+    if (!clock_ && !held_first_ &&
+        may_be_pulled_down(router_.demuxer().video().codecpar->codec_id, *picture, decoder_.frame_rate())) {
       held_first_ = std::move(picture);
       return;
     }
@@ -201,21 +210,21 @@ class MediaReader::State {
 
   /// Of what only pictures tell of, and no filter keeps true.
   void tell_of_dropped_data(const AVFrame& picture) {
-    const AVStream& video = router_.demuxer().video();
     const auto tell = [&](AVFrameSideDataType type, const char* name) {
       if (av_frame_get_side_data(&picture, type) != nullptr && told_of_.insert(type).second)
         notify_(fmt::format("dropped {}", name));
     };
     tell(AV_FRAME_DATA_DYNAMIC_HDR_PLUS, "the HDR10+ data");
-    if (side_data(video, AV_PKT_DATA_DOVI_CONF).empty())
-      tell(AV_FRAME_DATA_DOVI_RPU_BUFFER, "the Dolby Vision data");
-    if (side_data(video, AV_PKT_DATA_STEREO3D).empty()) tell(AV_FRAME_DATA_STEREO3D, "the 3D tag");
+    tell(AV_FRAME_DATA_DOVI_RPU_BUFFER, "the Dolby Vision data");
+    tell(AV_FRAME_DATA_STEREO3D, "the 3D tag");
   }
 
   void add_to_clock(AvFrame picture) {
     if (options_.keep_side_tracks) tell_of_dropped_data(*picture);
     const bool timed = router_.has_times() && picture->best_effort_timestamp != AV_NOPTS_VALUE;
-    const auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
+    auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
+    if (!std::exchange(has_clocked_a_frame_, true) && !start)
+      start = to_ticks(router_.begins_at(), router_.demuxer().video().time_base);
     const std::int64_t duration = timed && !is_pulled_down_ ? duration_of(*picture) : 0;
     const double delay = pulldown_delay(*picture, decoder_.frame_rate());
     clock_->push(importer_.import(std::move(picture)), start, duration, delay);
@@ -313,7 +322,7 @@ class MediaReader::State {
     const Demuxer& demuxer = router_.demuxer();
     const std::string_view container = demuxer.container().context().iformat->name;
     facts_.format = first.format;
-    facts_.duration = claimed_duration(demuxer);
+    facts_.duration = demuxer.claimed_duration();
     span_ = {first.time.seconds(), std::min(claimed_video_end(demuxer, router_.origin()).value_or(INFINITY),
                                             options_.start + options_.duration.value_or(INFINITY))};
     facts_.container = container == "yuv4mpegpipe" ? "y4m" : container.substr(0, container.find(','));
@@ -322,7 +331,9 @@ class MediaReader::State {
     facts_.has_sound = std::ranges::any_of(demuxer.companions().streams, [&](int index) {
       return demuxer.container().streams()[index]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     });
-    facts_.seekable = demuxer.container().seekable();
+    facts_.is_live = demuxer.is_live();
+    facts_.delivery = demuxer.delivery();
+    facts_.seekable = demuxer.container().seekable() && facts_.delivery == Delivery::on_demand;
     facts_.assumptions = importer_.assumptions();
     if (!router_.has_times()) {
       facts_.assumptions.push_back(
@@ -363,6 +374,12 @@ class MediaReader::State {
   std::optional<double> last_skipped_;
   AvFrame held_first_;  ///< Until the second picture tells whether they are a film.
   bool is_pulled_down_ = false;
+  /// Of side tracks that an earlier connection has filled too.
+  const std::int64_t earlier_bad_packets_ = side_tracks() ? side_tracks()->bad_packets() : 0;
+  bool has_clocked_a_frame_ = false;
+  double last_end_ = 0;           ///< Of the last frame given out.
+  std::int64_t passed_over_ = 0;  ///< Decoded, but too late.
+  std::atomic<std::int64_t> dropped_ = 0;
   std::set<AVFrameSideDataType> told_of_;
   bool finished_ = false;
   bool ran_out_ = false;  ///< The input ended before the part that was asked for did.
@@ -372,9 +389,9 @@ class MediaReader::State {
 };
 
 MediaReader::MediaReader(const InputName& input, ReaderOptions options, std::shared_ptr<Backend> backend,
-                         Notify notify, const std::stop_token& stop)
-    : state_(
-          std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop)) {}
+                         Notify notify, const std::stop_token& stop, const Resumption* resumption)
+    : state_(std::make_unique<State>(input, std::move(options), std::move(backend), std::move(notify), stop,
+                                     resumption)) {}
 
 MediaReader::~MediaReader() = default;
 
@@ -384,6 +401,9 @@ TimeSpan MediaReader::span() const { return state_->span(); }
 bool MediaReader::was_cut() const { return state_->was_cut(); }
 
 Damage MediaReader::damage() const { return state_->damage(); }
+std::int64_t MediaReader::dropped() const { return state_->dropped(); }
+std::string MediaReader::network_failure() const { return state_->network_failure(); }
+Resumption MediaReader::resumption() const { return state_->resumption(); }
 std::shared_ptr<SideTracks> MediaReader::side_tracks() const { return state_->side_tracks(); }
 std::optional<Frame> MediaReader::read(const std::stop_token& stop) { return state_->read(stop); }
 void MediaReader::seek(double seconds) { state_->seek(seconds); }

@@ -92,14 +92,15 @@ VideoDecoder::Tap::Tap(VideoDecoder& decoder)
       owner(decoder) {}
 
 VideoDecoder::VideoDecoder(std::string input, const AVStream& stream, DecoderChoice choice, int threads,
-                           std::shared_ptr<Backend> backend, Notify notify)
+                           std::shared_ptr<Backend> backend, Notify notify, bool low_delay)
     : input_(std::move(input)),
       parameters_(copy_of(*stream.codecpar)),
       time_base_(stream.time_base),
       has_side_alpha_(marks_side_alpha(stream)),
       threads_(decoder_threads(threads)),
       backend_(std::move(backend)),
-      notify_(std::move(notify)) {
+      notify_(std::move(notify)),
+      low_delay_(low_delay) {
   const bool has_gpu = backend_ && backend_->cuda_device();
   if (choice == DecoderChoice::nvdec || (choice != DecoderChoice::software && has_gpu &&
                                          nvdec_pays(stream, choice == DecoderChoice::spare_cpu))) {
@@ -147,6 +148,7 @@ void VideoDecoder::open(const AVCodec& codec, int threads) {
   codec_ = new_decoder(codec, *parameters_, time_base_);
   codec_->opaque = static_cast<LogTap*>(&tap_);
   codec_->thread_count = threads;
+  if (low_delay_) codec_->thread_type = FF_THREAD_SLICE;
   codec_->flags |= AV_CODEC_FLAG_UNALIGNED;
   codec_->get_buffer2 = Callbacks::get_buffer;
   allow_threaded_callbacks(*codec_);
@@ -174,6 +176,13 @@ void VideoDecoder::fall_back(const std::string& cause) {
 void VideoDecoder::send(AvPacket packet) { waiting_.push_back(std::move(packet)); }
 
 AvFrame VideoDecoder::receive() {
+  const Clock::time_point began = Clock::now();
+  AvFrame picture = decode();
+  busy_ += Clock::now() - began;
+  return picture;
+}
+
+AvFrame VideoDecoder::decode() {
   AvFrame picture = new_av_frame();
   while (!ended_) {
     const int result = avcodec_receive_frame(codec_.get(), picture.get());
@@ -207,11 +216,30 @@ void VideoDecoder::feed() {
     packet->flags &= ~AV_PKT_FLAG_DISCARD;
     packet->pts -= hiding_shift;
   }
+  if (packet && (packet->flags & AV_PKT_FLAG_KEY) != 0) add_threads_if_slow(*packet);
   draining_ = !packet;
   failures_in_a_row_ = 0;
   const int result = avcodec_send_packet(codec_.get(), packet.get());
   if (on_trial_ || nvdec_refused_) trial_.push_back(std::move(packet));
   if (result < 0 && !nvdec_refused_) note_failure(result);
+}
+
+void VideoDecoder::add_threads_if_slow(const AVPacket& key_frame) {
+  const bool could_help =
+      threads_ > 1 && !device_ && (codec_->codec->capabilities & AV_CODEC_CAP_FRAME_THREADS) != 0;
+  if (!low_delay_ || !could_help || key_frame.dts == AV_NOPTS_VALUE) return;
+  const double seconds = to_seconds(key_frame.dts - timed_since_.value_or(key_frame.dts), time_base_);
+  if (timed_since_ && seconds < 1) return;
+  constexpr double highest_load = 0.8;
+  const bool is_slow = timed_since_ && to_seconds(busy_) > highest_load * seconds;
+  timed_since_ = key_frame.dts;
+  busy_ = {};
+  if (!is_slow) return;
+  notify_(
+      fmt::format("one thread is too slow to decode {}, so {} take turns, which adds as many frames of delay",
+                  input_, threads_));
+  low_delay_ = false;
+  open_software();
 }
 
 void VideoDecoder::note_failure(int code) {

@@ -20,8 +20,10 @@ void check_picture_size(const std::string& input, int width, int height);
 class VideoDecoder {
  public:
   /// `input` names the source in messages. `stream` is not kept, and `backend` may be null.
+  /// With `low_delay`, threads work on several frames at once only after one thread has proved too slow,
+  /// since each holds a frame back.
   VideoDecoder(std::string input, const AVStream& stream, DecoderChoice choice, int threads,
-               std::shared_ptr<Backend> backend, Notify notify);
+               std::shared_ptr<Backend> backend, Notify notify, bool low_delay = false);
 
   /// Null ends the stream.
   void send(AvPacket packet);
@@ -46,7 +48,9 @@ class VideoDecoder {
   void open(const AVCodec& codec, int threads);
   void open_software();
   void fall_back(const std::string& cause);
+  AvFrame decode();
   void feed();
+  void add_threads_if_slow(const AVPacket& key_frame);
   void note_failure(int code);
   void note_picture(const AVFrame& picture);
 
@@ -57,6 +61,10 @@ class VideoDecoder {
   const int threads_;
   const std::shared_ptr<Backend> backend_;
   const Notify notify_;
+
+  bool low_delay_;
+  std::optional<std::int64_t> timed_since_;  ///< A key frame's decoding time.
+  Clock::duration busy_{};                   ///< Since then.
 
   std::deque<AvPacket> waiting_;
   /// Kept until NVDEC has given a picture, so that software can start again from the first.

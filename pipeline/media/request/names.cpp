@@ -25,11 +25,17 @@ bool is_video_device(const std::string& name) {
          target.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
 }
 
-/// True for `scheme://...`, unless a file has that name.
-bool is_url(const std::string& name) {
+bool is_taken_by_file(const std::string& name) {
   std::error_code ignored;
-  return begins_as_url(name) && !std::filesystem::exists(name, ignored);
+  return std::filesystem::exists(name, ignored);
 }
+
+/// True for `scheme://...`, unless a file has that name.
+bool is_url(const std::string& name) { return begins_as_url(name) && !is_taken_by_file(name); }
+
+std::string scheme_of(const std::string& url) { return url.substr(0, url.find(':')); }
+
+bool names_screen(std::string_view text) { return text == "screen" || text.starts_with("screen:"); }
 
 }  // namespace
 
@@ -38,6 +44,8 @@ InputName::InputName(std::string text) : text_(std::move(text)) {
     kind_ = Kind::demo;
   } else if (text_ == standard_stream_name) {
     kind_ = Kind::standard_input;
+  } else if (names_screen(text_) && !is_taken_by_file(text_)) {
+    kind_ = Kind::screen;
   } else if (!is_url(text_)) {
     kind_ = is_video_device(text_) ? Kind::camera : Kind::file;
     path_ = text_;
@@ -54,6 +62,16 @@ InputName InputName::of_file(std::string path) {
   name.path_ = std::move(path);
   return name;
 }
+
+InputName InputName::of_picture(std::string text) {
+  if (!names_screen(text)) return InputName(std::move(text));
+  InputName name;
+  name.kind_ = Kind::screen;
+  name.text_ = std::move(text);
+  return name;
+}
+
+std::string InputName::scheme() const { return is(Kind::url) ? scheme_of(text_) : ""; }
 
 std::string InputName::label() const {
   return is(Kind::standard_input) ? "standard input" : printable(path_.empty() ? masked_url(text_) : path_);

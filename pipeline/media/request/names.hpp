@@ -15,18 +15,24 @@ inline constexpr const char* demo_name = "demo";
 class InputName {
  public:
   /// A `file` may also be a named pipe, or not exist.
-  enum class Kind : std::uint8_t { file, standard_input, url, camera, demo };
+  enum class Kind : std::uint8_t { file, standard_input, url, camera, screen, demo };
 
   /// None yet.
   InputName() = default;
-  /// As a user writes it. `demo` and `-` win over files, and a file wins over a URL.
+  /// As a user writes it. `demo` and `-` win over files, and a file over a URL or `screen`.
   explicit InputName(std::string text);
   /// A file, whatever it is called.
   static InputName of_file(std::string path);
+  /// As a chain names it, where `screen` too wins over a file.
+  static InputName of_picture(std::string text);
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }
+  /// A camera or the screen.
+  bool is_captured() const { return is(Kind::camera) || is(Kind::screen); }
   bool empty() const { return text_.empty(); }
+  /// "rtsp" for such a URL; empty for the other kinds.
+  std::string scheme() const;
   /// As it was typed.
   const std::string& text() const { return text_; }
   /// Of a file or a camera, also where the text is a `file://` URL. Empty for the other kinds.

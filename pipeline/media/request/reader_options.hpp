@@ -9,6 +9,7 @@
 
 #include "filters/core/picture/frame_format.hpp"
 #include "pipeline/media/request/camera_mode.hpp"
+#include "pipeline/media/request/network_options.hpp"
 
 namespace reelay {
 
@@ -48,10 +49,12 @@ struct ReaderOptions {
   TrackChoice tracks;
   CameraOptions camera;
   std::chrono::milliseconds network_timeout{15'000};
+  NetworkOptions network;
 
   /// Queues sound and subtitles in `side_tracks`, which a writer must then drain.
   bool keep_side_tracks = false;
   /// Gets the main sound track, about half a second ahead of the frames, inside `read`. Must not wait.
+  /// A stream's comes as it arrives, on another thread.
   std::function<void(const SoundBlock&)> on_sound;
   int sound_rate = 48'000;
 };

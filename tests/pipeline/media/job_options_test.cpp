@@ -28,7 +28,7 @@ TEST(JobOptions, EachPrintsWhatItReads) {
   std::vector<std::string> arguments;
   std::istringstream line(
       "--start 1e-05 --duration 3723.5 --input-color bt601:full --camera-mode 1280x720@29.97:mjpeg --mic "
-      "hw:1 "
+      "hw:1 --reconnect forever --rtsp udp "
       "--program 7 --video-track 0 --audio-tracks 4,3 --decoder nvdec --overwrite --codec libx265 --crf 0 "
       "--bitrate 2500000 --speed slow --encoder-option "
       "b=1=2 "
