@@ -7,7 +7,6 @@
 #include "app/progress.hpp"
 #include "app/reports.hpp"
 #include "app/signals.hpp"
-#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 namespace {
@@ -19,12 +18,16 @@ std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
 }
 
 void print_summary(const ConvertJob& job, const ConvertReport& report) {
-  const std::vector<OutputName> names = ladder_outputs(job.output, job.ladder);
+  const std::vector<OutputName> names = output_names(job);
   for (std::size_t i = 0; i < names.size(); ++i) {
     const OutputFacts& output = report.outputs[i];
-    print_message(fmt::format("wrote {}: {} {}, {}, {}", names[i].label(), to_string(output.format.size),
-                              to_string(output.format.pixels), output.codec,
+    print_message(fmt::format("{} {}: {} {}, {}, {}", output.losses ? "sent to" : "wrote", names[i].label(),
+                              to_string(output.format.size), to_string(output.format.pixels), output.codec,
                               frames_and_rate(report.frames, report.elapsed)));
+    if (output.losses && output.losses->frames > 0) {
+      print_message(fmt::format("{} of those frames were dropped, while the server was slow or away",
+                                output.losses->frames));
+    }
   }
   if (report.dropped > 0) {
     const bool is_camera = job.input.is(InputName::Kind::camera);
@@ -40,8 +43,11 @@ class ConvertCommand final : public Command {
   void declare(OptionList& options) override {
     options.text("INPUT", "INPUT", "A file, /dev/videoN, screen, a URL, demo, or - for a pipe", input_)
         .required = true;
-    options.text("-o,--output", "OUTPUT", "A file, - for y4m on a pipe, or a virtual camera", output_)
-        .required = true;
+    options
+        .value("-o,--output", "OUTPUT",
+               "A file, URL, virtual camera, or - for y4m; may be repeated (required)",
+               [this](const std::string& text) { outputs_.push_back(parse_text(text)); })
+        .repeatable = true;
     declare_json(options, json_);
     options_.declare(options);
   }
@@ -51,12 +57,15 @@ class ConvertCommand final : public Command {
            "  reelay convert talk.mkv -o clip.mp4 --start 12:30 --duration 45 --crf 20\n"
            "  reelay convert take.mov -o proxy.mov --preset proxy \\\n"
            "      --codec prores_ks --encoder-option profile=proxy --audio-codec pcm_s16le\n"
+           "  reelay convert rtsp://camera/main -o rtmp://server/live/KEY -o copy.mp4\n"
            "  reelay convert demo -o - -f blur=3 | mpv -";
   }
 
   int run() override {
-    const ConvertJob job = options_.job(input_, output_);
-    keep_results_out_of(job.output);
+    if (outputs_.empty()) throw Error(Fault::usage, "--output: it is required");
+    ConvertJob job = options_.job(input_, outputs_.front());
+    job.further_outputs = std::vector<OutputName>(outputs_.begin() + 1, outputs_.end());
+    for (const OutputName& output : output_names(job)) keep_results_out_of(output);
     check_output(job);
 
     const ConvertHooks hooks{.notify = [this](const std::string& line) { notices_.add(line); },
@@ -87,7 +96,7 @@ class ConvertCommand final : public Command {
   }
 
   std::string input_;
-  std::string output_;
+  std::vector<std::string> outputs_;
   bool json_ = false;
   JobArguments options_;
   Notices notices_;

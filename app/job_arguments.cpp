@@ -1,7 +1,6 @@
 #include "app/job_arguments.hpp"
 
 #include "app/common_options.hpp"
-#include "base/url_secrets.hpp"
 #include "pipeline/media/job/job_options.hpp"
 
 namespace reelay {
@@ -35,8 +34,7 @@ ConvertJob JobArguments::job(std::string input, std::string output) const {
   ConvertJob made = given;
   made.input = InputName(std::move(input));
   made.output = OutputName(std::move(output));
-  if (begins_as_url(made.output.text()))
-    throw Error(Fault::usage, "cannot write " + made.output.label() + ": an output cannot be a URL");
+  made.encoder.network = made.reader.network;
   made.reader.threads = backend.threads;
   made.encoder.threads = backend.threads;
   if (backend.device > 0) made.encoder.device = backend.device;

@@ -44,7 +44,8 @@ class PlayCommand final : public Command {
  public:
   void declare(OptionList& options) override {
     options.text("INPUT", "INPUT", "A file, /dev/videoN, screen, a URL, demo, or - for a pipe", input_);
-    options.text("-o,--output", "OUTPUT", "A virtual camera (/dev/videoN), or a file to record to", output_);
+    options.text("-o,--output", "OUTPUT", "A virtual camera, a file to record to, or a URL to send to",
+                 output_);
     options.flag("--ab", "Begin in the view of graph against stream mode", desktop_.ab_view);
     options.flag("--paused", "Begin paused, on the first frame", desktop_.paused);
     options.flag("--loop", "Begin again at the end", desktop_.loop);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/url_secrets.hpp"
-#include "pipeline/media/job/ladder.hpp"
 
 namespace reelay {
 
@@ -26,12 +25,15 @@ Json input_json(const InputName& name, const InputFacts& input) {
 }
 
 Json outputs_json(const ConvertJob& job, const std::vector<OutputFacts>& outputs) {
-  const std::vector<std::string> names = ladder_outputs(job.output.text(), job.ladder);
+  const std::vector<OutputName> names = output_names(job);
   Json list = Json::array();
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    list.push_back(
-        {{"name", masked_url(names[i])}, {"container", outputs[i].container}, {"codec", outputs[i].codec}});
+    list.push_back({{"name", masked_url(names[i].text())},
+                    {"container", outputs[i].container},
+                    {"codec", outputs[i].codec}});
     list.back().update(format_json(outputs[i].format));
+    if (const auto& losses = outputs[i].losses)
+      list.back().update({{"dropped", losses->frames}, {"interruptions", losses->interruptions}});
   }
   return list;
 }

@@ -11,9 +11,11 @@ class ScratchFolder {
  public:
   ScratchFolder() {
     std::error_code error;
-    std::string name = std::filesystem::temp_directory_path(error) / "reelay-XXXXXX";
-    if (!error && ::mkdtemp(name.data()) != nullptr) path_ = name;
+    const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+    if (!error) create(parent / "reelay-");
   }
+  /// Its path is this and a few random letters.
+  explicit ScratchFolder(const std::filesystem::path& start) { create(start); }
   ~ScratchFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
@@ -25,6 +27,11 @@ class ScratchFolder {
   const std::filesystem::path& path() const { return path_; }
 
  private:
+  void create(const std::filesystem::path& start) {
+    std::string name = start.string() + "XXXXXX";
+    if (::mkdtemp(name.data()) != nullptr) path_ = name;
+  }
+
   std::filesystem::path path_;
 };
 

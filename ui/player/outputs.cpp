@@ -9,7 +9,7 @@ std::shared_ptr<Recorder> Outputs::start_file(const std::string& path, const Enc
   const Ratio frame_rate = player_.transport().status().feed.frame_rate;
   auto recorder =
       std::make_shared<Recorder>(path, encoder, frame_rate, std::move(microphone), messages_.notifier());
-  files_.push_back({path, recorder, player_.attach(recorder)});
+  files_.push_back({OutputName(path), recorder, player_.attach(recorder)});
   return recorder;
 }
 
@@ -28,7 +28,9 @@ void Outputs::start_recording(const std::string& path, EncoderOptions encoder) {
       path, encoder,
       with_sound ? std::make_unique<Microphone>(name, std::nullopt, messages_.notifier()) : nullptr);
   const char* way_to_sound = is_camera ? "; start with --mic to have it" : "; an export keeps a file's sound";
-  messages_.say("recording to " + path + (with_sound ? "" : std::string(" without sound") + way_to_sound));
+  const OutputName output(path);
+  messages_.say((output.is(OutputName::Kind::url) ? "sending to " : "recording to ") + output.label() +
+                (with_sound ? "" : std::string(" without sound") + way_to_sound));
 }
 
 void Outputs::stop_recording() {
@@ -97,7 +99,8 @@ void Outputs::poll() {
     if (file.recorder == recording_) recording_.reset();
     failed_ |= !messages_.attempt([&] {
       file.finished.get();
-      messages_.confirm("saved " + file.path);
+      messages_.confirm((file.name.is(OutputName::Kind::url) ? "stopped sending to " : "saved ") +
+                        file.name.label());
     });
     return true;
   });

@@ -47,7 +47,7 @@ class Outputs {
 
  private:
   struct File {
-    std::string path;
+    OutputName name;
     std::shared_ptr<Recorder> recorder;
     std::shared_future<void> finished;
   };

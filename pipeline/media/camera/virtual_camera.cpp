@@ -121,21 +121,11 @@ FrameFormat VirtualCamera::negotiate(const ChainOutput& offer) {
 }
 
 void VirtualCamera::write(const Frame& frame) {
-  std::unique_lock lock(mutex_);
-  if (options_.paced) wait_until_due(lock, frame.time);
+  if (options_.paced) pacer_.wait_until_due(frame.time.seconds());
+  const std::scoped_lock lock(mutex_);
   copy_pixels(frame.format, frame.view, view_);
   if (!send()) fail(device_trouble(device_, errno));
   if (frames_++ == 0) changed_.notify_all();
-}
-
-void VirtualCamera::wait_until_due(std::unique_lock<std::mutex>& lock, const FrameTime& time) {
-  const Clock::duration since_origin = from_seconds(time.seconds());
-  const Clock::time_point now = Clock::now();
-  const Clock::duration early = origin_.value_or(now) + since_origin - now;
-  // After a stall or a jump in the times it goes on from here, and neither rushes nor freezes.
-  if (!origin_ || early < -std::chrono::milliseconds(500) || early > std::chrono::seconds(10))
-    origin_ = now - since_origin;
-  changed_.wait_until(lock, *origin_ + since_origin, [&] { return interrupted_; });
 }
 
 bool VirtualCamera::send() {
@@ -153,12 +143,6 @@ void VirtualCamera::repeat_while_idle(const std::stop_token& stop) {
       !changed_.wait_until(lock, stop, last_sent_ + longest_silence, [&] { return stop.stop_requested(); })) {
     if (Clock::now() >= last_sent_ + longest_silence) send();  // The next `write` reports a failure.
   }
-}
-
-void VirtualCamera::interrupt() noexcept {
-  const std::scoped_lock lock(mutex_);
-  interrupted_ = true;
-  changed_.notify_all();
 }
 
 void VirtualCamera::fail(const std::string& cause) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pipeline/media/camera/v4l2_node.hpp"
+#include "pipeline/media/write/pacer.hpp"
 #include "pipeline/media/write/writer.hpp"
 
 namespace reelay {
@@ -43,11 +44,10 @@ class VirtualCamera final : public JobOutput {
   FrameFormat choose_format(const ChainOutput& offer) override;
   void write(const Frame& frame) override;
   void finish() override { finished_ = frames_ > 0; }
-  void interrupt() noexcept override;
+  void interrupt() noexcept override { pacer_.interrupt(); }
 
  private:
   FrameFormat negotiate(const ChainOutput& offer);
-  void wait_until_due(std::unique_lock<std::mutex>& lock, const FrameTime& time);
   /// Sets errno if it fails.
   bool send();
   void repeat_while_idle(const std::stop_token& stop);
@@ -60,6 +60,7 @@ class VirtualCamera final : public JobOutput {
   std::atomic<std::int64_t> frames_ = 0;
   std::atomic<bool> finished_ = false;
   std::atomic<bool> failed_ = false;
+  Pacer pacer_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
@@ -67,8 +68,6 @@ class VirtualCamera final : public JobOutput {
   std::vector<std::byte> picture_;
   FrameView view_;  ///< Of `picture_`.
   Clock::time_point last_sent_;
-  std::optional<Clock::time_point> origin_;  ///< When the frames' time was 0.
-  bool interrupted_ = false;
   std::jthread repeater_;
 };
 

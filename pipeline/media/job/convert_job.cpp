@@ -9,12 +9,12 @@
 #include "base/scratch_folder.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
+#include "pipeline/media/job/job_outputs.hpp"
 #include "pipeline/media/job/ladder.hpp"
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
 #include "pipeline/media/mux/output_file.hpp"
-#include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
 namespace {
@@ -55,57 +55,6 @@ OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
   return input;
 }
 
-/// Writes one height of a ladder.
-class RungWriter final : public MediaWriter {
- public:
-  using MediaWriter::MediaWriter;
-  SinkTraits traits() const override { return asked; }
-
-  SinkTraits asked;
-};
-
-bool hides_something(const Chain& chain) {
-  return std::ranges::any_of(chain, [](const Step& step) { return step.filter->hides; });
-}
-
-using Writers = std::vector<std::shared_ptr<JobOutput>>;
-
-Writers open_writers(const ConvertJob& job, const OpenedSource& input, const Notify& notify) {
-  if (job.output.is(OutputName::Kind::virtual_camera)) {
-    const VirtualCameraOptions options{.frame_rate = input.facts.frame_rate,
-                                       .paced = !input.source->runs_in_real_time()};
-    return {std::make_shared<VirtualCamera>(job.output.text(), options, notify)};
-  }
-  const std::shared_ptr<SideTracks>& tracks = input.side_tracks;
-  Writers writers;
-  for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
-    EncoderOptions encoder = job.encoder;
-    encoder.is_recording = input.facts.is_live;
-    if (encoder.metadata == Metadata::automatic && hides_something(job.settings.chain))
-      encoder.metadata = Metadata::discreet;
-    if (encoder.bitrate && !job.ladder.empty())
-      encoder.bitrate = rung_bitrate(*encoder.bitrate, job.ladder[writers.size()], job.ladder);
-    const auto writer =
-        std::make_shared<RungWriter>(output, encoder, input.facts.frame_rate,
-                                     tracks && !writers.empty() ? tracks->make_twin() : tracks, notify);
-    if (!job.ladder.empty()) writer->asked.extra = rung_filters(job.ladder[writers.size()]);
-    // A stream has its own queue, in which it can still choose what to drop.
-    if (input.facts.delivery == Delivery::pushed) writer->asked.queue_frames = 1;
-    writers.push_back(writer);
-  }
-  return writers;
-}
-
-void refuse_unfit_outputs(const ConvertJob& job) {
-  if (!job.ladder.empty() && (!job.output.is(OutputName::Kind::file) ||
-                              std::filesystem::path(job.output.text()).parent_path() == "/dev")) {
-    throw Error(Fault::usage, "a ladder is written to files, whose names follow from the output's");
-  }
-  for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
-    refuse_to_replace_input(job.input, job.settings.chain, output);
-  }
-}
-
 std::optional<double> fraction_done(const ReaderOptions& options, const InputFacts& input,
                                     const PipelineStats& stats) {
   const double length =
@@ -114,15 +63,44 @@ std::optional<double> fraction_done(const ReaderOptions& options, const InputFac
   return std::clamp((stats.latest.seconds() - options.start) / length, 0.0, 1.0);
 }
 
-void run_to_end(Pipeline& pipeline, const ConvertHooks& hooks, bool is_live,
+using Running = std::vector<std::shared_future<void>>;
+
+/// Takes the outputs that have ended off the list. One that has failed is told of, and kept in `failure`.
+void note_ended_outputs(Running& running, std::exception_ptr& failure, const Notify& notify) {
+  std::erase_if(running, [&](const std::shared_future<void>& output) {
+    if (output.wait_for(Clock::duration::zero()) != std::future_status::ready) return false;
+    try {
+      output.get();
+    } catch (const Error& error) {
+      if (notify) notify(error.what() + std::string("; that output ends here"));
+      failure = std::current_exception();
+    }
+    return true;
+  });
+}
+
+void run_to_end(Pipeline& pipeline, const JobOutputs& outputs, const ConvertHooks& hooks, bool is_live,
                 const std::function<ConvertProgress()>& progress) {
+  Running optional;
+  for (const auto& output : outputs) {
+    const std::shared_future<void> ended = pipeline.attach(output);
+    if (!output->traits().essential) optional.push_back(ended);
+  }
+  const bool are_all_optional = optional.size() == outputs.size();
   pipeline.start();
   const std::stop_callback on_cancel(hooks.cancel, [&] { pipeline.cancel(); });
   const std::stop_callback on_stop(hooks.stop_reading, [&] { pipeline.stop_reading(); });
   const std::stop_callback on_interrupt(hooks.interrupt,
                                         [&] { is_live ? pipeline.stop_reading() : pipeline.cancel(); });
-  while (hooks.progress && !pipeline.wait_for(std::chrono::milliseconds(100))) hooks.progress(progress());
+  std::exception_ptr failure;
+  while (!pipeline.wait_for(std::chrono::milliseconds(100))) {
+    note_ended_outputs(optional, failure, hooks.notify);
+    if (are_all_optional && optional.empty()) pipeline.stop_reading();
+    if (hooks.progress) hooks.progress(progress());
+  }
   pipeline.wait();
+  note_ended_outputs(optional, failure, {});
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace
@@ -131,12 +109,17 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
                       const ConvertHooks& hooks) {
   const Clock::time_point began = Clock::now();
   check_job(job);
-  const bool to_file = !job.output.is(OutputName::Kind::virtual_camera);
-  const bool still = to_file && ContainerKind(job.output, job.encoder).is_still();
+  const std::vector<OutputName> given = given_outputs(job);
+  const auto count = [&](OutputName::Kind kind) {
+    return std::ranges::count(given, kind, &OutputName::kind);
+  };
+  const bool to_file = count(OutputName::Kind::virtual_camera) < std::ssize(given);
+  const bool has_live_output = count(OutputName::Kind::virtual_camera) + count(OutputName::Kind::url) > 0;
+  const bool still = to_file && given.size() == 1 && ContainerKind(job.output, job.encoder).is_still();
 
   ConvertReport report;
   OpenedSource input;
-  Writers writers;
+  JobOutputs writers;
   try {
     std::stop_source either;
     const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
@@ -144,12 +127,11 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
     const std::stop_callback on_interrupt(hooks.interrupt, [&] { either.request_stop(); });
     const Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
     input = open_job_input(job, to_file && !still, backend, hooks.notify, either.get_token());
-    writers = open_writers(job, input, hooks.notify);
+    writers = open_outputs(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
                       settings, hooks.notify);
-    for (const auto& writer : writers) pipeline.attach(writer);
-    report.is_live = input.facts.is_live || !to_file;
-    run_to_end(pipeline, hooks, report.is_live, [&] {
+    report.is_live = input.facts.is_live || has_live_output;
+    run_to_end(pipeline, writers, hooks, report.is_live, [&] {
       return ConvertProgress{writers[0]->frames_written(),
                              fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
     });
@@ -201,6 +183,7 @@ void check_job(const ConvertJob& job) {
 }
 
 void rehearse(ConvertJob job, const OpenedSource& input) {
+  if (job.output.is(OutputName::Kind::url)) return;
   const std::filesystem::path name = job.output.text();
   if (job.output.is(OutputName::Kind::virtual_camera)) {
     const VirtualCamera opened(name, {}, {});
@@ -219,8 +202,7 @@ void rehearse(ConvertJob job, const OpenedSource& input) {
     const Notify silence = [](const std::string&) {};
     Pipeline pipeline(make_cpu_backend(1), std::make_shared<FirstFrameOnly>(input.source), job.settings,
                       silence);
-    for (const auto& writer : open_writers(job, input, silence)) pipeline.attach(writer);
-    run_to_end(pipeline, {}, /*is_live=*/false, {});
+    run_to_end(pipeline, open_outputs(job, input, silence), {}, /*is_live=*/false, {});
   } catch (const Error& error) {
     std::string cause = error.what();
     const std::string folder = scratch.path() / "";
@@ -231,7 +213,9 @@ void rehearse(ConvertJob job, const OpenedSource& input) {
 }
 
 void check_output(const ConvertJob& job) {
-  if (!job.output.is(OutputName::Kind::virtual_camera)) check_encoder_options(job.output, job.encoder);
+  for (const OutputName& output : given_outputs(job)) {
+    if (!output.is(OutputName::Kind::virtual_camera)) check_encoder_options(output, job.encoder);
+  }
 }
 
 OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify) {

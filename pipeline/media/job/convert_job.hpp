@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -23,7 +24,12 @@ struct ConvertJob {
   EncoderOptions encoder;
   std::vector<int>
       ladder;  ///< Heights. With any, there is an output for each, as `ladder_outputs` names them.
+  std::map<int, std::int64_t> rung_bitrates;  ///< By height, for those that have their own.
+  std::vector<OutputName> further_outputs;    ///< Written at the same time, with the same options.
 };
+
+/// Each output, or each size of it, in the order of a report's `outputs`.
+std::vector<OutputName> output_names(const ConvertJob& job);
 
 struct ConvertProgress {
   std::int64_t frames = 0;         ///< Written so far.
@@ -50,12 +56,13 @@ struct ConvertReport {
   std::int64_t dropped = 0;  ///< Of a live input's frames, because the job could not keep up.
   PipelineStats stats;
   InputFacts input;
-  std::vector<OutputFacts> outputs;  ///< One, or one for each height of the ladder.
+  std::vector<OutputFacts> outputs;  ///< One for each of `output_names`.
   Damage damage;
   Clock::duration elapsed{};
 };
 
 /// Runs a job to its end. A failure throws and leaves nothing behind, but what was recorded of a live input.
+/// A stream that fails beside other outputs throws only once those are whole.
 /// Damaged input is not a failure. Any number of jobs may run at once on one back end.
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks = {});
@@ -64,7 +71,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
 void check_job(const ConvertJob& job);
 
 /// Throws what `convert` would throw as it opens its outputs, by converting the input's first frame into a
-/// temporary folder. The job's pictures are open. Leaves no file.
+/// temporary folder. The job's pictures are open. Leaves no file, and calls no server.
 void rehearse(ConvertJob job, const OpenedSource& input);
 
 /// Throws the usage error that `convert` would throw for the job's encoder options. Touches no file.

@@ -36,19 +36,32 @@ ColorOverride parse_input_color(std::string_view text) {
   return color;
 }
 
-std::vector<int> parse_ladder(std::string_view text) {
-  std::vector<int> heights;
+std::int64_t parse_bitrate(std::string_view text) {
+  const std::string lower = lower_case(trimmed(text));
+  const std::size_t prefix = lower.empty() ? std::string::npos : std::string_view("kmg").find(lower.back());
+  const bool scaled = prefix != std::string::npos;
+  const double bits = read_number(lower.substr(0, lower.size() - (scaled ? 1 : 0))).value_or(0) *
+                      (scaled ? std::pow(1000.0, prefix + 1) : 1);
+  if (bits >= 1e3 && bits <= 1e11) return std::llround(bits);
+  throw Error(Fault::usage, excerpt(text) + " is not a bit rate from 1k to 100G; write 5M or 800k");
+}
+
+void read_ladder(ConvertJob& job, std::string_view text) {
+  std::vector<int>& heights = job.ladder = {};
+  job.rung_bitrates.clear();
   for (std::size_t start = 0; start <= text.size();) {
     std::string_view word = text.substr(start, text.find(',', start) - start);
     start += word.size() + 1;
+    const std::string_view bitrate = word.substr(std::min(word.find(':'), word.size()));
+    word.remove_suffix(bitrate.size());
     if (word.ends_with('p')) word.remove_suffix(1);
     const int height = parse_integer(word, 2, max_side);
     if (std::ranges::count(heights, height) > 0) throw Error(Fault::usage, excerpt(word) + " is given twice");
     heights.push_back(height);
+    if (!bitrate.empty()) job.rung_bitrates[height] = parse_bitrate(bitrate.substr(1));
   }
   if (heights.size() > max_rungs)
     throw Error(Fault::usage, "it has more than " + std::to_string(max_rungs) + " sizes");
-  return heights;
 }
 
 /// A programme's number has 16 bits.
@@ -72,16 +85,6 @@ double parse_crf(std::string_view text) {
   return *crf;
 }
 
-std::int64_t parse_bitrate(std::string_view text) {
-  const std::string lower = lower_case(trimmed(text));
-  const std::size_t prefix = lower.empty() ? std::string::npos : std::string_view("kmg").find(lower.back());
-  const bool scaled = prefix != std::string::npos;
-  const double bits = read_number(lower.substr(0, lower.size() - (scaled ? 1 : 0))).value_or(0) *
-                      (scaled ? std::pow(1000.0, prefix + 1) : 1);
-  if (bits >= 1e3 && bits <= 1e11) return std::llround(bits);
-  throw Error(Fault::usage, excerpt(text) + " is not a bit rate from 1k to 100G; write 5M or 800k");
-}
-
 std::pair<std::string, std::string> parse_key_and_value(std::string_view text) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string_view::npos) {
@@ -97,10 +100,15 @@ std::string input_color_text(const ColorOverride& color) {
   return text;
 }
 
-std::string ladder_text(const std::vector<int>& heights) {
-  std::string text;
-  for (const int height : heights) text += fmt::format("{}{}", text.empty() ? "" : ",", height);
-  return text;
+/// "720" or "720:3000000", for each size.
+Values rung_texts(const ConvertJob& job) {
+  Values texts;
+  for (const int height : job.ladder) {
+    texts.push_back(job.rung_bitrates.contains(height)
+                        ? fmt::format("{}:{}", height, job.rung_bitrates.at(height))
+                        : std::to_string(height));
+  }
+  return texts;
 }
 
 std::string track_list_text(const std::vector<int>& tracks) {
@@ -184,6 +192,12 @@ JobOption::Field encoder_option_field() {
           /*repeatable=*/true};
 }
 
+JobOption::Field ladder_field() {
+  return {"HEIGHTS", read_ladder, [](const ConvertJob& job) {
+            return job.ladder.empty() ? Values() : Values{fmt::format("{}", fmt::join(rung_texts(job), ","))};
+          }};
+}
+
 /// For what says how a job runs, is in the output's name, or applies to no file.
 Values not_recorded(const ConvertJob& /*job*/) { return {}; }
 
@@ -197,7 +211,7 @@ Values recorded_input_color(const ConvertJob& job) {
 
 Values recorded_ladder(const ConvertJob& job) {
   Values words;
-  for (const int height : job.ladder) words.push_back(fmt::format("ladder={}", height));
+  for (const std::string& rung : rung_texts(job)) words.push_back("ladder=" + rung);
   return words;
 }
 
@@ -260,8 +274,8 @@ std::vector<JobOption> make_job_options() {
        value_field("keep|none", REELAY_IN_JOB(encoder.metadata), parse_metadata, metadata_text)},
       {writing, "container", "mp4, mkv, y4m... (default: by the extension)",
        value_field("NAME", REELAY_IN_JOB(encoder.container), parse_text), not_recorded},
-      {writing, "ladder", "Several sizes, as in 1080,720: NAME-720p.mp4...",
-       value_field("HEIGHTS", REELAY_IN_JOB(ladder), parse_ladder, ladder_text), recorded_ladder},
+      {writing, "ladder", "Several sizes, as in 1080,720 or 720:3M,360:800k", ladder_field(),
+       recorded_ladder},
 
       {processing, "mode", "Replay a CUDA graph (default), or launch each call",
        choice_field<Mode>(REELAY_IN_JOB(settings.mode), {"graph", "stream"}, {Mode::graph, Mode::stream}),

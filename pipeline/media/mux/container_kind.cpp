@@ -43,7 +43,19 @@ bool is_among(Item item, std::initializer_list<Item> items) {
   return std::ranges::find(items, item) != items.end();
 }
 
+std::string container_of_protocol(const OutputName& output) {
+  const std::string scheme = output.scheme();
+  if (scheme == "rtmp" || scheme == "rtmps") return "flv";
+  if (scheme == "srt" || scheme == "udp") return "ts";
+  if (scheme == "rtsp") return "rtsp";
+  throw Error(Fault::usage,
+              fmt::format("cannot send to {}: an output's URL begins with rtmp, rtmps, srt, rtsp or udp",
+                          output.label()));
+}
+
 std::string asked_container(const OutputName& output, const EncoderOptions& options) {
+  if (output.is(OutputName::Kind::url)) return container_of_protocol(output);
+  if (names_playlist(output, options)) return "ts";
   if (!options.container.empty())
     return lower_case(options.container.substr(options.container.starts_with('.') ? 1 : 0));
   const std::string extension = std::filesystem::path(output.text()).extension();
@@ -62,8 +74,15 @@ std::string asked_container(const OutputName& output, const EncoderOptions& opti
 
 }  // namespace
 
+bool names_playlist(const OutputName& output, const EncoderOptions& options) {
+  return output.is(OutputName::Kind::file) && options.container.empty() &&
+         lower_case(output.text()).ends_with(".m3u8");
+}
+
 ContainerKind::ContainerKind(const OutputName& output, const EncoderOptions& options)
-    : name_(asked_container(output, options)) {
+    : name_(asked_container(output, options)),
+      is_sent_(output.is(OutputName::Kind::url)),
+      is_hls_(names_playlist(output, options)) {
   const auto* named = std::ranges::find(named_muxers, name_, &NamedMuxer::name);
   if (named != named_muxers.end()) still_codec_ = named->still_codec;
   muxer_ = av_guess_format(named != named_muxers.end() ? named->muxer : name_.c_str(), nullptr, nullptr);
@@ -78,13 +97,14 @@ ContainerKind::ContainerKind(const OutputName& output, const EncoderOptions& opt
   if (muxer_->video_codec == AV_CODEC_ID_NONE || muxer_->video_codec == AV_CODEC_ID_PNG || name_ == "m4a") {
     throw Error(Fault::usage, fmt::format("the container {} holds no video", excerpt(name_)));
   }
-  if ((muxer_->flags & AVFMT_NOFILE) != 0) {
+  if ((muxer_->flags & AVFMT_NOFILE) != 0 && !is_sent_) {
     throw Error(Fault::usage,
                 fmt::format("the container {} is not one file, so it cannot be written", excerpt(name_)));
   }
   named = std::ranges::find_if(named_muxers,
                                [&](const auto& row) { return std::string_view(row.muxer) == muxer_->name; });
   if (named != named_muxers.end() && named->still_codec == AV_CODEC_ID_NONE) name_ = named->name;
+  if (is_hls_) name_ = "hls";
 }
 
 bool ContainerKind::is_quicktime() const {
@@ -106,6 +126,12 @@ bool ContainerKind::holds(AVCodecID codec) const {
   if (is_y4m()) return codec == AV_CODEC_ID_RAWVIDEO || codec == AV_CODEC_ID_WRAPPED_AVFRAME;
   const int answer = avformat_query_codec(muxer_, codec, FF_COMPLIANCE_NORMAL);
   const AVMediaType type = avcodec_get_type(codec);
+  if (is_streamed() && type == AVMEDIA_TYPE_SUBTITLE) return false;
+  if (name_ == "rtsp") {
+    return is_among(codec,
+                    {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_CODEC_ID_AAC,
+                     AV_CODEC_ID_OPUS, AV_CODEC_ID_MP3, AV_CODEC_ID_PCM_ALAW, AV_CODEC_ID_PCM_MULAW});
+  }
   // A muxer without a table cannot say. It refuses when the header is written.
   if (type == AVMEDIA_TYPE_VIDEO) return answer != 0;
   if (std::string_view(muxer_->name) == "mpegts") {
@@ -130,6 +156,7 @@ bool ContainerKind::holds(AVCodecID codec) const {
 
 AVCodecID ContainerKind::default_video(bool deep) const {
   if (is_still()) return still_codec_;
+  if (is_streamed()) return AV_CODEC_ID_H264;
   if (name_ == "webm") return AV_CODEC_ID_VP9;
   if (!is_among<std::string_view>(muxer_->name, {"mp4", "mov", "matroska", "mpegts", "avi", "flv", "nut"})) {
     return muxer_->video_codec;

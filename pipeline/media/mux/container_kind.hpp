@@ -8,10 +8,13 @@
 
 namespace reelay {
 
+/// Whether the output is an HLS playlist.
+bool names_playlist(const OutputName& output, const EncoderOptions& options);
+
 /// What an output is written as, and what that can hold.
 class ContainerKind {
  public:
-  /// From `--container` or else the output's name. Throws a usage error if neither names one.
+  /// From a URL's scheme, `--container` or else the output's name. Throws a usage error if none names one.
   ContainerKind(const OutputName& output, const EncoderOptions& options);
 
   const AVOutputFormat& muxer() const { return *muxer_; }
@@ -19,6 +22,12 @@ class ContainerKind {
   const std::string& name() const { return name_; }
   bool is_y4m() const { return name_ == "y4m"; }
   bool is_still() const { return still_codec_ != AV_CODEC_ID_NONE; }
+  /// To a URL.
+  bool is_sent() const { return is_sent_; }
+  /// Its muxer is that of the segments.
+  bool is_hls() const { return is_hls_; }
+  /// Either of the two, which viewers join at any key frame.
+  bool is_streamed() const { return is_sent_ || is_hls_; }
   bool is_quicktime() const;
   bool is_matroska() const { return name_ == "mkv" || name_ == "webm"; }
   /// Whether it has no header that describes the tracks once and for all.
@@ -37,6 +46,8 @@ class ContainerKind {
   const AVOutputFormat* muxer_ = nullptr;
   std::string name_;
   AVCodecID still_codec_ = AV_CODEC_ID_NONE;
+  bool is_sent_;
+  bool is_hls_;
 };
 
 }  // namespace reelay

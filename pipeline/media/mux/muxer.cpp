@@ -31,16 +31,16 @@ struct Muxer::Callbacks {
 
   static int write(void* opaque, WrittenBytes bytes, int count) {
     return static_cast<int>(guarded(opaque, [&](Muxer& self) {
-      self.file_.write(std::as_bytes(std::span(bytes, count)));
+      self.file_->write(std::as_bytes(std::span(bytes, count)));
       return count;
     }));
   }
 
   static std::int64_t seek(void* opaque, std::int64_t position, int whence) {
     return guarded(opaque, [&](Muxer& self) -> std::int64_t {
-      if (whence == AVSEEK_SIZE) return self.file_.size();
+      if (whence == AVSEEK_SIZE) return self.file_->size();
       if (whence != SEEK_SET) return AVERROR(EINVAL);
-      self.file_.seek(position);
+      self.file_->seek(position);
       return position;
     });
   }
@@ -48,7 +48,7 @@ struct Muxer::Callbacks {
   static int read_back(void* opaque, std::uint8_t* bytes, int count) {
     return static_cast<int>(guarded(opaque, [&](Muxer& self) {
       const auto got = static_cast<int>(
-          self.file_.read_at(self.read_position_, std::as_writable_bytes(std::span(bytes, count))));
+          self.file_->read_at(self.read_position_, std::as_writable_bytes(std::span(bytes, count))));
       self.read_position_ += got;
       return got > 0 ? got : AVERROR_EOF;
     }));
@@ -71,16 +71,20 @@ struct Muxer::Callbacks {
   }
 };
 
-Muxer::Muxer(const ContainerKind& kind, OutputFile& file)
-    : kind_(kind),
-      file_(file),
-      io_(new_io(this, nullptr, file.seekable() ? Callbacks::seek : nullptr)),
-      context_(nullptr, avformat_free_context) {
+Muxer::Muxer(const ContainerKind& kind) : kind_(kind), context_(nullptr, avformat_free_context) {
   AVFormatContext* context = nullptr;
   // The muxer for MPEG-TS reads Blu-ray's variant from the name.
   succeed(avformat_alloc_output_context2(&context, &kind.muxer(), nullptr, ("output." + kind.name()).c_str()),
           "set up the output");
   context_.reset(context);
+}
+
+Muxer::Muxer(const ContainerKind& kind, Carrier& carrier) : Muxer(kind) { carrier_ = &carrier; }
+
+Muxer::Muxer(const ContainerKind& kind, OutputFile& file) : Muxer(kind) {
+  file_ = &file;
+  io_ = new_io(this, nullptr, file.seekable() ? Callbacks::seek : nullptr);
+  AVFormatContext* context = context_.get();
   io_->write_packet = Callbacks::write;
   context->pb = io_.get();
   context->opaque = this;
@@ -96,12 +100,13 @@ AVStream& Muxer::add_stream() {
 }
 
 void Muxer::begin() {
+  if (carrier_ != nullptr) return carrier_->begin(*context_);
   AVDictionary* options = nullptr;
   if (kind_.is_quicktime()) {
     const std::string fragments = "+empty_moov+delay_moov+default_base_moof";
-    const std::string layout = file_.grows()      ? "+frag_custom" + fragments
-                               : file_.seekable() ? "+faststart"
-                                                  : "+frag_keyframe" + fragments;
+    const std::string layout = file_->grows()      ? "+frag_custom" + fragments
+                               : file_->seekable() ? "+faststart"
+                                                   : "+frag_keyframe" + fragments;
     add_tags(&options, {{"movflags", "+write_colr" + layout + (free_tags_ ? "+use_metadata_tags" : "")}});
   }
   listen_to_libav();
@@ -127,6 +132,7 @@ void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base)
     last_duration = packet->duration;
     if (first == AV_NOPTS_VALUE) first = last;
   }
+  if (carrier_ != nullptr) return carrier_->write(std::move(packet));
   video_packets_ += stream.index == 0 ? 1 : 0;
   bytes_since_video_ = stream.index == 0 ? 0 : bytes_since_video_ + packet->size;
   if (stream.codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && is_fragmented_file())
@@ -144,7 +150,7 @@ void Muxer::write(const AVStream& stream, AvPacket packet, AVRational time_base)
     bytes_since_video_ = 0;
     interleave(nullptr);
   }
-  if (file_.grows() && stream.index == 0 && stream.nb_frames > 0)
+  if (file_->grows() && stream.index == 0 && stream.nb_frames > 0)
     keep_playable(to_seconds(last - first, stream.time_base));
 }
 
@@ -156,7 +162,7 @@ void Muxer::keep_playable(double seconds) {
   }
   flush();
   flushed_at_ = seconds;
-  if (avio_tell(io_.get()) > 0) file_.mark_playable();
+  if (avio_tell(io_.get()) > 0) file_->mark_playable();
 }
 
 /// The header says where each track begins, which is worth a short wait. And it learns of some sound, such as
@@ -191,6 +197,7 @@ void Muxer::interleave(AVPacket* packet) {
 }
 
 void Muxer::finish() {
+  if (carrier_ != nullptr) return carrier_->finish();
   if (held_frame_) interleave(std::exchange(held_frame_, nullptr).get());
   interleave(nullptr);
   if (refused_packets_ > 0 && context_->streams[0]->nb_frames < video_packets_)
@@ -199,7 +206,7 @@ void Muxer::finish() {
   const int result = av_write_trailer(context_.get());
   avio_flush(io_.get());
   check(result, Fault::runtime);
-  file_.mark_playable();
+  file_->mark_playable();
 }
 
 void Muxer::check(int result, Fault fault) const {

@@ -6,12 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/media/mux/carrier.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
 #include "pipeline/media/mux/output_file.hpp"
 
 namespace reelay {
 
-/// Writes packets into a container in an `OutputFile`. For one thread at a time.
+/// Writes packets into a container in an `OutputFile`, or hands them to a `Carrier`. For one thread at a
+/// time.
 class Muxer {
  public:
   /// Of the packets that a stream has been given, in its own ticks.
@@ -22,6 +24,7 @@ class Muxer {
   };
 
   Muxer(const ContainerKind& kind, OutputFile& file);
+  Muxer(const ContainerKind& kind, Carrier& carrier);
   Muxer(const Muxer&) = delete;
   Muxer& operator=(const Muxer&) = delete;
 
@@ -34,7 +37,7 @@ class Muxer {
   void use_free_tags() { free_tags_ = true; }
   bool uses_free_tags() const { return free_tags_; }
   /// An MP4 or MOV that grows has an index in each fragment, and none for the whole.
-  bool is_fragmented_file() const { return kind_.is_quicktime() && file_.grows(); }
+  bool is_fragmented_file() const { return kind_.is_quicktime() && file_->grows(); }
   const Times& times(int stream) const { return times_[stream]; }
   /// Those of a fragmented file, in which FFmpeg does not keep their times.
   std::vector<AvPacket> take_subtitles() { return std::move(subtitles_); }
@@ -51,6 +54,8 @@ class Muxer {
  private:
   struct Callbacks;
 
+  explicit Muxer(const ContainerKind& kind);
+
   /// Null writes all that waits to be interleaved.
   void interleave(AVPacket* packet);
   /// Brings a file that grows up to this time.
@@ -62,7 +67,9 @@ class Muxer {
   void check(int result, Fault fault) const;
 
   const ContainerKind& kind_;
-  OutputFile& file_;
+  // One of the two is null.
+  OutputFile* file_ = nullptr;
+  Carrier* carrier_ = nullptr;
   std::exception_ptr failure_;
   std::int64_t read_position_ = 0;
   std::vector<Times> times_;
@@ -76,7 +83,7 @@ class Muxer {
   std::string refusal_;
   AvIo io_;
   AvIo read_back_;
-  std::unique_ptr<AVFormatContext, decltype(&avformat_free_context)> context_;
+  AvOutput context_;
 };
 
 }  // namespace reelay

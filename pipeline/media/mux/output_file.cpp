@@ -61,6 +61,8 @@ OutputFile::OutputFile(const OutputName& output, bool overwrite, bool is_recordi
     if (!in_place_) fail(errno);
     return;
   }
+  if (output.is(OutputName::Kind::url))
+    throw Error(Fault::usage, fmt::format("{} is a URL, and no file", name_));
   const std::string& name = output.text();
   struct stat existing{};
   const bool exists = ::stat(name.c_str(), &existing) == 0;
@@ -182,6 +184,12 @@ void OutputFile::fail(int error) const {
   const std::string cause = error == EPIPE ? "the pipe was closed" : std::generic_category().message(error);
   throw Error(Fault::runtime, fmt::format("cannot write {}: {}{}", name_, cause,
                                           playable_size_ ? "; what was recorded until then is kept" : ""));
+}
+
+void write_whole(const OutputName& output, bool overwrite, std::span<const std::byte> bytes) {
+  OutputFile file(output, overwrite);
+  file.write(bytes);
+  file.commit();
 }
 
 }  // namespace reelay

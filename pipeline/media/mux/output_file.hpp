@@ -65,4 +65,7 @@ class OutputFile {
   std::atomic<bool> interrupted_ = false;
 };
 
+/// Writes all of an `OutputFile` at once.
+void write_whole(const OutputName& output, bool overwrite, std::span<const std::byte> bytes);
+
 }  // namespace reelay

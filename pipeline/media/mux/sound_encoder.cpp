@@ -84,7 +84,8 @@ bool is_lossy(AVCodecID codec) {
 AvCodec open_sound_encoder(const SoundEncoding& encoding, const ContainerKind& container,
                            const std::string& name, const Notify& notify) {
   const AVCodec& encoder = encoding.encoder;
-  const int rate = nearest_rate(encoder, container.name() == "mxf" ? 48'000 : encoding.source.rate);
+  const int rate = nearest_rate(
+      encoder, container.name() == "mxf" || container.is_streamed() ? 48'000 : encoding.source.rate);
   std::string cause = fmt::format("it has no layout of {} channels", encoding.channels.value_or(0));
   for (const std::uint64_t speakers : layouts_to_try(encoding)) {
     std::vector<std::string> warnings;

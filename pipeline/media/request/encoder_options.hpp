@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "pipeline/media/request/network_options.hpp"
+
 namespace reelay {
 
 /// Which of the input's tags and attachments an output gets.
@@ -33,6 +35,7 @@ struct EncoderOptions {
   Metadata metadata = Metadata::automatic;
   /// The frames cannot be had again, so the file grows under its name and outlasts any failure.
   bool is_recording = false;
+  NetworkOptions network;
 };
 
 }  // namespace reelay

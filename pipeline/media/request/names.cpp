@@ -80,10 +80,14 @@ std::string InputName::label() const {
 OutputName::OutputName(std::string text) : text_(std::move(text)) {
   if (text_ == standard_stream_name || text_ == "/dev/stdout") {
     kind_ = Kind::standard_output;
+  } else if (begins_as_url(text_)) {
+    kind_ = Kind::url;
   } else if (is_video_device(text_)) {
     kind_ = Kind::virtual_camera;
   }
 }
+
+std::string OutputName::scheme() const { return is(Kind::url) ? scheme_of(text_) : ""; }
 
 std::string OutputName::label() const {
   return is(Kind::standard_output) ? "standard output" : printable(masked_url(text_));

@@ -62,7 +62,7 @@ class InputName {
 class OutputName {
  public:
   /// A `file` may also be a named pipe or a device, which shows only when it is opened.
-  enum class Kind : std::uint8_t { file, standard_output, virtual_camera };
+  enum class Kind : std::uint8_t { file, standard_output, virtual_camera, url };
 
   /// None yet.
   OutputName() = default;
@@ -72,6 +72,8 @@ class OutputName {
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }
   bool empty() const { return text_.empty(); }
+  /// "rtmp" for such a URL; empty for the other kinds.
+  std::string scheme() const;
   /// As it was typed, which is the path of a file or a virtual camera.
   const std::string& text() const { return text_; }
   /// For messages.

@@ -63,7 +63,10 @@ SideWriter::SideWriter(SideTracks& tracks, Muxer& muxer, AVStream& video, double
   TagSieve sieve(options.metadata);
   for (const SideTrack& track : content.tracks) {
     try {
-      if (!takers_.contains(track.index) && sieve.passes(track)) add_track(track, options, notify);
+      if (takers_.contains(track.index) || !sieve.passes(track)) continue;
+      if (track.is_sound() && muxer.kind().is_streamed() && !writers_.empty())
+        throw Error(Fault::input, "a stream has one sound track, which --audio-tracks chooses");
+      add_track(track, options, notify);
     } catch (const Error& error) {
       if (error.fault() != Fault::input) throw;
       notify(fmt::format("dropped {}: {}", track.name, error.what()));

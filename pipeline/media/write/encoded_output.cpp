@@ -7,6 +7,7 @@
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/mux/join_fragments.hpp"
 #include "pipeline/media/tracks/side_writer.hpp"
+#include "pipeline/media/tracks/silent_track.hpp"
 #include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/frame_output.hpp"
 #include "pipeline/media/write/video_encoder.hpp"
@@ -22,7 +23,7 @@ class EncodedOutput : public FrameOutput {
         encoder_(
             plan, job.container, job.options, job.frame_rate, first,
             [this](AvPacket packet) { write_video(std::move(packet)); }, job.notify),
-        muxer_(job.container, job.file),
+        muxer_(job.file != nullptr ? Muxer(job.container, *job.file) : Muxer(job.container, *job.carrier)),
         video_(muxer_.add_stream()),
         origin_(first.time.seconds()) {
     encoder_.describe(video_, first);
@@ -33,6 +34,8 @@ class EncodedOutput : public FrameOutput {
     }
     if (side_writer_ && notes_of(first).captions.log && !encoder_.carries_captions())
       captions_become_text_ = side_writer_->add_caption_track(job.notify);
+    if (job.container.is_sent() && muxer_.context().nb_streams == 1 && job.options.audio_codec != "none")
+      silence_.emplace(muxer_, job.notify);
     tell_if_profile_is_lost(first);
     muxer_.begin();
     if (side_tracks_ == nullptr) return;
@@ -65,7 +68,7 @@ class EncodedOutput : public FrameOutput {
     encoder_.finish();
     if (side_writer_) side_writer_->finish(end);
     muxer_.finish();
-    if (muxer_.is_fragmented_file()) join_fragments(muxer_, job_.file, job_.notify);
+    if (muxer_.is_fragmented_file()) join_fragments(muxer_, *job_.file, job_.notify);
     if (muxer_.refused_packets() == 0 || side_tracks_ == nullptr) return;
     side_tracks_->count_bad_packets(muxer_.refused_packets());
     job_.notify(fmt::format("left out sound that {} refused: {}", job_.container.name(), muxer_.refusal()));
@@ -139,7 +142,9 @@ class EncodedOutput : public FrameOutput {
   /// The reader is ahead by all the frames in flight, so the side tracks wait for the video's packets.
   void write_video(AvPacket packet) {
     const std::scoped_lock lock(muxer_mutex_);
-    if (side_writer_) side_writer_->write_until(to_seconds(packet->dts, encoder_.time_base()));
+    const double seconds = to_seconds(packet->dts, encoder_.time_base());
+    if (side_writer_) side_writer_->write_until(seconds);
+    if (silence_) silence_->write_until(seconds);
     muxer_.write(video_, std::move(packet), encoder_.time_base());
   }
 
@@ -150,6 +155,7 @@ class EncodedOutput : public FrameOutput {
   Muxer muxer_;
   AVStream& video_;
   std::optional<SideWriter> side_writer_;
+  std::optional<SilentTrack> silence_;
   double origin_;
 
   std::optional<Frame> latest_;  ///< Kept only where frames have slots instead of times.

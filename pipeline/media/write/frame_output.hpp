@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "pipeline/media/mux/carrier.hpp"
 #include "pipeline/media/mux/output_file.hpp"
 #include "pipeline/media/write/output_plan.hpp"
 
@@ -21,7 +22,8 @@ class FrameOutput {
 
 /// What an output is made from. All of it must outlive the output.
 struct OutputJob {
-  OutputFile& file;
+  OutputFile* file;  ///< Null if the container is streamed,
+  Carrier* carrier;  ///< and this otherwise.
   const ContainerKind& container;
   const EncoderOptions& options;
   Ratio frame_rate;

@@ -221,7 +221,10 @@ OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& opt
     plan.facts.format = offer.as(y4m_pixels(offer.format.pixels));
   } else {
     const AVCodec& encoder = choose_video_encoder(container, options, offer.format);
-    const PixelFormat wanted = wanted_pixels(encoder, options, offer);
+    PixelFormat wanted = wanted_pixels(encoder, options, offer);
+    // Neither services nor browsers take deeper H.264.
+    if (container.is_streamed() && encoder.id == AV_CODEC_ID_H264 && !offer.layout_requested)
+      wanted.depth = 8;
     plan.encoder = &encoder;
     plan.pixel_format = std::ranges::min(candidate_formats(encoder, container, options), {},
                                          [&](AVPixelFormat format) { return distance(wanted, format); });

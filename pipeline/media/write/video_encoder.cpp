@@ -8,9 +8,11 @@
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
+#include "pipeline/media/mux/carrier.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
 #include "pipeline/media/write/captions.hpp"
 #include "pipeline/media/write/encoder_settings.hpp"
+#include "pipeline/media/write/stream_settings.hpp"
 
 namespace reelay {
 namespace {
@@ -125,6 +127,7 @@ VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& containe
   codec_->time_base = encoder_tick(*plan.encoder, container, codec_->framerate, first.time.tick);
   set_color_tags(*codec_, format, container.is_still());
   set_interlacing(*codec_, format);
+  if (container.is_streamed()) places_key_frames_ = fit_to_stream(*codec_, options, container);
   if ((container.muxer().flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   for (const auto& [type, bytes] : notes_of(first).side_data) announce_side_data(*codec_, type, bytes);
   listen_to_libav();
@@ -163,7 +166,10 @@ void VideoEncoder::describe(AVStream& stream, const Frame& first) const {
 void VideoEncoder::encode(const Frame& frame, double seconds, std::span<const std::uint8_t> captions) {
   const bool is_first = last_time_ < 0;
   const AvFrame picture = wrap(frame);
+  const std::int64_t last_slot = key_frame_slot(to_seconds(last_time_, codec_->time_base));
   picture->pts = last_time_ = std::max(to_ticks(seconds, codec_->time_base), last_time_ + 1);
+  if (places_key_frames_ && key_frame_slot(to_seconds(last_time_, codec_->time_base)) > last_slot)
+    picture->pict_type = AV_PICTURE_TYPE_I;
   const double lasts = frame.time.duration > 0 ? to_seconds(frame.time.duration, to_av(frame.time.tick))
                                                : av_q2d(av_inv_q(codec_->framerate));
   durations_[last_time_] = std::max<std::int64_t>(to_ticks(lasts, codec_->time_base), 1);

@@ -43,6 +43,7 @@ class VideoEncoder {
   EncoderWarnings warnings_;
   AvCodec codec_;
   bool is_quicktime_;
+  bool places_key_frames_ = false;
   Consumer consumer_;
   Repacker repacker_;
   std::int64_t last_time_ = -1;

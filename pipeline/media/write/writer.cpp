@@ -6,10 +6,13 @@
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/mux/segmenter.hpp"
+#include "pipeline/media/mux/sender.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
 #include "pipeline/media/tracks/sound_writers.hpp"
 #include "pipeline/media/write/encoder_settings.hpp"
 #include "pipeline/media/write/frame_output.hpp"
+#include "pipeline/media/write/stream_settings.hpp"
 
 namespace reelay {
 namespace {
@@ -58,25 +61,39 @@ OutputFacts choose_output(const OutputName& output, const EncoderOptions& option
 class MediaWriter::State {
  public:
   State(const OutputName& output, EncoderOptions options, Ratio frame_rate,
-        std::shared_ptr<SideTracks> side_tracks, Notify notify)
-      : options_(std::move(options)),
-        container_(checked_container(output, options_)),
+        std::shared_ptr<SideTracks> side_tracks, Notify notify, std::shared_ptr<MasterPlaylist> master)
+      : container_(checked_container(output, options)),
+        options_(with_stream_defaults(std::move(options), container_)),
         side_tracks_(std::move(side_tracks)),
         notify_(or_silence(std::move(notify))),
-        file_(output, options_.overwrite, options_.is_recording && !container_.is_still()),
         input_rate_(frame_rate),
         frame_rate_(frame_rate) {
+    if (container_.is_sent()) {
+      carrier_ = &sender_.emplace(output, options_.network, notify_);
+    } else if (container_.is_hls()) {
+      carrier_ = &segmenter_.emplace(output, options_.overwrite, options_.is_recording, std::move(master));
+    } else {
+      file_.emplace(output, options_.overwrite, options_.is_recording && !is_still());
+    }
     if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();
   }
 
   bool is_still() const { return container_.is_still(); }
   std::int64_t frames_written() const { return frames_; }
   bool is_finished() const { return finished_; }
-  void interrupt() { file_.interrupt(); }
+
+  void interrupt() {
+    file_ ? file_->interrupt() : carrier_->interrupt();
+    // The job may go on with its other outputs.
+    if (side_tracks_ && sender_) side_tracks_->refuse_packets();
+  }
 
   std::optional<OutputFacts> facts() const {
     const std::scoped_lock lock(plan_mutex_);
-    return plan_ ? std::optional(plan_->facts) : std::nullopt;
+    if (!plan_) return std::nullopt;
+    OutputFacts facts = plan_->facts;
+    if (sender_) facts.losses = {sender_->dropped_frames(), sender_->interruptions()};
+    return facts;
   }
 
   /// The first offer decides.
@@ -110,24 +127,29 @@ class MediaWriter::State {
   void finish() {
     if (frames_ == 0) throw Error(Fault::input, "there was no frame to write");
     output_->finish(last_end_);
-    file_.commit();
+    if (file_) file_->commit();
     finished_ = true;
   }
 
  private:
   void open(const Frame& first) {
     const OutputPlan plan = plan_for({.format = first.format, .layout_requested = true});
-    const OutputJob job{file_, container_, options_, frame_rate_, side_tracks_.get(), notify_, input_rate_};
+    const OutputJob job{file_ ? &*file_ : nullptr, carrier_, container_, options_, frame_rate_,
+                        side_tracks_.get(),        notify_,  input_rate_};
     format_ = plan.facts.format;
     output_ = container_.is_y4m() ? open_y4m_output(job, first) : open_encoded_output(job, plan, first);
     shift_ = -output_->origin();
   }
 
-  const EncoderOptions options_;
   const ContainerKind container_;
+  const EncoderOptions options_;
   const std::shared_ptr<SideTracks> side_tracks_;
   const Notify notify_;
-  OutputFile file_;
+  // Where it goes: one of the three.
+  std::optional<OutputFile> file_;
+  std::optional<Sender> sender_;
+  std::optional<Segmenter> segmenter_;
+  Carrier* carrier_ = nullptr;  ///< Either of the last two.
   const Ratio input_rate_;
 
   mutable std::mutex plan_mutex_;
@@ -144,9 +166,10 @@ class MediaWriter::State {
 };
 
 MediaWriter::MediaWriter(const OutputName& output, EncoderOptions options, Ratio frame_rate,
-                         std::shared_ptr<SideTracks> side_tracks, Notify notify)
+                         std::shared_ptr<SideTracks> side_tracks, Notify notify,
+                         std::shared_ptr<MasterPlaylist> master)
     : state_(std::make_unique<State>(output, std::move(options), frame_rate, std::move(side_tracks),
-                                     std::move(notify))) {}
+                                     std::move(notify), std::move(master))) {}
 
 MediaWriter::~MediaWriter() = default;
 

@@ -12,13 +12,21 @@
 
 namespace reelay {
 
+class MasterPlaylist;
 class SideTracks;
+
+/// What a stream's server has missed.
+struct SendingLosses {
+  std::int64_t frames = 0;
+  std::int64_t interruptions = 0;
+};
 
 /// What an output is written as.
 struct OutputFacts {
   FrameFormat format;
   std::string container;
-  std::string codec;  ///< The encoder's name.
+  std::string codec;                    ///< The encoder's name.
+  std::optional<SendingLosses> losses;  ///< So far, and only of a URL.
 };
 
 /// A GPU takes no further encoder for now. The same job may work once another has ended.
@@ -44,7 +52,7 @@ class JobOutput : public Sink {
   virtual bool is_finished() const = 0;
 };
 
-/// Encodes frames into a file, a device, a named pipe or standard output.
+/// Encodes frames into a file, a device, a named pipe, standard output, HLS or a stream to a URL.
 ///
 /// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
 /// leaves nothing. A recording has its name from its first frame on, and stays whatever happens. The first
@@ -53,9 +61,11 @@ class JobOutput : public Sink {
 class MediaWriter : public JobOutput {
  public:
   /// Checks the options and creates the temporary file, so that mistakes show before any work.
-  /// `frame_rate` is the input's nominal one. `side_tracks` may be null.
+  /// `frame_rate` is the input's nominal one. `side_tracks` may be null. `master` is for a size of an HLS
+  /// ladder.
   MediaWriter(const OutputName& output, EncoderOptions options, Ratio frame_rate,
-              std::shared_ptr<SideTracks> side_tracks, Notify notify);
+              std::shared_ptr<SideTracks> side_tracks, Notify notify,
+              std::shared_ptr<MasterPlaylist> master = nullptr);
   ~MediaWriter() override;
   MediaWriter(const MediaWriter&) = delete;
   MediaWriter& operator=(const MediaWriter&) = delete;

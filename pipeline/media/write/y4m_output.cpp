@@ -39,7 +39,7 @@ class Y4mOutput : public FrameOutput {
     if (notes_of(first).side_data.contains(AV_FRAME_DATA_ICC_PROFILE))
       tell_dropped(job.notify, "the colour profile", job.container);
     const std::string header = y4m_header(first.format, job.frame_rate);
-    job.file.write(std::as_bytes(std::span(header)));
+    job.file->write(std::as_bytes(std::span(header)));
   }
 
   double origin() const override { return origin_; }
@@ -66,8 +66,8 @@ class Y4mOutput : public FrameOutput {
         pieces_.emplace_back(frame.view.data[plane] + row * pitch, extent.row_bytes * rows_at_once);
       }
     }
-    job_.file.write(pieces_);
-    job_.file.mark_playable();
+    job_.file->write(pieces_);
+    job_.file->mark_playable();
   }
 
   void finish(double /*end*/) override {}

@@ -34,7 +34,7 @@ TEST(JobOptions, EachPrintsWhatItReads) {
       "b=1=2 "
       "--encoder-option a= --audio-codec none --audio-channels 2 --audio-bitrate 96000 --metadata keep "
       "--container mkv "
-      "--ladder 360,720 --mode stream --fuse off "
+      "--ladder 360,720:3000000 --mode stream --fuse off "
       "--lanes 2");
   for (std::string word; line >> word;) arguments.push_back(word);
   for (const JobOption& row : job_options()) EXPECT_THAT(arguments, testing::Contains("--" + row.name));
