@@ -35,7 +35,7 @@ def missing_for(arguments):
     line = " ".join(arguments)
     needs = {"a camera": r"/dev/video", "a window": r"^(?!convert|explain|batch|bench|filters|devices|models|--)",
              "a cluster": "--slurm", "a network": "://|^models get", "a GPU": "cuda|nvdec|nvenc",
-             "minutes": "^bench"}
+             "minutes": "^bench", "a screen": " screen"}
     return next((need for need, pattern in needs.items() if re.search(pattern, line)), None)
 
 

@@ -224,7 +224,7 @@ def test_a_chain_may_ask_a_delivery_codec_for_more_chroma(reelay, make_clip):
 
 
 @pytest.mark.parametrize("arguments, words", [
-    (("out.mp5",), "'mp4'"), (("out",), "--container"), (("out.mp3",), "no video"), (("out.m3u8",), "not one file"),
+    (("out.mp5",), "'mp4'"), (("out",), "--container"), (("out.mp3",), "no video"), (("out.mpd",), "not one file"),
     (("out.mp4", "--codec", "libx246"), "'libx264'"), (("out.webm", "--codec", "h264"), "webm cannot hold h264"),
     (("out.mp4", "--speed", "veryfats"), "'veryfast'"), (("out.mp4", "--crf", "52"), "0 to 51"),
     (("out.mov", "--codec", "prores_ks", "--crf", "9"), "no --crf"), (("out.y4m", "--crf", "9"), "not compressed"),

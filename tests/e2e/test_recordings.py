@@ -91,7 +91,7 @@ def test_a_finished_recording_is_like_a_converted_file(reelay, live, ffmpeg, ffp
     ffmpeg(*lavfi("testsrc=s=64x48:d=3,select='mod(n,7)-3'"), "-itsoffset", 1.5, *lavfi("sine=d=1.5:r=48000"),
            "-i", "in.srt", "-i", "in.txt", "-map_metadata", 3, *H264, "-pix_fmt", "yuv420p", "-c:a", sound,
            "-metadata:s:a", "language=fra", "-metadata", "timecode=01:00:00:00", "in.mkv")
-    options = "--encoder-option", "bf=2"
+    options = "--encoder-option", "bf=2", "--reconnect", 0
     notices = reelay("convert", live("in.mkv", ends=True), "-o", name, *options).stderr
     assert "fragments" not in notices and "warns" not in notices
     reelay("convert", "in.mkv", "-o", "file-" + name, *options)

@@ -84,16 +84,19 @@ void Connection::begin_operation() {
 }
 
 void Connection::check(int result) const {
-  if (result >= 0) return;
-  const std::string cause =
-      Clock::now() > deadline_
-          ? fmt::format("the server has not answered for {:g} s", to_seconds(longest_stall))
-      : result == AVERROR_HTTP_UNAUTHORIZED ? "the user or password is refused (401 Unauthorized)"
-      : result == AVERROR(ECONNREFUSED)     ? error_text(result)
-      : result == AVERROR(EPIPE) || result == AVERROR(ECONNRESET) || result == AVERROR_EOF
-          ? "the server has hung up"
-          : cause_of(result);
-  throw Error(Fault::runtime, without_secrets_of(url_.text(), cause));
+  if (result < 0) throw Error(Fault::runtime, without_secrets_of(url_.text(), cause_of_failure(result)));
+}
+
+std::string Connection::cause_of_failure(int result) const {
+  if (Clock::now() > deadline_)
+    return fmt::format("the server has not answered for {:g} s", to_seconds(longest_stall));
+  if (result == AVERROR_HTTP_UNAUTHORIZED) return "the user or password is refused (401 Unauthorized)";
+  if (result == AVERROR(ECONNREFUSED)) return error_text(result);
+  const std::string logged = cause_of(result);
+  const bool has_hung_up = result == AVERROR(EPIPE) || result == AVERROR(ECONNRESET) ||
+                           result == AVERROR_EOF ||
+                           (logged == error_text(AVERROR(EIO)) && url_.scheme().starts_with("rtmp"));
+  return has_hung_up ? "the server has hung up" : logged;
 }
 
 }  // namespace reelay

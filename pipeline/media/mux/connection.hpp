@@ -28,6 +28,7 @@ class Connection {
   Tags options(RtspTransport rtsp) const;
   void begin_operation();
   void check(int result) const;
+  std::string cause_of_failure(int result) const;
 
   const OutputName url_;
   const AVFormatContext& model_;

@@ -86,14 +86,17 @@ void Sender::send_all(Connection& connection) {
     const std::scoped_lock lock(mutex_);
     drop_to_newest_key_frame(began - from_seconds(longest_wait.count()));
   }
-  has_connected_ = true;
   while (AvPacket packet = next_packet()) {
     connection.send(std::move(packet));
     // A server that refuses a stream's key may take its first packets, and then hang up.
-    if (!lost_at_ || Clock::now() - began < std::chrono::seconds(1)) continue;
+    if (Clock::now() - began < std::chrono::seconds(1)) continue;
+    was_accepted_ = true;
+    if (!lost_at_) continue;
     notify_(fmt::format("sending to {} again after {:.1f} s", url_.label(), to_seconds(began - *lost_at_)));
     lost_at_.reset();
     attempts_ = 0;
+    const std::scoped_lock lock(mutex_);
+    ++interruptions_;
   }
 }
 
@@ -111,12 +114,11 @@ void Sender::await_next_attempt(const std::string& cause) {
   const std::string failure = fmt::format("cannot send to {}: {}", url_.label(), cause);
   const bool is_news = !lost_at_;
   if (is_news) lost_at_ = Clock::now();
-  const double patience = has_connected_ ? options_.reconnect_seconds() : options_.reconnect.value_or(0);
+  const double patience = was_accepted_ ? options_.reconnect_seconds() : options_.reconnect.value_or(0);
   if (stop_.stop_requested() || to_seconds(Clock::now() - *lost_at_) >= patience)
     throw Error(Fault::runtime, failure);
   if (is_news) notify_(failure + "; trying to connect again");
   std::unique_lock lock(mutex_);
-  if (is_news && has_connected_) ++interruptions_;
   if (changed_.wait_for(lock, stop_.get_token(), pause_before_attempt(attempts_++),
                         [&] { return is_closing_; }))
     throw Error(Fault::runtime, failure);

@@ -12,7 +12,7 @@ namespace reelay {
 
 /// Sends packets to a server on a thread of its own, so that `write` never waits. What a slow or lost server
 /// does not take in time is dropped, up to a key frame. A lost one is retried for as long as the options say,
-/// and one that has never answered only if they say so.
+/// and one that has never taken the stream only if they say so.
 class Sender final : public Carrier {
  public:
   Sender(OutputName url, NetworkOptions options, Notify notify);
@@ -51,7 +51,7 @@ class Sender final : public Carrier {
   std::stop_source stop_;
 
   // The thread's own.
-  bool has_connected_ = false;
+  bool was_accepted_ = false;
   std::optional<Clock::time_point> lost_at_;
   int attempts_ = 0;
 

@@ -129,8 +129,9 @@ void ContainerInput::open_url(const InputName& input, RtspTransport rtsp, LogTap
   is_pushed_ = is_rtsp || scheme.starts_with("rtmp") || is_bare_socket(input);
   Tags options = is_rtsp ? rtsp_options(rtsp) : Tags();
   options["protocol_whitelist"] = network_protocols;
-  // FFmpeg would study some streams for 5 s and more, before the first picture.
-  if (is_pushed_) options["analyzeduration"] = "500000";
+  // FFmpeg would study some streams for 5 s and more, before the first picture. A broadcast's sound may
+  // come a second after its picture, and nothing else describes it.
+  if (is_pushed_) options["analyzeduration"] = is_bare_socket(input) ? "2000000" : "500000";
   if (scheme == "udp") options["overrun_nonfatal"] = "1";
   const int result = open(input.text(), nullptr, options, tap);
   if (result >= 0) return;

@@ -113,7 +113,7 @@ void Demuxer::hear(const LogLine& line) {
              pattern.starts_with("Failed to reload playlist")) {
     logged_early_end_ = true;
   } else if ((line.level <= AV_LOG_ERROR && pattern.find("partial file") == std::string_view::npos) ||
-             pattern.starts_with("Failed to open segment")) {
+             pattern.starts_with("Failed to open segment") || pattern.starts_with("RTP: missed")) {
     ++logged_errors_;
   }
 }

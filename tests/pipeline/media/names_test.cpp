@@ -19,6 +19,8 @@ TEST_F(Names, AnInputHasOneKind) {
   EXPECT_EQ(InputName("/dev/video63").kind(), camera);
   EXPECT_EQ(InputName("/dev/video.mp4").kind(), file);
   EXPECT_EQ(InputName("rtsp://localhost/a").kind(), url);
+  EXPECT_EQ(InputName("screen:64x48+0+0").kind(), screen);
+  EXPECT_EQ(InputName("screen.mp4").kind(), file);
   EXPECT_EQ(InputName("concat:a|b").kind(), file);
   EXPECT_EQ(InputName("file:///a%20b.mp4").kind(), file);
   EXPECT_EQ(InputName("file:///a%20b.mp4").path(), "/a b.mp4");
@@ -29,6 +31,7 @@ TEST_F(Names, AnOutputHasOneKind) {
   EXPECT_EQ(OutputName("-").kind(), standard_output);
   EXPECT_EQ(OutputName("/dev/stdout").kind(), standard_output);
   EXPECT_EQ(OutputName("/dev/video63").kind(), virtual_camera);
+  EXPECT_EQ(OutputName("rtmp://localhost/live/a").kind(), url);
   EXPECT_EQ(OutputName("demo").kind(), file);
 }
 
