@@ -65,6 +65,9 @@ class PlayCommand final : public Command {
     desktop_.job = options_.job(input_, output_);
     keep_results_out_of(desktop_.job.output);
     if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
+    // The window would wait for ever for a stream that has ended.
+    NetworkOptions& network = desktop_.job.reader.network;
+    if (desktop_.exit_at_end) network.reconnect = network.reconnect_seconds();
     desktop_.backend = options_.backend;
     desktop_.notify = print_message;
     desktop_.stop = stop_on_signal();

@@ -65,9 +65,9 @@ void draw_node(const GraphNode& node, const Box& box) {
 
 void draw_graph_card(const Box& box, const GraphOutline& graph) {
   const int kernels = count_kernels(graph);
-  const Box area = draw_ab_card(
-      box, "The graph",
-      fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels, std::ranges::count(graph, 0, &GraphNode::kernels)));
+  const Box area = draw_ab_card(box, "The graph",
+                                fmt::format("{} kernel and {} memcpy nodes, in one launch", kernels,
+                                            std::ranges::count(graph, 0, &GraphNode::kernels)));
   if (graph.empty()) return;
   const std::vector<Box> boxes = lay_out_nodes(graph, area);
   for (std::size_t i = 0; i < graph.size(); ++i) {

@@ -55,6 +55,13 @@ OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
   return input;
 }
 
+/// One of several outputs may have ended early.
+std::int64_t most_frames(const JobOutputs& outputs) {
+  std::int64_t frames = 0;
+  for (const auto& output : outputs) frames = std::max(frames, output->frames_written());
+  return frames;
+}
+
 std::optional<double> fraction_done(const ReaderOptions& options, const InputFacts& input,
                                     const PipelineStats& stats) {
   const double length =
@@ -132,15 +139,15 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
                       settings, hooks.notify);
     report.is_live = input.facts.is_live || has_live_output;
     run_to_end(pipeline, writers, hooks, report.is_live, [&] {
-      return ConvertProgress{writers[0]->frames_written(),
-                             fraction_done(job.reader, input.facts, pipeline.stats()), Clock::now() - began};
+      return ConvertProgress{most_frames(writers), fraction_done(job.reader, input.facts, pipeline.stats()),
+                             Clock::now() - began};
     });
     report.stats = pipeline.stats();
   } catch (const Error&) {
     const bool interrupted = hooks.interrupt.stop_requested();
     const bool cancelled = hooks.cancel.stop_requested() || (interrupted && !report.is_live);
-    const bool stopped_before_any_frame = (interrupted || hooks.stop_reading.stop_requested()) &&
-                                          (writers.empty() || writers[0]->frames_written() == 0);
+    const bool stopped_before_any_frame =
+        (interrupted || hooks.stop_reading.stop_requested()) && most_frames(writers) == 0;
     if (!cancelled && !stopped_before_any_frame) throw;
   }
   // A cancel that comes after the file has its name changes nothing.
@@ -154,7 +161,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
                      ? fmt::format("faces hides nothing: it found no face in {} frames", faces.frames)
                      : fmt::format("faces were found in {} of {} frames", faces.with_faces, faces.frames));
   }
-  report.frames = writers[0]->frames_written();
+  report.frames = most_frames(writers);
   report.dropped = report.stats.dropped + input.dropped();
   report.input = input.facts;
   for (const auto& writer : writers) report.outputs.push_back(*writer->facts());

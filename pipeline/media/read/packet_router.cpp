@@ -235,6 +235,12 @@ void PacketRouter::put_on_clock(AVPacket& packet, const AVStream& stream) {
     if (*time < -limit || *time > limit) *time = AV_NOPTS_VALUE;
   }
   if (packet.duration < 0 || packet.duration > limit) packet.duration = 0;
+  // After a short study, FFmpeg leaves a stream's first sound without lengths.
+  if (packet.duration == 0 && demuxer_->delivery() == Delivery::pushed && is_sound(&stream) &&
+      stream.codecpar->sample_rate > 0) {
+    packet.duration = av_rescale_q(av_get_audio_frame_duration2(stream.codecpar, packet.size),
+                                   {1, stream.codecpar->sample_rate}, tick);
+  }
 
   const bool steady = &stream == &demuxer_->video() || is_sound(&stream);
   const auto decoded_at =

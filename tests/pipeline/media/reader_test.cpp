@@ -167,12 +167,10 @@ TEST_F(Reader, TimesOutOnAStalledNetwork) {
 TEST_F(Reader, KeepsWhatCameBeforeTheNetworkSlowedToADrip) {
   std::ifstream file(clip("in.ts", 25));
   const StallingServer stalls({std::istreambuf_iterator<char>(file), {}}, /*drips=*/true);
-  std::string told;
-  MediaReader reader(InputName(stalls.url()), {.network_timeout = std::chrono::seconds(2)}, nullptr,
-                     [&](const std::string& line) { told += line; });
+  MediaReader reader(InputName(stalls.url()), {.network_timeout = std::chrono::seconds(2)}, nullptr, {});
   EXPECT_GE(read_all(reader).size(), 23);
   EXPECT_TRUE(reader.damage().ended_early);
-  EXPECT_THAT(told, HasSubstr("timed out"));
+  EXPECT_THAT(reader.network_failure(), HasSubstr("timed out"));
 }
 
 }  // namespace
