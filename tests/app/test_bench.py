@@ -23,10 +23,10 @@ def test_an_input_gives_the_frames(reelay, ffmpeg):
 
 
 def test_the_report_stands_alone_and_replaces_nothing(reelay):
-    arguments = ("bench", "--size", "32x18", "--fuse", "on", "--report", "page.html", *QUICK)
+    arguments = ("bench", "--size", "32x18", "--fuse", "on", "-f", "blur=1", "--report", "page.html", *QUICK)
     assert "graphs cannot be measured" in reelay(*arguments).stdout
     page = Path("page.html").read_text()
-    assert page.count("<svg") == 2
+    assert page.count("<svg") == 1
     assert "src=" not in page and "href=" not in page
     assert "--overwrite" in reelay.refusal(*arguments)
 
