@@ -114,6 +114,9 @@ PlaneRef person_mask(PassList& passes, const Thumbnail& thumbnail) {
 PlaneRef find_faces(PassList& passes, const Picture& picture, int detail, float threshold) {
   routines::FindFaces decoder{.threshold = threshold};
   const double aspect = picture.format.display_aspect();
+  // In a picture that is enlarged much, the detector takes the smears for faces.
+  const Size size = picture.format.size;
+  detail = std::min(detail, std::max(usual_detail, 2 * std::max(size.width, size.height)));
   std::vector<PlaneRef> results{add_detector(passes, picture, with_long_side(detail, aspect), 0, decoder)};
   // A face that fills the frame is then too large for the detector, so it also gets a small picture.
   if (detail > usual_detail)
