@@ -139,7 +139,7 @@ class BatchCommand final : public Command {
       throw Error(Fault::usage, "give either --slurm or --shard, not both");
     }
     ConvertJob job =
-        job_options_.job("", "NAME" + extension_for_container(job_options_.given.encoder.container));
+        job_options_.job({}, "NAME" + extension_for_container(job_options_.given.encoder.container));
     check_output(job);
     return job;
   }

@@ -10,7 +10,7 @@ class BatchWorkerCommand final : public Command {
   void declare(OptionList& options) override { job_options_.declare(options); }
   std::string_view examples() const override { return "  None: 'reelay batch' starts its workers itself."; }
   int run() override {
-    serve_batch(job_options_.job("", ""), job_options_.backend);
+    serve_batch(job_options_.job({}, ""), job_options_.backend);
     return 0;
   }
 

@@ -4,6 +4,7 @@
 
 #include "app/command.hpp"
 #include "app/common_options.hpp"
+#include "app/job_arguments.hpp"
 #include "app/json.hpp"
 #include "app/signals.hpp"
 #include "filters/people/models.hpp"
@@ -18,10 +19,9 @@ namespace reelay {
 namespace {
 
 /// The first frames of a video, as far as they keep one format.
-std::vector<Frame> read_footage(const InputName& input, const std::stop_token& stop) {
-  constexpr std::size_t enough_frames = 32;
-  const OpenedSource opened =
-      open_source(input, {.decoder = DecoderChoice::software}, nullptr, print_message, stop);
+std::vector<Frame> read_footage(const ConvertJob& job, const std::stop_token& stop) {
+  const std::size_t enough_frames = std::max<std::size_t>(32 / input_names(job).size(), 2);
+  const OpenedSource opened = open_inputs(job, nullptr, print_message, stop);
   FramePool pool;
   std::vector<Frame> frames;
   while (frames.size() < enough_frames && pool.allocated_bytes() < sweep_working_set_bytes) {
@@ -29,7 +29,7 @@ std::vector<Frame> read_footage(const InputName& input, const std::stop_token& s
     if (!frame || frame->format != opened.facts.format) break;
     frames.push_back(pool.take_copy(*frame));
   }
-  if (frames.empty()) throw Error(Fault::input, "no frame could be read from " + input.label());
+  if (frames.empty()) throw Error(Fault::input, "no frame could be read from " + job.input.label());
   return frames;
 }
 
@@ -82,7 +82,7 @@ Json bench_json(const BenchResults& results) {
 class BenchCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A video whose first frames are used (default: the demo picture)", input_);
+    declare_inputs(options, "A video whose first frames are used (default: demo)", inputs_);
     declare_chain(options, chain_);
     options.value("--size", "WxH", "Only frames of this size", [this](const std::string& text) {
       size_ = parse_size(text);
@@ -109,13 +109,17 @@ class BenchCommand final : public Command {
 
   int run() override {
     const std::stop_token stop = stop_on_signal();
-    const InputName input(input_);
+    const ConvertJob job =
+        JobArguments{{.settings = {chain_}, .reader = {.decoder = DecoderChoice::software}}}.job(inputs_, "");
+    check_job(job);
     const OutputName report(report_);
-    if (is_same_file(input, report)) throw Error(Fault::usage, "the report would replace the input");
+    if (std::ranges::any_of(input_names(job),
+                            [&](const InputName& input) { return is_same_file(input, report); }))
+      throw Error(Fault::usage, "the report would replace the input");
     std::optional<OutputFile> page;
     if (!report.empty()) page.emplace(report, overwrite_);
     keep_results_out_of(report);
-    narrow_sweep(input, stop);
+    narrow_sweep(job, stop);
 
     const std::shared_ptr<Backend> chosen = open_backend(backend_, print_message);
     const bool on_gpu = chosen->cuda_device().has_value();
@@ -139,7 +143,7 @@ class BenchCommand final : public Command {
   }
 
  private:
-  void narrow_sweep(const InputName& input, const std::stop_token& stop) {
+  void narrow_sweep(const ConvertJob& job, const std::stop_token& stop) {
     if (!chain_.empty()) sweep_.chain = chain_;
     sweep_.with_networks = std::ranges::all_of(model_files(), is_present);
     if (!sweep_.chain && !sweep_.with_networks)
@@ -147,8 +151,10 @@ class BenchCommand final : public Command {
           "background and faces are skipped, since their models are missing; `reelay models get` downloads "
           "them");
     sweep_.pictures = open_pictures(chain_, nullptr, {print_message, stop});
-    if (!input.empty() && !input.is(InputName::Kind::demo)) {
-      sweep_.footage = read_footage(input, stop);
+    if (size_ && !job.input.empty() && joins_inputs(chain_))
+      throw Error(Fault::usage, "--size: the inputs of a grid keep their own sizes");
+    if (!job.input.empty() && (!job.input.is(InputName::Kind::demo) || joins_inputs(chain_))) {
+      sweep_.footage = read_footage(job, stop);
       sweep_.sizes = {sweep_.footage[0].format.size};
     }
     if (size_) sweep_.sizes = {*size_};
@@ -158,7 +164,7 @@ class BenchCommand final : public Command {
     };
   }
 
-  std::string input_;
+  std::vector<std::string> inputs_;
   Chain chain_;
   std::optional<Size> size_;
   std::string report_;

@@ -13,7 +13,8 @@ namespace {
 /// Makes the filters read their files, so that a bad one shows before any work.
 void check_filter_files(const Chain& chain) {
   for (const Step& step : chain) {
-    if (!files_of(step).empty() || !step.filter->models.empty())
+    if (!files_of(step).empty() || !step.filter->models.empty() ||
+        std::holds_alternative<TextKind>(step.filter->parameters[0].kind))
       output_of({step}, FrameFormat{.size = {2, 2}});
   }
 }

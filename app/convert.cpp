@@ -41,8 +41,7 @@ void print_summary(const ConvertJob& job, const ConvertReport& report) {
 class ConvertCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A file, /dev/videoN, screen, a URL, demo, or - for a pipe", input_)
-        .required = true;
+    declare_inputs(options, "A file, /dev/videoN, screen, a URL, demo or -", inputs_).required = true;
     options
         .value("-o,--output", "OUTPUT",
                "A file, URL, virtual camera, or - for y4m; may be repeated (required)",
@@ -63,7 +62,7 @@ class ConvertCommand final : public Command {
 
   int run() override {
     if (outputs_.empty()) throw Error(Fault::usage, "--output: it is required");
-    ConvertJob job = options_.job(input_, outputs_.front());
+    ConvertJob job = options_.job(inputs_, outputs_.front());
     job.further_outputs = std::vector<OutputName>(outputs_.begin() + 1, outputs_.end());
     for (const OutputName& output : output_names(job)) keep_results_out_of(output);
     check_output(job);
@@ -95,7 +94,7 @@ class ConvertCommand final : public Command {
     show_progress(frames_and_rate(progress.frames, progress.elapsed), progress.fraction, progress.elapsed);
   }
 
-  std::string input_;
+  std::vector<std::string> inputs_;
   std::vector<std::string> outputs_;
   bool json_ = false;
   JobArguments options_;

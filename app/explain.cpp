@@ -33,12 +33,15 @@ Explanation explain_job(ConvertJob job) {
   const Notify note = [heard](const std::string& line) { heard->add(line); };
   check_job(job);
   job.reader.keep_side_tracks = !job.output.empty() && !job.output.is(OutputName::Kind::virtual_camera);
-  const OpenedSource opened = inspect_input(job.input, job.reader, note);
+  job.reader.decoder = DecoderChoice::software;
+  job.reader.threads = 1;
+  const OpenedSource opened = open_inputs(job, nullptr, note);
   told.input = opened.facts;
   told.pictures = open_pictures(job.settings.chain, nullptr, {note});
   ChainInput input(told.input.format);
   input.span = opened.source->span();
   input.may_look_ahead = opened.source->overflow() == Overflow::block;
+  input.slates = told.input.slates;
   input.pictures = facts_of(told.pictures);
   std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
   for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -84,10 +87,20 @@ Json explanation_json(const ConvertJob& job, const Explanation& told) {
           {"plan", describe(*told.plan)}};
 }
 
+Frame blank_frame(FramePool& pool, const FrameFormat& format) {
+  Frame blank = pool.take_frame(format);
+  std::ranges::fill(blank.block, std::byte{0});
+  if (!format.joined) return blank;
+  auto joined = std::make_shared<JoinedFrames>();
+  for (const auto& input : format.joined->inputs)
+    joined->inputs.push_back(input ? blank_frame(pool, input->format) : Frame{});
+  blank.joined = joined;
+  return blank;
+}
+
 /// Runs the plan on one blank frame, and draws the graph that the driver captured as a Graphviz cluster.
 std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Explanation& told) {
-  const Frame blank = gpu->host_pool().take_frame(told.input.format);
-  std::ranges::fill(blank.block, std::byte{0});
+  const Frame blank = blank_frame(gpu->host_pool(), told.input.format);
   BenchRunner runner(gpu, told.plan, {&blank, 1}, {.lanes = 1, .pictures = told.pictures});
   runner.run(Mode::graph, 1);
   const GraphOutline nodes = runner.graph();
@@ -105,7 +118,7 @@ std::string captured_graph_cluster(const std::shared_ptr<Backend>& gpu, const Ex
 class ExplainCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A file, - for a pipe, a URL, or demo", input_).required = true;
+    declare_inputs(options, "A file, - for a pipe, a URL, or demo", inputs_).required = true;
     options.text("-o,--output", "OUTPUT", "Also plan for this output, which is not written", output_);
     options.flag("--dot", "Draw the plan for Graphviz; on a GPU, its graph too", dot_);
     declare_json(options, json_);
@@ -120,7 +133,7 @@ class ExplainCommand final : public Command {
 
   int run() override {
     if (dot_ && json_) throw Error(Fault::usage, "give either --dot or --json, not both");
-    const ConvertJob job = options_.job(input_, output_);
+    const ConvertJob job = options_.job(inputs_, output_);
     if (options_.backend.choice == BackendChoice::cuda)
       open_backend(options_.backend, [](const std::string&) {});
     const Explanation told = explain_job(job);
@@ -142,7 +155,7 @@ class ExplainCommand final : public Command {
     return dot;
   }
 
-  std::string input_;
+  std::vector<std::string> inputs_;
   std::string output_;
   bool dot_ = false;
   bool json_ = false;

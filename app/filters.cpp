@@ -33,6 +33,7 @@ Json parameter_json(const Parameter& parameter) {
     json["kind"] = std::holds_alternative<SizeKind>(parameter.kind)    ? "size"
                    : std::holds_alternative<ColorKind>(parameter.kind) ? "color"
                    : std::holds_alternative<RateKind>(parameter.kind)  ? "rate"
+                   : std::holds_alternative<TextKind>(parameter.kind)  ? "text"
                                                                        : "file";
   }
   return json;

@@ -30,15 +30,25 @@ void JobArguments::declare_all_but_chain(OptionList& options) {
   declare_group(options, JobOption::Group::processing, given);
 }
 
-ConvertJob JobArguments::job(std::string input, std::string output) const {
+ConvertJob JobArguments::job(std::span<const std::string> inputs, std::string output) const {
   ConvertJob made = given;
-  made.input = InputName(std::move(input));
+  if (!inputs.empty()) {
+    made.input = InputName(inputs[0]);
+    made.further_inputs = std::vector<InputName>(inputs.begin() + 1, inputs.end());
+  }
   made.output = OutputName(std::move(output));
   made.encoder.network = made.reader.network;
   made.reader.threads = backend.threads;
   made.encoder.threads = backend.threads;
   if (backend.device > 0) made.encoder.device = backend.device;
   return made;
+}
+
+Option& declare_inputs(OptionList& options, std::string help, std::vector<std::string>& inputs) {
+  Option& option = options.value("INPUT", "INPUT", std::move(help) + "; several for grid",
+                                 [&inputs](const std::string& text) { inputs.push_back(parse_text(text)); });
+  option.repeatable = true;
+  return option;
 }
 
 }  // namespace reelay

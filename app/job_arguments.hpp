@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <span>
 #include "app/options.hpp"
 #include "pipeline/media/job/convert_job.hpp"
 
@@ -11,10 +12,13 @@ namespace reelay {
 struct JobArguments {
   void declare(OptionList& options);
   void declare_all_but_chain(OptionList& options);
-  ConvertJob job(std::string input, std::string output) const;
+  ConvertJob job(std::span<const std::string> inputs, std::string output) const;
 
   ConvertJob given;  ///< Without its names and threads.
   BackendOptions backend;
 };
+
+/// The positional argument INPUT, which may be repeated.
+Option& declare_inputs(OptionList& options, std::string help, std::vector<std::string>& inputs);
 
 }  // namespace reelay

@@ -43,7 +43,7 @@ Json play_json(const ui::DesktopReport& report) {
 class PlayCommand final : public Command {
  public:
   void declare(OptionList& options) override {
-    options.text("INPUT", "INPUT", "A file, /dev/videoN, screen, a URL, demo, or - for a pipe", input_);
+    declare_inputs(options, "A file, /dev/videoN, screen, a URL, demo or -", inputs_);
     options.text("-o,--output", "OUTPUT", "A virtual camera, a file to record to, or a URL to send to",
                  output_);
     options.flag("--ab", "Begin in the view of graph against stream mode", desktop_.ab_view);
@@ -62,7 +62,8 @@ class PlayCommand final : public Command {
   }
 
   int run() override {
-    desktop_.job = options_.job(input_, output_);
+    desktop_.job = options_.job(inputs_, output_);
+    if (!desktop_.job.further_inputs.empty()) check_job(desktop_.job);
     keep_results_out_of(desktop_.job.output);
     if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
     // The window would wait for ever for a stream that has ended.
@@ -78,7 +79,7 @@ class PlayCommand final : public Command {
   }
 
  private:
-  std::string input_;
+  std::vector<std::string> inputs_;
   std::string output_;
   bool json_ = false;
   JobArguments options_;

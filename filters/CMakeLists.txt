@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(reelay_filters STATIC ${sources})
-target_link_libraries(reelay_filters PUBLIC reelay_base PRIVATE fmt::fmt reelay_onnx_messages flatbuffers::headers)
+target_link_libraries(reelay_filters PUBLIC reelay_base PRIVATE fmt::fmt reelay_onnx_messages flatbuffers::headers PkgConfig::text)
 
 include(bodies.cmake)
 

@@ -11,6 +11,7 @@
 #include "filters/flip/flip.hpp"
 #include "filters/follow/follow.hpp"
 #include "filters/fps/fps.hpp"
+#include "filters/grid/grid.hpp"
 #include "filters/lut/lut.hpp"
 #include "filters/overlay/overlay.hpp"
 #include "filters/pad/pad.hpp"
@@ -18,6 +19,7 @@
 #include "filters/resize/resize.hpp"
 #include "filters/rotate/rotate.hpp"
 #include "filters/sharpen/sharpen.hpp"
+#include "filters/text/text.hpp"
 #include "filters/tonemap/tonemap.hpp"
 
 namespace reelay {
@@ -28,6 +30,7 @@ std::span<const FilterDescriptor> catalog() {
       color_filter(),   adjust_filter(),  lut_filter(),         tonemap_filter(), blur_filter(),
       sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),  overlay_filter(),
       fade_filter(),    fps_filter(),     background_filter(),  faces_filter(),   follow_filter(),
+      text_filter(),    grid_filter(),
   };
   return filters;
 }

@@ -16,14 +16,18 @@ void add_placement_parameters(std::vector<Parameter>& parameters, std::string_vi
   parameters.push_back({"y", "Likewise; from the middle, downward", pixels(1080), 0.0});
 }
 
-Box placement_of(const Step& step, Size size, Size picture) {
-  const auto start = [](std::size_t side, int room, int inward) {
-    return side == 0 ? inward : side == 1 ? (room >> 1) + inward : room - inward;
+Box Anchor::place(Size size, Size picture) const {
+  const auto start = [](int from, int room, int offset) {
+    return from == 0 ? offset : from == 1 ? (room >> 1) + offset : room - offset;
   };
-  const std::size_t anchor = step.choice_index("at");
-  const int left = start(anchor % 3, picture.width - size.width, step.integer("x"));
-  const int top = start(anchor / 3, picture.height - size.height, step.integer("y"));
+  const int left = start(side.x, picture.width - size.width, inward.x);
+  const int top = start(side.y, picture.height - size.height, inward.y);
   return {left, top, left + size.width, top + size.height};
+}
+
+Anchor anchor_of(const Step& step) {
+  const auto at = static_cast<int>(step.choice_index("at"));
+  return {{at % 3, at / 3}, {step.integer("x"), step.integer("y")}};
 }
 
 }  // namespace reelay

@@ -34,7 +34,8 @@ void bind_routine(const Work& work, const Routine& routine, BoundJob& bound) {
   const Plan& plan = *work.plan;
   if (routine.reports) {
     const int segment = plan.segment_of(*bound.job);
-    const auto port = std::ranges::find(plan.ports, Port{segment, segment, Port::Kind::sighting});
+    const auto port =
+        std::ranges::find(plan.ports, Port{segment, segment, Port::Kind::sighting, 0, bound.job->output});
     bound.sighted = reinterpret_cast<int*>(work.ports[port - plan.ports.begin()].view.data[0]);
   }
   if (!routine.remembers) return;

@@ -20,7 +20,7 @@ Engine::Engine(Backend& backend, const Source& source, Settings settings, Notify
                   .fits_to_first = true,
                   .may_look_ahead = source.overflow() == Overflow::block}),
       scheduler_(backend, settings_.lanes) {
-  sequencer_.replan(settings_.pictures);
+  sequencer_.replan(settings_.pictures, settings_.slates);
 }
 
 void Engine::set_settings(const Settings& settings) {
@@ -29,8 +29,8 @@ void Engine::set_settings(const Settings& settings) {
     scheduler_.set_lanes(settings.lanes);
   }
   if (settings.chain != settings_.chain || settings.fuse != settings_.fuse ||
-      settings.pictures != settings_.pictures)
-    sequencer_.replan(settings.pictures);
+      settings.pictures != settings_.pictures || settings.slates != settings_.slates)
+    sequencer_.replan(settings.pictures, settings.slates);
   settings_ = settings;
 }
 
@@ -41,7 +41,7 @@ void Engine::set_outlets(Outlets outlets) {
     if (std::ranges::find(outlets, outlet) == outlets.end()) outlet->close();
   }
   outlets_ = std::move(outlets);
-  sequencer_.replan(settings_.pictures);
+  sequencer_.replan(settings_.pictures, settings_.slates);
 }
 
 std::shared_ptr<const Plan> Engine::plan_for(const ChainInput& input) {

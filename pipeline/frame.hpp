@@ -4,12 +4,14 @@
 #include <memory>
 #include <span>
 
+#include <vector>
 #include "base/clock.hpp"
 #include "filters/core/picture/frame_view.hpp"
 #include "filters/core/picture/time_span.hpp"
 
 namespace reelay {
 
+/// From the farthest from a GPU to the nearest.
 enum class Memory : std::uint8_t { pageable, pinned, device };
 
 /// How work reaches the GPU: as one replayed graph, or call by call.
@@ -43,6 +45,13 @@ struct FrameTrace {
   Clock::time_point read;         ///< Of a source's frame: when the source gave it.
 };
 
+/// A point in a queue of the GPU's. Only the back end that made it knows more.
+struct Fence {
+  virtual ~Fence() = default;
+};
+
+struct JoinedFrames;
+
 /// A picture with its format and time. Copies share the pixels, which nobody changes once the frame has been
 /// handed on; the memory goes back to its owner when the last copy is gone, on whatever thread that happens.
 struct Frame {
@@ -55,12 +64,22 @@ struct Frame {
   /// A span that holds all planes, so that one flat copy moves them. Required of pinned frames only.
   std::span<std::byte> block;
   std::shared_ptr<const void> owner;
+  std::shared_ptr<const Fence> filled;  ///< Whoever reads pixels on the device waits for this, if it is set.
   FrameTime time;
   std::shared_ptr<const FrameExtras> extras;
+  /// Where there are several inputs. The frame itself is then the first of those.
+  std::shared_ptr<const JoinedFrames> joined;
   FrameTrace trace;
   /// No next frame comes soon, so filters do not wait for it. The same one may come again.
   bool paused = false;
   bool sought = false;  ///< It is a source's first, or the first after a seek.
+};
+
+/// What several inputs show at one time, as `JoinedFormats` lists them. For a GPU they are in its memory,
+/// since a frame may be shown many times.
+struct JoinedFrames {
+  std::vector<Frame> inputs;
+  std::uint64_t without_signal = 0;  ///< As in `FrameTimes`. Those keep their last frames.
 };
 
 /// A hash of the pixels alone, whatever the pitches. The frame must be in host memory.

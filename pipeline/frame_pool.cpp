@@ -114,6 +114,7 @@ Frame FramePool::take_frame_like(const Frame& model) {
   Frame frame = take_frame(model.format);
   frame.time = model.time;
   frame.extras = model.extras;
+  frame.joined = model.joined;
   frame.trace = model.trace;
   frame.paused = model.paused;
   frame.sought = model.sought;

@@ -17,8 +17,9 @@ struct Settings {
   Chain chain;
   Mode mode = Mode::graph;  ///< The CPU has no graphs and always runs in stream mode.
   bool fuse = true;
-  int lanes = 4;      ///< Frames in flight on a GPU.
-  Pictures pictures;  ///< All that the chain names, already open.
+  int lanes = 4;              ///< Frames in flight on a GPU.
+  Pictures pictures;          ///< All that the chain names, already open.
+  std::vector<Slate> slates;  ///< Of the inputs.
   bool operator==(const Settings&) const = default;
 };
 

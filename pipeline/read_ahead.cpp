@@ -44,9 +44,9 @@ std::optional<Frame> ReadAhead::read_frame(std::optional<double> goal) {
     if (!frame) return frame;
     frame->trace.read = Clock::now();
     Backend* backend = options_.pins_for;
-    if (frame->memory == Memory::pageable && backend != nullptr && backend->cuda_device())
-      return backend->copy(*frame, backend->host_pool());
-    return frame;
+    if (backend == nullptr || !backend->cuda_device()) return frame;
+    FramePool& pool = options_.uploads ? backend->device_pool() : backend->host_pool();
+    return frame->memory < pool.memory() ? backend->copy(*frame, pool) : frame;
   } catch (...) {
     options_.on_failure(std::current_exception());
     return std::nullopt;

@@ -22,7 +22,9 @@ class ReadAhead {
   struct Options {
     std::size_t frames = 4;
     Backend* pins_for =
-        nullptr;  ///< Pageable frames are copied if this is a GPU. It must outlive the reading.
+        nullptr;                ///< Pageable frames are copied if this is a GPU. It must outlive the reading.
+    bool uploads = false;       ///< All frames then go on to that GPU's memory.
+    bool keeps_newest = false;  ///< As of a live source.
     /// Hears what the source has thrown, which counts as its end. This and the next run on the reading
     /// thread, and may call the methods below.
     std::function<void(std::exception_ptr)> on_failure;
@@ -75,7 +77,7 @@ class ReadAhead {
 
   Source& source_;
   const Options options_;
-  const bool live_ = source_.overflow() == Overflow::drop_oldest;
+  const bool live_ = options_.keeps_newest || source_.overflow() == Overflow::drop_oldest;
   std::stop_source stop_;
 
   mutable std::mutex mutex_;

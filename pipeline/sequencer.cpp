@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <bit>
 #include "base/assert.hpp"
 
 namespace reelay {
@@ -25,7 +26,8 @@ Sequencer::Sequencer(Backend& backend, Planner planner, Options options)
   input_.may_look_ahead = options.may_look_ahead;
 }
 
-void Sequencer::replan(Pictures pictures) {
+void Sequencer::replan(Pictures pictures, std::vector<Slate> slates) {
+  input_.slates = std::move(slates);
   pictures_ = std::move(pictures);
   plan_.reset();
 }
@@ -47,7 +49,7 @@ void Sequencer::make_plan(const FrameFormat& format) {
   plan_ = planner_(input_);
   timeline_.follow(*plan_);
   states_.follow(*plan_);
-  shown_.assign(plan_->segments.size(), {});
+  shown_ = std::vector<Shown>(plan_->segments.size());
   uploads_.assign(plan_->segments.size(), false);
 }
 
@@ -121,13 +123,14 @@ bool Sequencer::add_frame(ChainFrame& frame, Work& work, int& last_added, const 
   if (plan_->history_bytes[frame.segment] > 0) frame.pixels = new_history(frame.segment);
   frame.shown = frame.segment == 0 ? frame.parent->shown : frame.time.span();
   for (const ChainFrame::Ref& read : frame.reads) frame.shown = frame.shown.joined(read->shown);
+  const auto& joined = frame.source().pixels.joined;
+  const FrameTimes times{frame.time.span(), frame.shown, joined ? joined->without_signal : 0};
   for (int segment = 0; segment < std::ssize(plan_->segments); ++segment) {
     const auto& picture = plan_->segments[segment].picture;
-    if (picture && picture->reader == frame.segment) add_picture(segment, frame.time.seconds(), work, stop);
+    if (picture && picture->reader == frame.segment) add_picture(segment, times, work, stop);
   }
   for (std::size_t i = 0; i < work.values.size(); ++i) {
-    if (plan_->values[i].segment == frame.segment)
-      work.values[i] = plan_->values[i].at({frame.time.span(), frame.shown});
+    if (plan_->values[i].segment == frame.segment) work.values[i] = plan_->values[i].at(times);
   }
   add_ports(frame, work);
   frame.made = true;
@@ -135,15 +138,34 @@ bool Sequencer::add_frame(ChainFrame& frame, Work& work, int& last_added, const 
   return true;
 }
 
-void Sequencer::add_picture(int segment, double seconds, Work& work, const std::stop_token& stop) {
+/// Nothing if the picture's latest frame stays.
+std::optional<Frame> Sequencer::new_picture(int segment, const FrameTimes& times,
+                                            const std::stop_token& stop) {
   const Segment::OfPicture& picture = *plan_->segments[segment].picture;
   Shown& shown = shown_[segment];
-  if (shown.time && (picture.still || !picture.wanted.holds(seconds))) return;
-  const Frame frame = pictures_.at(picture.name)->at(seconds, stop);
-  if (shown.time == frame.time) return;
+  if (shown.time && picture.still) return std::nullopt;
+  if (picture.make_painter) {
+    if (!shown.painter) shown.painter = picture.make_painter();
+    const std::optional<std::vector<std::byte>> drawing = shown.painter->paint(times);
+    if (!drawing) return std::nullopt;
+    // Few sizes, so that the pools have them at hand.
+    constexpr std::size_t least_bytes = 1 << 14;
+    Frame frame = new_block(backend_.host_pool(), std::bit_ceil(std::max(drawing->size(), least_bytes)));
+    frame.format.pixels = PixelFormat::gray();
+    std::ranges::copy(*drawing, frame.block.begin());
+    return frame;
+  }
+  if (shown.time && !picture.wanted.holds(times.own.from)) return std::nullopt;
+  Frame frame = pictures_.at(picture.name)->at(times.own.from, stop);
   REELAY_ASSERT(frame.format == input_.pictures.at(picture.name).format);
+  return shown.time == frame.time ? std::nullopt : std::optional(std::move(frame));
+}
 
-  shown = {reachable(frame), new_history(segment), frame.time};
+void Sequencer::add_picture(int segment, const FrameTimes& times, Work& work, const std::stop_token& stop) {
+  const std::optional<Frame> frame = new_picture(segment, times, stop);
+  if (!frame) return;
+  Shown& shown = shown_[segment];
+  shown = {reachable(*frame), new_history(segment), frame->time, std::move(shown.painter)};
   SegmentWork& part = work.segments[segment];
   part.runs = true;
   uploads_[segment] = shown.input.memory == Memory::pinned && backend_.cuda_device();
@@ -153,7 +175,7 @@ void Sequencer::add_picture(int segment, double seconds, Work& work, const std::
     if (port.segment == segment) work.ports[i] = port.kind == Port::Kind::input ? shown.input : shown.history;
   }
   // One wait on the host spares every later run a handover.
-  if (picture.still) unordered_writes_ = true;
+  if (plan_->segments[segment].picture->still) unordered_writes_ = true;
 }
 
 Frame Sequencer::reachable(Frame frame) {
@@ -201,7 +223,9 @@ const Frame& Sequencer::behind(const Port& port, const ChainFrame& frame) const 
   if (port.origin != frame.segment)
     origin = frame.reads[plan_->segments[frame.segment].before + port.frames].get();
   while (origin->segment != port.origin) origin = origin->parent.get();
-  return port.kind == Port::Kind::input ? origin->parent->pixels : origin->pixels;
+  if (port.kind != Port::Kind::input) return origin->pixels;
+  const Frame& input = origin->parent->pixels;
+  return port.joined ? input.joined->inputs[*port.joined] : input;
 }
 
 }  // namespace reelay

@@ -34,7 +34,7 @@ class Sequencer {
   Sequencer(Backend& backend, Planner planner, Options options);
 
   /// Asks for a new plan before the next run, with these pictures. No frame is lost or delivered twice.
-  void replan(Pictures pictures);
+  void replan(Pictures pictures, std::vector<Slate> slates = {});
 
   void push(Frame frame);
 
@@ -65,11 +65,13 @@ class Sequencer {
     Frame input;
     Frame history;
     std::optional<FrameTime> time;
+    std::unique_ptr<Painter> painter;  ///< If it is drawn.
   };
 
   void make_plan(const FrameFormat& format);
   bool add_frame(ChainFrame& frame, Work& work, int& last_added, const std::stop_token& stop);
-  void add_picture(int segment, double seconds, Work& work, const std::stop_token& stop);
+  std::optional<Frame> new_picture(int segment, const FrameTimes& times, const std::stop_token& stop);
+  void add_picture(int segment, const FrameTimes& times, Work& work, const std::stop_token& stop);
   Frame reachable(Frame frame);
   void upload(Frame& frame, SegmentWork& part);
   Frame new_history(int segment);

@@ -45,6 +45,7 @@ ConvertJob current_job(const Workspace& space, const std::string& output) {
   const Input& input = space.player.input();
   ConvertJob job{input.name, OutputName(output), space.player.settings(), input.options,
                  space.options.job.encoder};
+  if (joins_inputs(job.settings.chain)) job.further_inputs = input.further;
   // The command line's camera options outlast the camera, and a job on anything else refuses a microphone.
   if (!input.name.is_captured()) job.reader.camera = {};
   return job;
@@ -183,6 +184,9 @@ void save_as_preset(Workspace& space) {
 void copy_convert_line(Workspace& space) {
   ConvertJob job = current_job(space, output_name(space));
   if (plays_a_file(space)) job.input = InputName::of_file(fs::absolute(job.input.path()));
+  for (InputName& input : job.further_inputs) {
+    if (input.is(InputName::Kind::file)) input = InputName::of_file(fs::absolute(input.path()));
+  }
   job.encoder.overwrite = false;  // It was given for another file.
   const std::string line = convert_line(job);
   space.window.set_clipboard(line);

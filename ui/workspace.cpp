@@ -31,8 +31,8 @@ Workspace::Workspace(const DesktopOptions& desktop, Window& main_window, Prefere
       ab_runner_(backend_, messages),
       scope_worker_(backend_, messages, Window::wake) {
   const ConvertJob& job = options.job;
-  player.load({job.input.empty() ? InputName(demo_name) : job.input, job.reader}, options.paused,
-              options.stop);
+  player.load({job.input.empty() ? InputName(demo_name) : job.input, job.reader, job.further_inputs},
+              options.paused, options.stop);
   if (job.output.is(OutputName::Kind::virtual_camera)) {
     outputs.start_virtual_camera(job.output.text());
   } else if (!job.output.empty()) {

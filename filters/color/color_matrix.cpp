@@ -84,7 +84,7 @@ Matrix3 to_xyz(const Chromaticities& corners) {
   return matrix;
 }
 
-constexpr FrameFormat rgb_format{.pixels = {Model::rgb, 8, {1, 1}}, .color = {Matrix::rgb, Range::full}};
+FrameFormat rgb_format() { return {.pixels = PixelFormat::rgb(), .color = {Matrix::rgb, Range::full}}; }
 
 ColorTransform scaling(double factor) { return {{{{factor, 0, 0}, {0, factor, 0}, {0, 0, factor}}}}; }
 
@@ -140,10 +140,10 @@ ColorTransform change_of_primaries(const Chromaticities& from, const Chromaticit
 }
 
 ColorTransform decoding(const FrameFormat& format) {
-  return followed_by(color_transform(format, rgb_format), scaling(1.0 / 255));
+  return followed_by(color_transform(format, rgb_format()), scaling(1.0 / 255));
 }
 ColorTransform encoding(const FrameFormat& format) {
-  return followed_by(scaling(255), color_transform(rgb_format, format));
+  return followed_by(scaling(255), color_transform(rgb_format(), format));
 }
 
 std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb) {

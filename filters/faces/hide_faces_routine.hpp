@@ -35,20 +35,11 @@ struct HideFaces {
                            eased(down - 0.5F - static_cast<float>(row))));
   }
 
-  static constexpr Box shared_by(const Box& one, const Box& other) {
-    return {most(one.left, other.left), most(one.top, other.top), least(one.right, other.right),
-            least(one.bottom, other.bottom)};
-  }
-
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const {
     const Box own = part_of(views.output.size, part, team.index);
     const FaceList& list = *record_in<FaceList>(views.inputs[1]);
     const int count = team.select(
-        list.count,
-        [&](int i) {
-          const Box inside = shared_by(cover.box_of(list.faces[i]), own);
-          return inside.width() > 0 && inside.height() > 0;
-        },
+        list.count, [&](int i) { return !cover.box_of(list.faces[i]).shared_with(own).empty(); },
         [&](int i, int rank) { shared.near[rank] = i; });
     with_codes(
         [&](auto to, auto from) {
@@ -57,7 +48,7 @@ struct HideFaces {
           for (int i = count - 1; i >= 0; --i) {
             const int face = shared.near[i];
             const Box box = cover.box_of(list.faces[face]);
-            team.for_each(shared_by(box, own),
+            team.for_each(box.shared_with(own),
                           [&](int x, int y) { to.put(x, y, paint_at(views.inputs[2], face, box, x, y)); });
           }
         },

@@ -10,19 +10,6 @@
 namespace reelay {
 namespace {
 
-/// The picture in these pixels, and in the frame's matrix, range, primaries and transfer.
-Picture in_colors_of(PassList& passes, Picture picture, const FrameFormat& frame, const PixelFormat& pixels) {
-  if (!frame.color.is_hdr()) picture = tone_mapped(passes, picture);
-  FrameFormat target = frame;
-  target.size = picture.format.size;
-  target.pixels = pixels;
-  return relit(passes, picture, target);
-}
-
-Box moved(const Box& box, Point by) {
-  return {box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
-}
-
 /// What is seen of the picture, with chroma for every pixel and with its colours faded by its alpha. Only so
 /// can it be scaled and subsampled with no fringe from the colours that lie under its transparent parts.
 Picture seen_with_alpha(PassList& passes, const Picture& picture, Size size, const Box& seen,
@@ -38,13 +25,18 @@ Picture seen_with_alpha(PassList& passes, const Picture& picture, Size size, con
 
 }  // namespace
 
+Picture in_colors_of(PassList& passes, Picture picture, const FrameFormat& frame, const PixelFormat& pixels) {
+  if (!frame.color.is_hdr()) picture = tone_mapped(passes, picture);
+  FrameFormat target = frame;
+  target.size = picture.format.size;
+  target.pixels = pixels;
+  return relit(passes, picture, target);
+}
+
 Layer layer_of(PassList& passes, const std::string& name, TimeSpan wanted, const Box& place,
                const FrameFormat& frame) {
   const Box visible = place.within(frame.size);
-  const Point step = frame.pixels.chroma_step;
-  const Box box = Box{visible.left / step.x * step.x, visible.top / step.y * step.y,
-                      round_up(visible.right, step.x), round_up(visible.bottom, step.y)}
-                      .within(frame.size);
+  const Box box = visible.aligned(frame.pixels.chroma_step).within(frame.size);
   const bool has_coverage =
       passes.input().pictures.at(name).format.pixels.alpha || frame.pixels.alpha || box != visible;
   const int colors = frame.pixels.color_components();
@@ -52,7 +44,7 @@ Layer layer_of(PassList& passes, const std::string& name, TimeSpan wanted, const
   const auto prepare = [&](const Picture& stored) {
     Picture picture = upright(passes, stored);
     const Size size{place.width(), place.height()};
-    const Box seen = moved(visible, {-place.left, -place.top});
+    const Box seen = visible.moved({-place.left, -place.top});
     if (has_coverage) {
       picture = seen_with_alpha(passes, picture, size, seen, frame);
       picture = on_clear_canvas(passes, picture, {box.width(), box.height()},

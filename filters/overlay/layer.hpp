@@ -17,6 +17,9 @@ struct Layer {
   std::vector<PlaneRef> coverage;
 };
 
+/// The picture in these pixels, and in the frame's matrix, range, primaries and transfer.
+Picture in_colors_of(PassList& passes, Picture picture, const FrameFormat& frame, const PixelFormat& pixels);
+
 /// The picture of that name, scaled to fill `place`, of which some part lies within a frame of that format.
 /// Its frames are asked for only in the span that is `wanted`.
 Layer layer_of(PassList& passes, const std::string& name, TimeSpan wanted, const Box& place,

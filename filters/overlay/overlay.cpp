@@ -30,8 +30,8 @@ Picture add_overlay(PassList& passes, const Step& step, const Picture& input) {
 
   const FrameFormat& frame = input.format;
   const Box place =
-      placement_of(step, size_in_frame(step.size("size"), picture->second.format, frame), frame.size);
-  if (const Box visible = place.within(frame.size); visible.width() <= 0 || visible.height() <= 0) {
+      anchor_of(step).place(size_in_frame(step.size("size"), picture->second.format, frame), frame.size);
+  if (place.within(frame.size).empty()) {
     passes.note(
         fmt::format("overlay shows nothing: its picture is outside the {} frame", to_string(frame.size)));
     return input;

@@ -35,6 +35,17 @@ class SampledPicture final : public PictureSource {
   std::atomic<std::int64_t> asked_ = 0;
 };
 
+/// A job's joined inputs are uploaded as they are read, and so are no part of a run.
+Frame with_inputs_on(Backend& backend, Frame frame) {
+  if (!backend.cuda_device() || frame.memory == Memory::device) return frame;
+  auto joined = std::make_shared<JoinedFrames>(*frame.joined);
+  for (Frame& input : joined->inputs) {
+    if (input.owner) input = backend.copy(input, backend.device_pool());
+  }
+  frame.joined = joined;
+  return backend.copy(frame, backend.device_pool());
+}
+
 }  // namespace
 
 struct BenchRunner::State {
@@ -100,7 +111,8 @@ BenchRunner::BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const
         frame.memory == pool.memory() || (frame.memory == Memory::pinned && !processor.cuda_device());
     return in_place ? frame : processor.copy(frame, pool);
   };
-  std::ranges::transform(samples, std::back_inserter(state_->samples), in_pool);
+  for (const Frame& sample : samples)
+    state_->samples.push_back(sample.joined ? with_inputs_on(processor, sample) : in_pool(sample));
   for (const auto& [name, facts] : state_->plan->input.pictures)
     state_->pictures[name] =
         std::make_shared<SampledPicture>(in_pool(options.pictures.at(name)->first().value()), facts.still);

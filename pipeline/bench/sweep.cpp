@@ -49,6 +49,7 @@ std::vector<Frame> scaled_footage(const std::vector<Frame>& footage, Size size, 
 
 /// Each in a buffer of its own from `pool`, even where the pictures repeat.
 std::vector<Frame> sample_frames(const SweepOptions& options, Size size, Backend& cpu, FramePool& pool) {
+  if (!options.footage.empty() && options.footage[0].joined) return options.footage;
   constexpr std::size_t most_frames = 512;
   constexpr int demo_frames = 8;
   FrameFormat format = options.footage.empty() ? FrameFormat{} : options.footage[0].format;

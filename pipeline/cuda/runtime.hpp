@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include "base/handle.hpp"
 
 // Errors and handles of the CUDA runtime.
 namespace reelay::cuda {
@@ -22,15 +23,7 @@ void free_pinned(std::byte* memory);
 /// How often those two have been called, on any thread.
 std::uint64_t count_of_frees();
 
-template <auto destroy>
-struct Destroyer {
-  /// A failure here means a lost GPU, which another call has reported or will report.
-  void operator()(auto* handle) const { destroy(handle); }
-};
-
-template <class Pointer, auto destroy>
-using Handle = std::unique_ptr<std::remove_pointer_t<Pointer>, Destroyer<destroy>>;
-
+// A failure to destroy one means a lost GPU, which another call has reported or will report.
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
 using Event = Handle<cudaEvent_t, cudaEventDestroy>;
 using Graph = Handle<cudaGraph_t, cudaGraphDestroy>;

@@ -71,8 +71,9 @@ struct Port {
   int segment = 0;
   int origin = 0;  ///< The segment that the memory belongs to.
   Kind kind = Kind::history;
-  int frames = 0;  ///< As in `Plane::Recall`.
-  int state = 0;   ///< Which of the plan's.
+  int frames = 0;             ///< As in `Plane::Recall`.
+  int state = 0;              ///< Which of the plan's; for a sighting, the plane that its routine writes.
+  std::optional<int> joined;  ///< Which of the frames that an input's frame brings.
 
   bool operator==(const Port&) const = default;
 };
@@ -83,6 +84,7 @@ struct StateKey {
   int ordinal = 0;  ///< Among those of that routine.
   Size size;
   std::size_t bytes = 0;
+  std::optional<int> joined;  ///< As in `Plane`.
 
   bool operator==(const StateKey&) const = default;
 };

@@ -69,28 +69,35 @@ class Planner {
  public:
   Planner(const Chain& chain, const ChainInput& input)
       : chain_(chain),
-        fitted_after_(
-            std::ranges::find_if(chain, [](const Step& step) { return !step.filter->takes_any_size; }) -
-            chain.begin()),
+        join_(place_of_join(chain)),
+        fitted_after_(std::ranges::find_if(chain.begin(), chain.begin() + static_cast<std::ptrdiff_t>(join_),
+                                           [](const Step& step) { return !step.filter->takes_any_size; }) -
+                      chain.begin()),
         passes_(input) {
-    pictures_.push_back(upright(passes_, passes_.stored_input()));
+    read_inputs();
     for (std::size_t steps = 0;; ++steps) {
       if (steps == fitted_after_) pictures_.back() = fitted_to_first(steps);
       if (steps == chain.size()) break;
-      pictures_.push_back(applied(chain[steps], pictures_.back()));
+      const Step& step = chain[steps];
+      pictures_.push_back(steps == join_
+                              ? Inputs{joined(pictures_.back())}
+                              : for_each_picture(pictures_.back(), [&](const Picture& picture, int) {
+                                  return applied(step, picture);
+                                }));
       check_reach(passes_.segments());
     }
     passes_.end_segments();
   }
 
-  const Picture& filtered() const { return pictures_.back(); }
+  const Picture& filtered() const { return pictures_.back()[0].value(); }
 
   void add_output(const OutputRequest& request) {
     // An output's own filters follow the shared ones or take their place, and share as many as they can.
     Chain steps = request.filtered ? chain_ : Chain{};
     steps.insert(steps.end(), request.extra.begin(), request.extra.end());
     const std::size_t shared = std::ranges::mismatch(steps, chain_).in1 - steps.begin();
-    Picture picture = shared < fitted_after_ ? fitted_to_first(shared) : passes_.recalled(pictures_[shared]);
+    const Inputs begun = shared < fitted_after_ ? fitted_to_first(shared) : recalled(pictures_[shared]);
+    Picture picture = join_ < chain_.size() && shared <= join_ ? joined(begun) : begun[0].value();
     for (const Step& step : std::span(steps).subspan(shared)) picture = applied(step, picture);
     if (request.filtered) give_advice(steps, picture.format);
     picture.rate = filtered().rate;
@@ -114,6 +121,48 @@ class Planner {
   }
 
  private:
+  /// A picture for each input that has given a frame, or the only one.
+  using Inputs = std::vector<std::optional<Picture>>;
+
+  void read_inputs() {
+    const ChainInput& input = passes_.input();
+    const bool has_several = input.format.joined && join_ < chain_.size();
+    formats_ = has_several ? *input.format.joined
+                           : JoinedFormats{{{{input.format, input.first.value_or(input.format)}}}};
+    Inputs& pictures = pictures_.emplace_back();
+    for (const auto& formats : formats_.inputs) {
+      if (has_several) passes_.turn_to(static_cast<int>(pictures.size()), 0);
+      pictures.push_back(formats ? std::optional(upright(passes_, passes_.stored_picture(formats->format)))
+                                 : std::nullopt);
+    }
+    passes_.turn_to(std::nullopt, 0);
+  }
+
+  Inputs recalled(Inputs pictures) {
+    for (std::optional<Picture>& picture : pictures) {
+      if (picture) picture = passes_.recalled(*picture);
+    }
+    return pictures;
+  }
+
+  /// The pictures through `change`, which gets each with its number. They all end in one segment.
+  Inputs for_each_picture(Inputs pictures, const std::function<Picture(const Picture&, int)>& change) {
+    const int begin = passes_.segment();
+    int end = begin;
+    for (int i = 0; std::optional<Picture> & picture : pictures) {
+      passes_.turn_to(pictures.size() > 1 ? std::optional(i) : std::nullopt, begin);
+      if (picture) picture = change(passes_.recalled(*picture), i);
+      end = std::max(end, passes_.segment());
+      ++i;
+    }
+    passes_.turn_to(std::nullopt, end);
+    return recalled(std::move(pictures));
+  }
+
+  Picture joined(const Inputs& pictures) {
+    return chain_[join_].filter->join(passes_, chain_[join_], pictures);
+  }
+
   Picture applied(const Step& step, const Picture& input) {
     const std::size_t earlier_passes = passes_.passes().size();
     Picture output = step.filter->add_passes(passes_, step, input);
@@ -121,19 +170,21 @@ class Planner {
     return output;
   }
 
-  /// The picture after that many steps, in the size and shape that the stream's first frame had there.
-  Picture fitted_to_first(std::size_t steps) {
-    Picture picture = passes_.recalled(pictures_[steps]);
-    ChainInput first = passes_.input();
-    if (!first.first || same_geometry(first.format, *first.first)) return picture;
-    first.format = *first.first;
-    const FrameFormat target =
-        output_of({chain_.begin(), chain_.begin() + static_cast<std::ptrdiff_t>(steps)}, first).format;
-    const std::size_t earlier_passes = passes_.passes().size();
-    picture = fitted(passes_, picture, target);
-    picture.format.pixel_aspect = target.pixel_aspect;
-    check_fields(picture, earlier_passes, "fitting it to the first frame's size");
-    return picture;
+  /// The pictures after that many steps, in the size and shape that each input's first frame had there.
+  Inputs fitted_to_first(std::size_t steps) {
+    return for_each_picture(pictures_[steps], [&](Picture picture, int input) {
+      const JoinedFormats::Input& formats = formats_.inputs[input].value();
+      if (same_geometry(formats.format, formats.first)) return picture;
+      ChainInput first = passes_.input();
+      first.first = first.format = formats.first;
+      const FrameFormat target =
+          output_of({chain_.begin(), chain_.begin() + static_cast<std::ptrdiff_t>(steps)}, first).format;
+      const std::size_t earlier_passes = passes_.passes().size();
+      picture = fitted(passes_, picture, target);
+      picture.format.pixel_aspect = target.pixel_aspect;
+      check_fields(picture, earlier_passes, "fitting it to the first frame's size");
+      return picture;
+    });
   }
 
   void store(const Picture& offered, const FrameFormat& format) {
@@ -183,9 +234,11 @@ class Planner {
   }
 
   const Chain& chain_;
+  std::size_t join_;
   std::size_t fitted_after_;  ///< Steps.
+  JoinedFormats formats_;
   PassList passes_;
-  std::vector<Picture> pictures_;  ///< After each number of steps.
+  std::vector<Inputs> pictures_;  ///< After each number of steps.
   std::map<PlaneId, Storage> results_;
   Plan plan_;
 };

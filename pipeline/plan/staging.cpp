@@ -46,7 +46,11 @@ void connect(Plan& plan, PlaneId id) {
   const int origin = plan.planes[recall.plane].segment;
   Storage& kept = plan.storage[recall.plane];
   if (plane.in_frame) {
-    kept = {Storage::Kind::input, sample_of(plane), port_index(plan, {origin, origin, Port::Kind::input}),
+    kept = {Storage::Kind::input, sample_of(plane),
+            port_index(plan, {.segment = origin,
+                              .origin = origin,
+                              .kind = Port::Kind::input,
+                              .joined = plan.planes[recall.plane].joined}),
             *plane.in_frame};
   } else if (kept.kind == Storage::Kind::nowhere) {
     kept = {Storage::Kind::history,     sample_of(plane), port_index(plan, {origin, origin}), {},
@@ -55,8 +59,10 @@ void connect(Plan& plan, PlaneId id) {
   }
   REELAY_ASSERT(kept.kind == Storage::Kind::input || kept.kind == Storage::Kind::history);
   plan.storage[id] = kept;
-  plan.storage[id].frame =
-      port_index(plan, {plane.segment, origin, plan.ports[kept.frame].kind, recall.frames});
+  Port port = plan.ports[kept.frame];
+  port.segment = plane.segment;
+  port.frames = recall.frames;
+  plan.storage[id].frame = port_index(plan, port);
 }
 
 bool remembers(const Job& job) {
@@ -67,11 +73,13 @@ bool remembers(const Job& job) {
 void connect_routine(Plan& plan, const Job& job, const Routine& routine) {
   const Plane& plane = plan.planes[job.output];
   const int segment = plane.segment;
-  if (routine.reports) port_index(plan, {segment, segment, Port::Kind::sighting});
+  if (routine.reports) port_index(plan, {segment, segment, Port::Kind::sighting, 0, job.output});
   if (!routine.remembers) return;
   const auto state = static_cast<int>(plan.states.size());
-  const auto ordinal = static_cast<int>(std::ranges::count(plan.states, routine.name, &StateKey::routine));
-  plan.states.push_back({routine.name, ordinal, plane.size, bytes_of(plane)});
+  const auto ordinal = static_cast<int>(std::ranges::count_if(plan.states, [&](const StateKey& key) {
+    return key.routine == routine.name && key.joined == plane.joined;
+  }));
+  plan.states.push_back({routine.name, ordinal, plane.size, bytes_of(plane), plane.joined});
   plan.storage[job.output] = {.kind = Storage::Kind::state,
                               .sample = sample_of(plane),
                               .frame = port_index(plan, {segment, segment, Port::Kind::state, 0, state}),

@@ -15,7 +15,7 @@ LoneNetwork::LoneNetwork(NetworkProgram program, Size input)
   constexpr int bytes = sizeof(float);
   Plan plan{format_of({bytes * input.width, input.height}, PixelFormat::rgb())};
   PassList passes(plan.input);
-  const Picture stored = passes.stored_input();
+  const Picture stored = passes.stored_picture(passes.input().format);
   Inference inference{program_, {stored.planes.begin(), stored.planes.begin() + 3}};
   for (PlaneRef& plane : inference.inputs) plane.size = input;
   const PlaneRef results = passes.add_network("network", inference);

@@ -29,8 +29,9 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string convert_line(const ConvertJob& job) {
-  std::string line =
-      fmt::format("reelay convert {} -o {}", file_word(job.input.text()), file_word(job.output.text()));
+  std::string line = "reelay convert";
+  for (const InputName& input : input_names(job)) line += " " + file_word(input.text());
+  line += " -o " + file_word(job.output.text());
   if (!job.settings.chain.empty())
     line += " -f " + shell_word(with_urls_masked(to_string(job.settings.chain)));
   for (const std::string& argument : option_arguments(job))

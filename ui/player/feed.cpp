@@ -4,6 +4,7 @@
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/job/joined_source.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "ui/model/labels.hpp"
 
@@ -31,15 +32,27 @@ class DemoFeed final : public Feed {
   DemoSource demo_;
 };
 
-/// A file, a pipe or a URL.
+std::string title_of(const Input& input) {
+  const std::string first =
+      input.name.is(InputName::Kind::standard_input) ? "Standard input" : input_label(input.name.text());
+  return input.further.empty() ? first : first + " and " + std::to_string(input.further.size()) + " more";
+}
+
+OpenedSource open_all(Input input, const ReaderOptions& options, const std::shared_ptr<Backend>& backend,
+                      const Notify& notify, const std::stop_token& stop) {
+  if (input.further.empty()) return open_source(input.name, options, backend, notify, stop);
+  input.further.insert(input.further.begin(), input.name);
+  return open_joined(input.further, options, backend, notify, stop);
+}
+
+/// A file, a pipe, a URL, or several inputs of any kind.
 class MediaFeed final : public Feed {
  public:
   MediaFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
             const std::stop_token& stop)
-      : title_(input.name.is(InputName::Kind::standard_input) ? "Standard input"
-                                                              : input_label(input.name.text())),
+      : title_(title_of(input)),
         notify_(notify),
-        opened_(open_source(input.name, for_playing(input.options), backend, notify, stop)) {}
+        opened_(open_all(input, for_playing(input.options), backend, notify, stop)) {}
 
   FeedFacts facts() const override {
     const InputFacts& input = opened_.facts;
@@ -50,7 +63,8 @@ class MediaFeed final : public Feed {
             .frame_rate = input.frame_rate,
             .seekable = input.seekable,
             .lost_frames = opened_.damage().bad_packets + opened_.dropped(),
-            .trouble = opened_.trouble()};
+            .trouble = opened_.trouble(),
+            .slates = input.slates};
   }
 
   std::optional<Frame> read(const std::stop_token& stop) override {
@@ -118,6 +132,7 @@ class CameraFeed final : public Feed {
 
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
                                 const Notify& notify, const std::stop_token& stop) {
+  if (!input.further.empty()) return std::make_unique<MediaFeed>(input, backend, notify, stop);
   if (input.name.is(InputName::Kind::demo)) return std::make_unique<DemoFeed>(input.options, backend);
   if (input.name.is_captured()) return std::make_unique<CameraFeed>(input, backend, notify);
   return std::make_unique<MediaFeed>(input, backend, notify, stop);

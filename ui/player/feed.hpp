@@ -24,6 +24,7 @@ struct FeedFacts {
   std::string trouble;           ///< Why no frames come for now.
   std::optional<CameraMode> camera_mode;
   std::vector<CameraMode> camera_modes;
+  std::vector<Slate> slates;  ///< Without any, the title and the rate stand in.
 };
 
 /// Something to watch. It gives frames as fast as it can; a `Transport` paces them.
@@ -39,6 +40,7 @@ class Feed : public Source {
 struct Input {
   InputName name;
   ReaderOptions options;
+  std::vector<InputName> further;  ///< They are joined with it.
 };
 
 /// Throws an input error that names the cause.

@@ -17,6 +17,7 @@ void Outputs::save_still(const std::string& path) { start_file(path, {}, nullptr
 
 void Outputs::start_recording(const std::string& path, EncoderOptions encoder) {
   refuse_to_replace_input(player_.input().name, player_.settings().chain, OutputName(path));
+  for (const InputName& input : player_.input().further) refuse_to_replace_input(input, {}, OutputName(path));
   encoder.is_recording = true;
   // An encoder's own default is seldom fast enough for live video.
   if (encoder.codec.empty() && encoder.speed.empty() && (path.ends_with(".mp4") || path.ends_with(".mkv")))

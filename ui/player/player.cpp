@@ -97,6 +97,7 @@ ChainInput Player::chain_input(const FrameFormat& format) const {
   input.first = pipeline_->stats().first_format;
   input.span = transport_->span();
   input.may_look_ahead = transport_->overflow() == Overflow::block;
+  input.slates = slates_;
   input.pictures = facts_of(settings_.pictures);
   return input;
 }
@@ -120,6 +121,8 @@ void Player::follow_plan() {
 }
 
 void Player::build_pipeline() {
+  const FeedFacts feed = transport_->status().feed;
+  slates_ = feed.slates.empty() ? std::vector{Slate{feed.title, feed.frame_rate}} : feed.slates;
   planned_.reset();
   const bool was_comparing = std::exchange(before_sink_, nullptr) != nullptr;
   failure_.reset();
@@ -162,6 +165,7 @@ bool Player::look_for_models() {
 
 Settings Player::running_settings() const {
   Settings running = settings_;
+  running.slates = slates_;
   if (!awaited_models_.empty()) {
     // Leaving the filter out would show what it is there to hide.
     running.chain = parse_chain(fmt::format("redact=0:0:{0}:{0}:fill=black", max_side));

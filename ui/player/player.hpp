@@ -76,6 +76,7 @@ class Player {
   Messages& messages_;
 
   Input input_;
+  std::vector<Slate> slates_;
   std::shared_ptr<Transport> transport_;
   std::shared_ptr<Screen> screen_;
   std::shared_ptr<Sink> before_sink_;

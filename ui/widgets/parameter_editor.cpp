@@ -66,6 +66,8 @@ struct ParameterControl {
     return typed_or_picked(suggestions, "Usual fills; type #rrggbb for any colour");
   }
 
+  std::optional<Value> operator()(const TextKind& /*kind*/) const { return typed(box); }
+
   /// The card adds the button that opens a dialog.
   std::optional<Value> operator()(const FileKind& kind) {
     return kind.or_color ? (*this)(*kind.or_color) : typed(box);

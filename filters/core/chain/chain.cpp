@@ -112,6 +112,11 @@ void append(Chain& chain, Step step) {
   chain.push_back(std::move(step));
 }
 
+std::size_t place_of_join(const Chain& chain) {
+  return std::ranges::find_if(chain, [](const Step& step) { return step.filter->join != nullptr; }) -
+         chain.begin();
+}
+
 std::string to_string(const Step& step) {
   std::string text(step.filter->name);
   char separator = '=';

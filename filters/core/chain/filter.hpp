@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "filters/core/chain/parameter.hpp"
 
 namespace reelay {
@@ -22,6 +23,10 @@ struct FilterDescriptor {
   std::vector<Parameter> parameters;
   /// Adds the passes that apply `step` to `input`, and returns their result.
   Picture (*add_passes)(PassList& passes, const Step& step, const Picture& input) = nullptr;
+  /// Makes one picture of all inputs, each of which has been through the filters before it. One that has yet
+  /// to give a frame has no picture.
+  Picture (*join)(PassList& passes, const Step& step,
+                  std::span<const std::optional<Picture>> inputs) = nullptr;
   /// A line for a user whose result has this format and whose chain lacks the filter. Empty if it would not
   /// help.
   std::string_view (*advice)(const FrameFormat& result) = nullptr;
@@ -45,7 +50,7 @@ struct Step {
   const Value& value(std::string_view parameter) const;
   double number(std::string_view parameter) const { return std::get<double>(value(parameter)); }
   int integer(std::string_view parameter) const { return static_cast<int>(number(parameter)); }
-  /// Also a colour, a rate or a file's name.
+  /// Also a colour, a rate, a text or a file's name.
   std::string_view choice(std::string_view parameter) const {
     return std::get<std::string>(value(parameter));
   }

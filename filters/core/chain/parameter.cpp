@@ -107,6 +107,15 @@ Value read_value(const ColorKind& kind, std::string_view text) {
   throw Error(Fault::usage, fmt::format("{} is not a colour; use {}", excerpt(text), color_values(kind)));
 }
 
+Value read_value(const TextKind& /*kind*/, std::string_view text) {
+  std::string line;
+  for (const char letter : text) {
+    if (letter == '\n') line += "{newline}";
+    if (letter != '\n' && letter != '\r' && letter != '\0') line += letter;
+  }
+  return line;
+}
+
 Value read_value(const FileKind& kind, std::string_view text) {
   if (kind.or_color && (text.empty() || read_word(*kind.or_color, text)))
     return read_value(*kind.or_color, text);
@@ -216,6 +225,7 @@ std::string valid_values(const Parameter& parameter) {
     const std::string picture = "a file, /dev/videoN, a URL or demo";
     return file->or_color ? fmt::format("{}; or {}", color_values(*file->or_color), picture) : picture;
   }
+  if (std::holds_alternative<TextKind>(parameter.kind)) return "any text";
   if (const auto* size = std::get_if<SizeKind>(&parameter.kind))
     return size->may_be_own ? "WxH, Wx, xH or own" : "WxH, Wx or xH";
   return fmt::format("1/{} to {}", longest_period, fastest_rate);

@@ -11,8 +11,8 @@
 
 namespace reelay {
 
-/// A number; a choice, colour, rate or file as text; or a size in which 0 stands for a side that was left
-/// out.
+/// A number; a choice, colour, rate, text or file as text; or a size in which 0 stands for a side that was
+/// left out.
 using Value = std::variant<double, std::string, Size>;
 
 struct NumberKind {
@@ -41,6 +41,9 @@ struct ColorKind {
   std::vector<std::string_view> other_words;
 };
 
+/// Anything, on one line: a line break becomes `{newline}`.
+struct TextKind {};
+
 /// The name of a file, which the filter reads when a plan is made. Empty for none.
 struct FileKind {
   std::string_view extension;
@@ -56,7 +59,7 @@ bool is_word(const FileKind& kind, std::string_view value);
 struct Parameter {
   std::string_view name;
   std::string_view help;
-  std::variant<NumberKind, ChoiceKind, SizeKind, RateKind, ColorKind, FileKind> kind;
+  std::variant<NumberKind, ChoiceKind, SizeKind, RateKind, ColorKind, TextKind, FileKind> kind;
   Value initial;          ///< The default, or where an editor starts if the value is required.
   bool required = false;  ///< Chain text must give it.
 };

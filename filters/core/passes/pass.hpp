@@ -36,6 +36,7 @@ struct Plane {
 
   // A `PassList` sets the rest.
   int segment = 0;
+  std::optional<int> joined;               ///< Which of several inputs it comes from, until they are joined.
   std::optional<ComponentPlace> in_frame;  ///< In the input's or a picture's frame, if it is part of one.
   std::optional<Recall> recalls;
 };

@@ -27,6 +27,7 @@ SampleGrid grid_down(const FrameFormat& format, int component) {
 
 PlaneRef PassList::add_plane(Plane plane) {
   plane.segment = segment_;
+  plane.joined = joined_;
   planes_.push_back(plane);
   return {.id = static_cast<PlaneId>(planes_.size()) - 1, .size = plane.size};
 }
@@ -34,6 +35,7 @@ PlaneRef PassList::add_plane(Plane plane) {
 Picture PassList::stored_picture(const FrameFormat& format) {
   Picture stored;
   stored.format = format;
+  stored.format.joined.reset();
   stored.format.pixels.packing = Packing::planar;
   for (int c = 0; c < format.pixels.components(); ++c) {
     stored.planes[c] = add_plane({.size = format.component_size(c),
@@ -41,6 +43,15 @@ Picture PassList::stored_picture(const FrameFormat& format) {
                                   .in_frame = component_place(format.pixels, c)});
   }
   return stored;
+}
+
+Slate PassList::slate(int input) const {
+  return input < std::ssize(input_.slates) ? input_.slates[input] : Slate{};
+}
+
+void PassList::turn_to(std::optional<int> joined, int segment) {
+  joined_ = joined;
+  segment_ = segment;
 }
 
 PlaneRef PassList::add(std::string_view label, Operation operation, const Plane& result) {
@@ -95,8 +106,11 @@ Picture PassList::recalled(Picture picture, int frames) {
 
 std::vector<Picture> PassList::begin_segment(const Picture& picture, const Segment& segment) {
   if (!segments_ended_) {
-    segment_ = static_cast<int>(segments_.size());
-    segments_.push_back(segment);
+    const auto next = std::find_if(segments_.begin() + segment_ + 1, segments_.end(),
+                                   [](const Segment& later) { return !later.picture; });
+    segment_ = static_cast<int>(next - segments_.begin());
+    if (next == segments_.end()) segments_.push_back(segment);
+    REELAY_ASSERT(segments_[segment_].before == segment.before && segments_[segment_].after == segment.after);
   }
   std::vector<Picture> frames;
   for (int away = -segment.before; away <= segment.after; ++away) frames.push_back(recalled(picture, away));
@@ -113,6 +127,15 @@ std::vector<PlaneRef> PassList::prepared(
   segment_ = reader;
   for (PlaneRef& result : results) result = recalled(result, 0);
   return results;
+}
+
+PlaneRef PassList::drawn(MakePainter make_painter, bool still) {
+  const int reader = std::exchange(segment_, static_cast<int>(segments_.size()));
+  segments_.push_back(
+      {.picture = {{.still = still, .reader = reader, .make_painter = std::move(make_painter)}}});
+  const PlaneRef drawing = add_plane({.size = {1, 1}, .in_frame = ComponentPlace{}});
+  segment_ = reader;
+  return recalled(drawing, 0);
 }
 
 void PassList::note(std::string text) {

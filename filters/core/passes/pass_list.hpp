@@ -40,8 +40,17 @@ class PassList {
 
   const ChainInput& input() const { return input_; }
 
-  /// The input's frame as it is stored: planar, but not yet upright.
-  Picture stored_input() { return stored_picture(input_.format); }
+  /// Of the input that passes are being added for, or of the first once they are joined.
+  Slate slate() const { return slate(joined_.value_or(0)); }
+  Slate slate(int input) const;
+
+  /// A frame of that format as it is stored: planar, but not yet upright.
+  Picture stored_picture(const FrameFormat& format);
+
+  /// The next passes are for one of several inputs, or for none, and begin in that segment. The inputs go
+  /// through the segments together: where one has begun the next already, the others follow it there.
+  void turn_to(std::optional<int> joined, int segment);
+  int segment() const { return segment_; }
 
   PlaneRef add(std::string_view label, Operation operation, const Plane& result);
 
@@ -72,6 +81,9 @@ class PassList {
   std::vector<PlaneRef> prepared(const std::string& name, TimeSpan wanted,
                                  const std::function<std::vector<PlaneRef>(const Picture&)>& prepare);
 
+  /// What a painter draws, for a routine to read. If it is `still`, it is asked only once.
+  PlaneRef drawn(MakePainter make_painter, bool still);
+
   /// A line that the user should hear.
   void note(std::string text);
 
@@ -87,7 +99,6 @@ class PassList {
 
  private:
   PlaneRef add_plane(Plane plane);
-  Picture stored_picture(const FrameFormat& format);
   PlaneRef recalled(PlaneRef ref, int frames);
   Picture recalled(Picture picture, int frames);
 
@@ -97,7 +108,8 @@ class PassList {
   std::vector<Segment> segments_{1};
   std::vector<LiveValue> values_;
   std::vector<std::string> notes_;
-  int segment_ = 0;  ///< Of the planes that are added next.
+  int segment_ = 0;            ///< Of the planes that are added next.
+  std::optional<int> joined_;  ///< Likewise.
   bool segments_ended_ = false;
 };
 

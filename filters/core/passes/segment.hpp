@@ -5,6 +5,9 @@
 #include <optional>
 #include <string>
 
+#include <cstddef>
+#include <memory>
+#include <vector>
 #include "filters/core/picture/chain_input.hpp"
 
 namespace reelay {
@@ -16,6 +19,24 @@ enum class Cadence : std::uint8_t {
   even,    ///< One at every beat of a rate, so that frames are dropped or repeated.
 };
 
+struct FrameTimes {
+  TimeSpan own;
+  /// Also takes in every frame of the input that has gone into it, for as long as each lasts.
+  TimeSpan shown;
+  std::uint64_t without_signal = 0;  ///< A bit for each joined input that is lost or has ended.
+};
+
+/// Draws on the host what a routine then reads. Each stream of frames has one of its own.
+class Painter {
+ public:
+  virtual ~Painter() = default;
+
+  /// Nothing if it would be what the last call gave.
+  virtual std::optional<std::vector<std::byte>> paint(const FrameTimes& times) = 0;
+};
+
+using MakePainter = std::function<std::unique_ptr<Painter>()>;
+
 /// A stretch of a chain whose passes all work on one frame. A filter that reads other frames or changes the
 /// rate begins a new one, and what later segments read of a segment's planes is kept as its history.
 ///
@@ -25,8 +46,9 @@ struct Segment {
   struct OfPicture {
     std::string name;
     bool still = false;
-    TimeSpan wanted;  ///< At other times its frames are not asked for.
-    int reader = 0;   ///< The segment on whose clock it runs.
+    TimeSpan wanted;           ///< At other times its frames are not asked for.
+    int reader = 0;            ///< The segment on whose clock it runs.
+    MakePainter make_painter;  ///< For one that is drawn, and has no name.
   };
 
   int before = 0;  ///< How many earlier frames of the segment before it reads.
@@ -38,12 +60,6 @@ struct Segment {
 };
 
 inline int frames_awaited(const Segment& segment) { return segment.awaits_next ? 1 : segment.after; }
-
-struct FrameTimes {
-  TimeSpan own;
-  /// Also takes in every frame of the input that has gone into it, for as long as each lasts.
-  TimeSpan shown;
-};
 
 /// An index into a list of `LiveValue`s.
 using ValueId = int;

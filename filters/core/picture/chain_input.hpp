@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "filters/core/picture/frame_format.hpp"
+#include "filters/core/picture/slate.hpp"
 #include "filters/core/picture/time_span.hpp"
 
 namespace reelay {
@@ -28,6 +30,7 @@ struct ChainInput {
   std::optional<FrameFormat> first;
   TimeSpan span{0, INFINITY};                    ///< Of the whole stream.
   std::map<std::string, PictureFacts> pictures;  ///< By name. A live one is missing until its first frame.
+  std::vector<Slate> slates;                     ///< One for each input, if they are known.
   /// Nobody waits for each frame, so a filter may hold some back where that gives a better result.
   bool may_look_ahead = false;
 

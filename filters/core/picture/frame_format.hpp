@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <string>
 
+#include <memory>
+#include <optional>
+#include <vector>
 #include "filters/core/picture/geometry.hpp"
 
 namespace reelay {
@@ -80,6 +83,8 @@ struct ColorTags {
 
 enum class FieldOrder : std::uint8_t { progressive, top_first, bottom_first };
 
+struct JoinedFormats;
+
 /// Everything about a picture but its pixels and its time.
 struct FrameFormat {
   Size size;  ///< As stored, before `orientation`.
@@ -88,11 +93,24 @@ struct FrameFormat {
   Ratio pixel_aspect;  ///< As stored, too.
   FieldOrder fields = FieldOrder::progressive;
   Orientation orientation;
+  /// Of a frame that brings those of several inputs. Its address stays the same for as long as they do.
+  std::shared_ptr<const JoinedFormats> joined;
 
   Size component_size(int component) const;
   /// Width over height as the viewer sees it.
   double display_aspect() const;
   bool operator==(const FrameFormat&) const = default;
+};
+
+struct JoinedFormats {
+  static constexpr int max_inputs = 64;
+
+  struct Input {
+    FrameFormat format;
+    FrameFormat first;  ///< See `ChainInput::first`.
+  };
+
+  std::vector<std::optional<Input>> inputs;  ///< Nothing for one that has yet to give a frame.
 };
 
 /// The matrix of untagged YUV, and of RGB that has to become YUV.

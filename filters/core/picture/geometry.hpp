@@ -29,10 +29,27 @@ struct Box {
 
   constexpr int width() const { return right - left; }
   constexpr int height() const { return bottom - top; }
+  constexpr Size size() const { return {width(), height()}; }
+  constexpr bool empty() const { return width() <= 0 || height() <= 0; }
   constexpr Box grown(Point by) const { return {left - by.x, top - by.y, right + by.x, bottom + by.y}; }
   constexpr Box within(Size size) const {
     return {left < 0 ? 0 : left, top < 0 ? 0 : top, right < size.width ? right : size.width,
             bottom < size.height ? bottom : size.height};
+  }
+  constexpr Box moved(Point by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
+  /// Empty if they do not meet.
+  constexpr Box shared_with(const Box& other) const {
+    return {left < other.left ? other.left : left, top < other.top ? other.top : top,
+            right < other.right ? right : other.right, bottom < other.bottom ? bottom : other.bottom};
+  }
+  constexpr Box joined(const Box& other) const {
+    return {left < other.left ? left : other.left, top < other.top ? top : other.top,
+            right < other.right ? other.right : right, bottom < other.bottom ? other.bottom : bottom};
+  }
+  /// Grown to whole chroma samples. It has no negative side.
+  constexpr Box aligned(Point step) const {
+    return {left / step.x * step.x, top / step.y * step.y, (right + step.x - 1) / step.x * step.x,
+            (bottom + step.y - 1) / step.y * step.y};
   }
   bool operator==(const Box&) const = default;
 };

@@ -7,9 +7,11 @@
 #include <filesystem>
 
 #include "base/scratch_folder.hpp"
+#include "base/text.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/job/job_outputs.hpp"
+#include "pipeline/media/job/joined_source.hpp"
 #include "pipeline/media/job/ladder.hpp"
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
@@ -44,12 +46,10 @@ Settings with_open_pictures(Settings settings, const std::shared_ptr<Backend>& b
   return settings;
 }
 
-OpenedSource open_job_input(const ConvertJob& job, bool with_side_tracks,
-                            const std::shared_ptr<Backend>& backend, const Notify& notify,
-                            const std::stop_token& stop) {
-  ReaderOptions options = job.reader;
-  options.keep_side_tracks = with_side_tracks;
-  OpenedSource input = open_source(job.input, options, backend, notify, stop);
+OpenedSource open_job_input(ConvertJob job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
+                            const Notify& notify, const std::stop_token& stop) {
+  job.reader.keep_side_tracks = with_side_tracks;
+  OpenedSource input = open_inputs(job, backend, notify, stop);
   if (job.input.is_captured() && with_side_tracks && !input.facts.has_sound && notify)
     notify("the recording is silent; --mic default adds sound");
   return input;
@@ -112,6 +112,18 @@ void run_to_end(Pipeline& pipeline, const JobOutputs& outputs, const ConvertHook
 
 }  // namespace
 
+std::vector<InputName> input_names(const ConvertJob& job) {
+  std::vector<InputName> names{job.input};
+  names.insert(names.end(), job.further_inputs.begin(), job.further_inputs.end());
+  return names;
+}
+
+OpenedSource open_inputs(const ConvertJob& job, const std::shared_ptr<Backend>& backend, const Notify& notify,
+                         const std::stop_token& stop) {
+  return joins_inputs(job.settings.chain) ? open_joined(input_names(job), job.reader, backend, notify, stop)
+                                          : open_source(job.input, job.reader, backend, notify, stop);
+}
+
 ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
                       const ConvertHooks& hooks) {
   const Clock::time_point began = Clock::now();
@@ -132,8 +144,9 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
     const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
     const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
     const std::stop_callback on_interrupt(hooks.interrupt, [&] { either.request_stop(); });
-    const Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
+    Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
     input = open_job_input(job, to_file && !still, backend, hooks.notify, either.get_token());
+    settings.slates = input.facts.slates;
     writers = open_outputs(job, input, hooks.notify);
     Pipeline pipeline(backend, still ? std::make_shared<FirstFrameOnly>(input.source) : input.source,
                       settings, hooks.notify);
@@ -181,6 +194,17 @@ void refuse_to_replace_input(const InputName& input, const Chain& chain, const O
 }
 
 void check_job(const ConvertJob& job) {
+  const std::vector<InputName> inputs = input_names(job);
+  if (inputs.size() > 1 && !joins_inputs(job.settings.chain)) {
+    throw Error(Fault::usage,
+                fmt::format("unexpected argument {}; several inputs need a filter such as grid=1920x1080, "
+                            "and an output needs -o",
+                            excerpt(inputs[1].label())));
+  }
+  if (inputs.size() > JoinedFormats::max_inputs)
+    throw Error(Fault::usage, fmt::format("a grid holds at most {} inputs", JoinedFormats::max_inputs));
+  if (std::ranges::count(inputs, InputName::Kind::standard_input, &InputName::kind) > 1)
+    throw Error(Fault::usage, "only one input can be the pipe");
   if (!job.output.empty()) {
     refuse_unfit_outputs(job);
     check_output(job);

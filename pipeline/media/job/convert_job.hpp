@@ -26,7 +26,14 @@ struct ConvertJob {
       ladder;  ///< Heights. With any, there is an output for each, as `ladder_outputs` names them.
   std::map<int, std::int64_t> rung_bitrates;  ///< By height, for those that have their own.
   std::vector<OutputName> further_outputs;    ///< Written at the same time, with the same options.
+  std::vector<InputName> further_inputs;      ///< For a chain that joins inputs.
 };
+
+std::vector<InputName> input_names(const ConvertJob& job);
+
+/// Opens the job's input, or all as one if its chain joins them. Throws as `open_source` does.
+OpenedSource open_inputs(const ConvertJob& job, const std::shared_ptr<Backend>& backend, const Notify& notify,
+                         const std::stop_token& stop = {});
 
 /// Each output, or each size of it, in the order of a report's `outputs`.
 std::vector<OutputName> output_names(const ConvertJob& job);

@@ -125,7 +125,8 @@ void refuse_unfit_outputs(const ConvertJob& job) {
   }
   std::set<std::string> places;
   for (const OutputName& output : output_names(job)) {
-    refuse_to_replace_input(job.input, job.settings.chain, output);
+    for (const InputName& input : input_names(job))
+      refuse_to_replace_input(input, job.settings.chain, output);
     std::error_code unknown;
     const std::string path =
         std::filesystem::weakly_canonical(std::filesystem::absolute(output.text(), unknown), unknown);

@@ -20,11 +20,9 @@ struct DemoWithPool {
   DemoSource source;
 };
 
-}  // namespace
-
-OpenedSource open_source(const InputName& input, const ReaderOptions& options,
-                         const std::shared_ptr<Backend>& backend, const Notify& notify,
-                         const std::stop_token& stop) {
+OpenedSource open_by_kind(const InputName& input, const ReaderOptions& options,
+                          const std::shared_ptr<Backend>& backend, const Notify& notify,
+                          const std::stop_token& stop) {
   switch (input.kind()) {
     case InputName::Kind::demo: {
       const auto demo = std::make_shared<DemoWithPool>(options, backend);
@@ -59,10 +57,15 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
   return opened;
 }
 
-OpenedSource inspect_input(const InputName& input, ReaderOptions options, const Notify& notify) {
-  options.decoder = DecoderChoice::software;
-  options.threads = 1;
-  return open_source(input, options, nullptr, notify);
+}  // namespace
+
+OpenedSource open_source(const InputName& input, const ReaderOptions& options,
+                         const std::shared_ptr<Backend>& backend, const Notify& notify,
+                         const std::stop_token& stop) {
+  OpenedSource opened = open_by_kind(input, options, backend, notify, stop);
+  opened.facts.slates[0].name = input.short_name();
+  opened.facts.slates[0].rate = opened.facts.frame_rate;
+  return opened;
 }
 
 }  // namespace reelay

@@ -27,7 +27,4 @@ OpenedSource open_source(const InputName& input, const ReaderOptions& options,
                          const std::shared_ptr<Backend>& backend, const Notify& notify,
                          const std::stop_token& stop = {});
 
-/// Opens an input only to learn about it: in software, on one thread.
-OpenedSource inspect_input(const InputName& input, ReaderOptions options, const Notify& notify);
-
 }  // namespace reelay

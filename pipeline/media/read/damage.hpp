@@ -12,6 +12,14 @@ struct Damage {
   std::int64_t interruptions = 0;   ///< How often a camera or a stream was lost.
   bool ended_early = false;
 
+  Damage& operator+=(const Damage& more) {
+    bad_packets += more.bad_packets;
+    damaged_frames += more.damaged_frames;
+    interruptions += more.interruptions;
+    ended_early = ended_early || more.ended_early;
+    return *this;
+  }
+
   bool any() const { return bad_packets > 0 || damaged_frames > 0 || interruptions > 0 || ended_early; }
 };
 

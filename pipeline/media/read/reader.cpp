@@ -334,6 +334,8 @@ class MediaReader::State {
     facts_.is_live = demuxer.is_live();
     facts_.delivery = demuxer.delivery();
     facts_.seekable = demuxer.container().seekable() && facts_.delivery == Delivery::on_demand;
+    facts_.slates = {
+        slate_of(demuxer.container().context(), demuxer.video(), facts_.frame_rate, router_.origin())};
     facts_.assumptions = importer_.assumptions();
     if (!router_.has_times()) {
       facts_.assumptions.push_back(

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "filters/core/picture/slate.hpp"
 #include "pipeline/backend.hpp"
 #include "pipeline/endpoints.hpp"
 #include "pipeline/media/read/damage.hpp"
@@ -32,6 +33,7 @@ struct InputFacts {
   bool seekable = false;
   bool is_live = false;  ///< A camera, the screen, or a URL without a known length.
   Delivery delivery = Delivery::on_demand;
+  std::vector<Slate> slates{1};  ///< More where inputs are joined. `open_source` adds the name and the rate.
   std::vector<std::string> assumptions;  ///< "no colour matrix is tagged: taken as bt709".
 };
 

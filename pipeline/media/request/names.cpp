@@ -73,6 +73,15 @@ InputName InputName::of_picture(std::string text) {
 
 std::string InputName::scheme() const { return is(Kind::url) ? scheme_of(text_) : ""; }
 
+std::string InputName::short_name() const {
+  if (!path_.empty()) return std::filesystem::path(path_).stem();
+  const std::string masked = label();
+  if (!is(Kind::url)) return masked;
+  const std::size_t host = masked.find("://") + 3;
+  const std::size_t user = masked.rfind('@', masked.find('/', host));
+  return masked.substr(user == std::string::npos ? host : user + 1);
+}
+
 std::string InputName::label() const {
   return is(Kind::standard_input) ? "standard input" : printable(path_.empty() ? masked_url(text_) : path_);
 }

@@ -39,6 +39,8 @@ class InputName {
   const std::string& path() const { return path_; }
   /// For messages.
   std::string label() const;
+  /// For writing on its frames: a file's without folder and extension.
+  std::string short_name() const;
 
   /// Returns what `open` does. A server's refusal may repeat a key, which is masked in the error.
   template <class Open>

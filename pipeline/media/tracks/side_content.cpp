@@ -1,6 +1,10 @@
 #include "pipeline/media/tracks/side_content.hpp"
 
 extern "C" {
+#include <libavutil/timecode.h>
+}
+
+extern "C" {
 #include <libavutil/stereo3d.h>
 }
 
@@ -43,6 +47,10 @@ std::string find_tag(const AVFormatContext& input, const AVStream& video, const 
     if (value.empty()) value = tag_value(stream->metadata, key);
   }
   return value;
+}
+
+double start_of_video(const AVStream& video, double origin) {
+  return video.start_time == AV_NOPTS_VALUE ? 0 : to_seconds(video.start_time, video.time_base) - origin;
 }
 
 Tags file_tags_of(const AVFormatContext& input, const AVStream& video) {
@@ -127,14 +135,24 @@ SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream) {
           .describes_each_packet = is_checked && (container.starts_with("mpeg") || container == "hls")};
 }
 
+Slate slate_of(const AVFormatContext& input, const AVStream& video, Ratio rate, double origin) {
+  Slate slate{.rate = rate, .start = start_of_video(video, origin)};
+  const std::string text = find_tag(input, video, "timecode");
+  if (AVTimecode code{};
+      !text.empty() && av_timecode_init_from_string(&code, to_av(rate), text.c_str(), nullptr) >= 0) {
+    slate.timecode = std::max(code.start, 0);
+    slate.drops_numbers = (code.flags & AV_TIMECODE_FLAG_DROPFRAME) != 0;
+  }
+  return slate;
+}
+
 SideContent survey_side_content(const AVFormatContext& input, const AVStream& video,
                                 const Companions& companions, double origin) {
   SideContent content{.file_tags = file_tags_of(input, video),
                       .video_tags = lasting_tags(video.metadata),
                       .reel = find_tag(input, video, "reel_name"),
-                      .timecode = find_tag(input, video, "timecode")};
-  if (video.start_time != AV_NOPTS_VALUE)
-    content.video_start = to_seconds(video.start_time, video.time_base) - origin;
+                      .timecode = find_tag(input, video, "timecode"),
+                      .video_start = start_of_video(video, origin)};
   for (const int index : companions.streams) add_stream(content, input, *input.streams[index]);
   if (const auto& others = companions.other_programs; !others.empty()) {
     content.left_out.push_back(fmt::format("programme{} {}: --program takes another than {}",

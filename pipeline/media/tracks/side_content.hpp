@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "filters/core/picture/slate.hpp"
 #include "pipeline/media/libav/sound_shape.hpp"
 #include "pipeline/media/tracks/track_choice.hpp"
 
@@ -61,6 +62,8 @@ struct SideContent {
 /// `origin` is the container's time at which the frames' clock is 0.
 SideContent survey_side_content(const AVFormatContext& input, const AVStream& video,
                                 const Companions& companions, double origin);
+/// Without a name.
+Slate slate_of(const AVFormatContext& input, const AVStream& video, Ratio rate, double origin);
 SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream);
 /// Leaves out the sound whose rate and channels are still not known.
 void leave_out_silent_tracks(SideContent& content);

@@ -40,6 +40,8 @@ Value any_value(const Parameter& parameter) {
   if (std::holds_alternative<ColorKind>(parameter.kind)) return any_element(std::array{"white", "#10a0ff"});
   if (std::holds_alternative<RateKind>(parameter.kind))
     return any_element(std::array{"60", "24000/1001", "1/10"});
+  if (std::holds_alternative<TextKind>(parameter.kind))
+    return any_element(std::array{"Bob's", "a, b: c=d #1", "{{\"{frame}\"", ""});
   if (const auto* file = std::get_if<FileKind>(&parameter.kind))
     return any_element(
         std::array{"a.cube", "it's a, b: c=d #1.cube", "'", "\"b\"", file->or_color ? "#10a0ff" : ""});
@@ -79,7 +81,9 @@ TEST(ChainProperty, LayoutOfAPresetMeansNothing) {
       } else if (in_file_name) {
         text += letter;
       } else if (letter == '=' || letter == ':') {
-        in_file_name = lower_case(text).ends_with("lut") || lower_case(text).ends_with("overlay");
+        in_file_name =
+            std::ranges::any_of(std::array{"lut", "overlay", "background", "text"},
+                                [&](const char* name) { return lower_case(text).ends_with(name); });
         text += any_element(blanks) + letter + any_element(blanks);
       } else {
         text += any_between(0, 3) == 0 ? static_cast<char>(std::toupper(letter)) : letter;

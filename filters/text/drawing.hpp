@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "filters/core/passes/pass_list.hpp"
+#include "filters/text/lay_patches_routine.hpp"
+
+namespace reelay {
+
+/// Red, green and blue from 0 to 255.
+using Rgb = std::array<int, 3>;
+
+/// One colour through a stencil.
+struct Ink {
+  Box box;  ///< In the frame; it may reach beyond.
+  const std::uint8_t* stencil = nullptr;
+  int pitch = 0;
+  Rgb color{};
+  float opacity = 1;
+};
+
+/// What a painter lays over frames of one format, in their codes and on their grids.
+class Drawing {
+ public:
+  explicit Drawing(FrameFormat format) : format_(std::move(format)) {}
+
+  /// `box` lies within the frame, and on whole chroma samples.
+  void fill(const Box& box, const Rgb& color);
+
+  /// Each lies over those before it. Nothing is drawn outside `area`.
+  void add(std::span<const Ink> inks, const Box& area);
+
+  /// As `LayPatches` reads it.
+  std::vector<std::byte> packed() const;
+
+ private:
+  void add_cluster(std::span<const Ink> inks, const Box& box, const Box& area);
+  std::span<std::uint32_t> add_patch(const Box& box, int component, bool has_rows);
+
+  FrameFormat format_;
+  std::vector<routines::Patch> patches_;
+  std::vector<std::uint32_t> samples_;
+};
+
+/// The picture with a painter's drawings over it.
+Picture painted(PassList& passes, std::string_view label, const Picture& ground, MakePainter make_painter,
+                bool still);
+
+}  // namespace reelay

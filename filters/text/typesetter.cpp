@@ -1,0 +1,162 @@
+#include "filters/text/typesetter.hpp"
+
+#include <ass/ass.h>
+#include <fmt/core.h>
+#include <fontconfig/fontconfig.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <new>
+
+#include "base/handle.hpp"
+#include "base/text.hpp"
+
+namespace reelay {
+namespace {
+
+template <auto destroy, class Object>
+Handle<Object*, destroy> owned(Object* handle) {
+  if (handle == nullptr) throw std::bad_alloc();
+  return Handle<Object*, destroy>(handle);
+}
+
+/// A word joiner parts a backslash from what follows it, and libass drops plain spaces at a line's ends.
+std::string without_markup(std::string_view text) {
+  std::string plain;
+  for (const char letter : text) {
+    const bool begins_line = plain.empty() || plain.ends_with("\\N");
+    switch (letter) {
+      case '\\': plain += "\\\u2060"; break;
+      case '{': plain += "\\{"; break;
+      case '\n': plain += "\\N"; break;
+      case ' ': plain += begins_line ? "\\h" : " "; break;
+      default: plain += letter;
+    }
+  }
+  return plain;
+}
+
+std::uint32_t ass_color(const Rgb& color) {
+  return static_cast<std::uint32_t>(color[0] << 16 | color[1] << 8 | color[2]) << 8;
+}
+
+std::vector<Ink> inks_of(const ASS_Image* image, Point corner) {
+  std::vector<Ink> inks;
+  for (; image != nullptr; image = image->next) {
+    const auto part = [&](int shift) { return static_cast<int>(image->color >> shift & 255); };
+    inks.push_back({Box{0, 0, image->w, image->h}.moved({corner.x + image->dst_x, corner.y + image->dst_y}),
+                    image->bitmap,
+                    image->stride,
+                    {part(24), part(16), part(8)},
+                    1 - static_cast<float>(part(0)) / 255});
+  }
+  return inks;
+}
+
+void set_style(ASS_Style& style, const Caption& caption, int padding) {
+  constexpr int outlined = 1;
+  constexpr int boxed = 4;
+  constexpr int each_lines_own_direction = -1;
+  constexpr std::array rows{VALIGN_TOP, VALIGN_CENTER, VALIGN_SUB};
+  const bool is_dark = caption.color[0] + 2 * caption.color[1] + caption.color[2] < 256;
+  style.Name = strdup("Default");  // The track frees its texts.
+  style.FontName = strdup(caption.font.c_str());
+  style.FontSize = caption.size;
+  style.PrimaryColour = ass_color(caption.color);
+  style.BackColour = ass_color(caption.box.value_or(Rgb{}));
+  style.ScaleX = style.ScaleY = 1;
+  style.BorderStyle = caption.box ? boxed : outlined;
+  style.Outline = caption.box || is_dark ? 0 : caption.size / 24.0;
+  style.Shadow = padding;
+  style.Alignment = rows.at(caption.anchor.side.y) | (HALIGN_LEFT + caption.anchor.side.x);
+  style.MarginL = padding + std::clamp(caption.anchor.inward.x, 0, caption.area.width() / 2);
+  style.MarginR = padding;
+  style.Encoding = each_lines_own_direction;
+}
+
+}  // namespace
+
+/// Finding the fonts takes some tens of milliseconds, which a slider must not cost, so renderers are reused.
+struct Typesetter::Renderer {
+  struct Spares {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Renderer>> renderers;
+  };
+
+  static Spares& spares() {
+    static Spares all;
+    return all;
+  }
+
+  Renderer() {
+    ass_set_message_cb(library.get(), [](int, const char*, va_list, void*) {}, nullptr);
+    handle = owned<ass_renderer_done>(ass_renderer_init(library.get()));
+    ass_set_fonts(handle.get(), nullptr, usual_font, ASS_FONTPROVIDER_AUTODETECT, nullptr, 1);
+    constexpr int glyphs = 2000;
+    constexpr int megabytes = 8;  // A counter would fill any cache with lines that never come again.
+    ass_set_cache_limits(handle.get(), glyphs, megabytes);
+  }
+
+  Handle<ASS_Library*, ass_library_done> library = owned<ass_library_done>(ass_library_init());
+  Handle<ASS_Renderer*, ass_renderer_done> handle;
+};
+
+Typesetter::Typesetter(Ratio pixel_aspect) : pixel_aspect_(pixel_aspect) {
+  auto& [mutex, spares] = Renderer::spares();
+  const std::scoped_lock lock(mutex);
+  if (spares.empty()) spares.push_back(std::make_unique<Renderer>());
+  renderer_ = std::move(spares.back());
+  spares.pop_back();
+}
+
+Typesetter::~Typesetter() {
+  auto& [mutex, spares] = Renderer::spares();
+  const std::scoped_lock lock(mutex);
+  spares.push_back(std::move(renderer_));
+}
+
+void Typesetter::draw(const Caption& caption, Drawing& drawing) {
+  const Size area = caption.area.size();
+  const auto track = owned<ass_free_track>(ass_new_track(renderer_->library.get()));
+  track->PlayResX = area.width;
+  track->PlayResY = area.height;
+  track->ScaledBorderAndShadow = track->Kerning = 1;
+  track->WrapStyle = 1;  // Fills each line in turn.
+  ass_track_set_feature(track.get(), ASS_FEATURE_WRAP_UNICODE, 1);
+  const int padding = caption.box ? std::max(caption.size / 8, 1) : 0;
+  const int style = ass_alloc_style(track.get());
+  const int event = ass_alloc_event(track.get());
+  if (style < 0 || event < 0) throw std::bad_alloc();
+  set_style(track->styles[style], caption, padding);
+
+  const Box edge = caption.anchor.place({2 * padding, 2 * padding}, area);
+  const Point origin{edge.left + padding, edge.top + padding};
+  const std::string text =
+      fmt::format("{{\\pos({},{})}}{}", origin.x, origin.y, without_markup(caption.text));
+  track->events[event] = {.Duration = 1, .Style = style, .Text = strdup(text.c_str())};
+
+  ASS_Renderer* renderer = renderer_->handle.get();
+  ass_set_frame_size(renderer, area.width, area.height);
+  ass_set_storage_size(renderer, area.width, area.height);
+  ass_set_pixel_aspect(renderer, 1 / pixel_aspect_.value());
+  drawing.add(
+      inks_of(ass_render_frame(renderer, track.get(), 0, nullptr), {caption.area.left, caption.area.top}),
+      caption.area);
+}
+
+std::optional<std::string> trouble_with_font(const std::string& family) {
+  const auto pattern = owned<FcPatternDestroy>(FcPatternCreate());
+  const auto is_installed = [&] {
+    return owned<FcFontSetDestroy>(FcFontList(nullptr, pattern.get(), nullptr))->nfont > 0;
+  };
+  if (!is_installed())
+    return "no font is installed, so no text is drawn; the package fonts-dejavu-core has some";
+  if (family == usual_font || family == "serif" || family == "monospace") return std::nullopt;
+  FcPatternAddString(pattern.get(), FC_FAMILY, reinterpret_cast<const FcChar8*>(family.c_str()));
+  if (is_installed()) return std::nullopt;
+  return fmt::format("no font is called {}, so another is used; `fc-list : family` names them",
+                     excerpt(family));
+}
+
+}  // namespace reelay

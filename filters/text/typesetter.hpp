@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "filters/placement.hpp"
+#include "filters/text/drawing.hpp"
+
+namespace reelay {
+
+inline constexpr const char* usual_font = "sans-serif";
+
+/// Plain text, which is never read as markup.
+struct Caption {
+  std::string text;
+  Box area;  ///< Of the frame. The text is anchored in it, wrapped to its width and cut off at its edges.
+  Anchor anchor;
+  int size = 0;  ///< Of a line, in pixels.
+  Rgb color{255, 255, 255};
+  std::optional<Rgb> box;
+  std::string font = usual_font;
+};
+
+/// Shapes and draws text with libass. For one thread at a time.
+class Typesetter {
+ public:
+  /// For frames with pixels of that shape.
+  explicit Typesetter(Ratio pixel_aspect);
+  ~Typesetter();
+  Typesetter(const Typesetter&) = delete;
+  Typesetter& operator=(const Typesetter&) = delete;
+
+  void draw(const Caption& caption, Drawing& drawing);
+
+ private:
+  struct Renderer;
+
+  Ratio pixel_aspect_;
+  std::unique_ptr<Renderer> renderer_;
+};
+
+/// A line for the user if text in that font would be drawn in another, or not at all.
+std::optional<std::string> trouble_with_font(const std::string& family);
+
+}  // namespace reelay
