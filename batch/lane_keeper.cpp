@@ -18,6 +18,7 @@ class LaneKeeper final : public Backend {
   FramePool& host_pool() override { return inner_->host_pool(); }
   FramePool& device_pool() override { return inner_->device_pool(); }
   Frame copy(const Frame& frame, FramePool& pool) override { return inner_->copy(frame, pool); }
+  std::unique_ptr<FillStream> make_fill_stream() override { return inner_->make_fill_stream(); }
 
   std::unique_ptr<Lane> make_lane(bool timed) override {
     if (timed) return inner_->make_lane(timed);

@@ -14,6 +14,16 @@ namespace reelay {
 
 class Lane;
 
+/// A CUDA stream in which somebody else fills frames, such as a decoder.
+class FillStream {
+ public:
+  virtual ~FillStream() = default;
+
+  virtual void* handle() const = 0;
+  /// After all that is in it by now.
+  virtual std::shared_ptr<const Fence> fence() const = 0;
+};
+
 /// A processor that runs plans. Thread-safe; any number of pipelines may share one.
 class Backend {
  public:
@@ -35,6 +45,9 @@ class Backend {
   virtual FramePool& device_pool() = 0;
   /// A copy of the frame in one of the two pools, complete on return.
   virtual Frame copy(const Frame& frame, FramePool& pool) = 0;
+
+  /// Null without a GPU.
+  virtual std::unique_ptr<FillStream> make_fill_stream() { return nullptr; }
 
   /// The lane must not outlive the back end. A timed lane reports its time on the device, at a small cost.
   virtual std::unique_ptr<Lane> make_lane(bool timed) = 0;

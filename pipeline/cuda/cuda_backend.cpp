@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "pipeline/cuda/cuda_lane.hpp"
+#include "pipeline/cuda/fill_stream.hpp"
 #include "pipeline/cuda/kernel.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
@@ -61,6 +62,11 @@ class CudaBackend : public Backend {
     return copy_by_gpu(upwards ? host_pool_.take_copy(frame) : frame, pool);
   }
 
+  std::unique_ptr<FillStream> make_fill_stream() override {
+    check(cudaSetDevice(device_), "cudaSetDevice");
+    return std::make_unique<cuda::CudaFillStream>(device_);
+  }
+
   std::unique_ptr<Lane> make_lane(bool timed) override {
     return cuda::make_cuda_lane(device_, shared_limit_, timed);
   }
@@ -69,6 +75,7 @@ class CudaBackend : public Backend {
   Frame copy_by_gpu(const Frame& frame, FramePool& pool) const {
     Frame result = pool.take_frame_like(frame);
     check(cudaSetDevice(device_), "cudaSetDevice");
+    cuda::await_pixels(cudaStreamPerThread, frame);
     cudaError_t status = cudaSuccess;
     for (int plane = 0; plane < plane_count(frame.format.pixels) && status == cudaSuccess; ++plane) {
       const PlaneExtent extent = plane_extent(frame.format, plane);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "pipeline/cuda/captured_graph.hpp"
+#include "pipeline/cuda/fill_stream.hpp"
 #include "pipeline/cuda/frame_program.hpp"
 #include "pipeline/cuda/profiler_range.hpp"
 
@@ -55,7 +56,7 @@ class CudaLane : public Lane, private LaneGraph {
     const ProfilerRange range("stream submit");
     select_device();
     const auto [for_stills, commands] = program_.bind(work);
-    queue_.enqueue(for_stills);
+    prepare(work, for_stills);
     record(start_);
     queue_.enqueue(commands);
     record(end_);
@@ -138,7 +139,7 @@ class CudaLane : public Lane, private LaneGraph {
     const ProfilerRange range("graph replay");
     select_device();
     const auto [for_stills, commands] = program_.bind(work);
-    queue_.enqueue(for_stills);
+    prepare(work, for_stills);
     if (const std::uint64_t frees = count_of_frees(); std::exchange(frees_seen_, frees) != frees)
       rebind_copies(commands);
     for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -178,6 +179,12 @@ class CudaLane : public Lane, private LaneGraph {
                {.action = Transfer{copy->to, copy->from, 1, copy->kind}});
       commands[i].changed = true;
     }
+  }
+
+  /// What comes before a run, and is no part of its graph.
+  void prepare(const Work& work, std::span<const Command> for_stills) {
+    for (const Frame& port : work.ports) await_pixels(queue_.stream(), port);
+    queue_.enqueue(for_stills);
   }
 
   void select_device() const { check(cudaSetDevice(device_), "cudaSetDevice"); }

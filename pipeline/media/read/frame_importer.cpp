@@ -120,7 +120,7 @@ Frame FrameImporter::import(AvFrame picture) {
 
   Frame frame{.format = format};
   if (on_gpu) {
-    frame = take_from_nvdec(*picture, format, *backend_);
+    frame = take_from_nvdec(std::move(picture), format, *backend_);
   } else if (match.exact) {
     frame.view = view_of(*picture, format.pixels);
     frame.block = pinned_block(*picture);

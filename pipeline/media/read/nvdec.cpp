@@ -1,17 +1,31 @@
 #include "pipeline/media/read/nvdec.hpp"
 
+// FFmpeg's header needs nothing else of the CUDA Toolkit.
+#define CUDA_VERSION 12000
+using CUcontext = struct CUctx_st*;
+using CUstream = struct CUstream_st*;
 extern "C" {
 #include <libavutil/hwcontext.h>
+#include <libavutil/hwcontext_cuda.h>
 }
+#undef CUDA_VERSION
 
+#include <atomic>
+#include <utility>
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/pixel_formats.hpp"
 
 namespace reelay {
 namespace {
 
-/// AV_CUDA_USE_PRIMARY_CONTEXT, whose header needs the CUDA Toolkit.
-constexpr int use_primary_context = 1;
+/// FFmpeg sets three aside for its callers unasked.
+constexpr int surfaces_to_lend = 3 + extra_surfaces;
+
+/// It belongs to FFmpeg's handle, which lasts for as long as any of its pictures.
+struct DecoderOnDevice {
+  std::unique_ptr<FillStream> stream;
+  std::atomic<int> lent = 0;
+};
 
 bool has_cuda_hwaccel(const AVCodec& decoder) {
   for (int index = 0; const AVCodecHWConfig* config = avcodec_get_hw_config(&decoder, index); ++index) {
@@ -20,22 +34,8 @@ bool has_cuda_hwaccel(const AVCodec& decoder) {
   return false;
 }
 
-AVPixelFormat surface_format(const AVFrame& picture) {
-  return reinterpret_cast<const AVHWFramesContext*>(picture.hw_frames_ctx->data)->sw_format;
-}
-
-/// FFmpeg fills a surface on a stream of its own, and waits for that stream only at the end of a download.
-/// Downloading the top rows is therefore the way to wait without linking the CUDA driver.
-void wait_for_surface(const AVFrame& picture) {
-  constexpr int rows = 2;
-  const AvFrame top(allocated(av_frame_clone(&picture)));
-  top->height = rows;
-  const AvFrame corner = new_av_frame();
-  corner->format = surface_format(picture);
-  corner->width = rows;
-  corner->height = rows;
-  succeed(av_frame_get_buffer(corner.get(), 0), "wait for NVDEC");
-  succeed(av_hwframe_transfer_data(corner.get(), top.get(), 0), "wait for NVDEC");
+const AVHWFramesContext& surfaces_of(const AVFrame& picture) {
+  return *reinterpret_cast<const AVHWFramesContext*>(picture.hw_frames_ctx->data);
 }
 
 }  // namespace
@@ -75,23 +75,40 @@ bool nvdec_keeps(AVPixelFormat format, Size size) {
          size.width % 2 == 0 && size.height % 2 == 0;
 }
 
-AvBuffer open_cuda_device(int device, std::string& why_not) {
+AvBuffer open_cuda_device(Backend& backend, std::string& why_not) {
   listen_to_libav();
+  auto own = std::make_unique<DecoderOnDevice>(backend.make_fill_stream());
   AVBufferRef* handle = nullptr;
-  const int result = av_hwdevice_ctx_create(&handle, AV_HWDEVICE_TYPE_CUDA, std::to_string(device).c_str(),
-                                            nullptr, use_primary_context);
-  if (result < 0) why_not = cause_of(result);
+  const int result = av_hwdevice_ctx_create(&handle, AV_HWDEVICE_TYPE_CUDA,
+                                            std::to_string(backend.cuda_device().value()).c_str(), nullptr,
+                                            AV_CUDA_USE_PRIMARY_CONTEXT);
+  if (result < 0) {
+    why_not = cause_of(result);
+    return nullptr;
+  }
+  auto& device = *reinterpret_cast<AVHWDeviceContext*>(handle->data);
+  static_cast<AVCUDADeviceContext*>(device.hwctx)->stream = static_cast<CUstream>(own->stream->handle());
+  device.user_opaque = own.release();
+  device.free = [](AVHWDeviceContext* ended) { delete static_cast<DecoderOnDevice*>(ended->user_opaque); };
   return AvBuffer(handle);
 }
 
-void expose_surface(AVFrame& picture) {
-  wait_for_surface(picture);
-  picture.format = surface_format(picture);
-}
+void expose_surface(AVFrame& picture) { picture.format = surfaces_of(picture).sw_format; }
 
-Frame take_from_nvdec(const AVFrame& picture, const FrameFormat& format, Backend& backend) {
-  const Frame surface{.format = format, .view = view_of(picture, format.pixels), .memory = Memory::device};
-  return backend.copy(surface, backend.device_pool());
+Frame take_from_nvdec(AvFrame picture, const FrameFormat& format, Backend& backend) {
+  auto& decoder = *static_cast<DecoderOnDevice*>(surfaces_of(*picture).device_ctx->user_opaque);
+  Frame frame{.format = format,
+              .view = view_of(*picture, format.pixels),
+              .memory = Memory::device,
+              .filled = decoder.stream->fence()};
+  if (decoder.lent >= surfaces_to_lend) return backend.copy(frame, backend.device_pool());
+  ++decoder.lent;
+  frame.owner = std::shared_ptr<AVFrame>(picture.release(), [&decoder](AVFrame* surface) {
+    const AvBuffer keeps_decoder(std::exchange(surface->hw_frames_ctx, nullptr));
+    av_frame_free(&surface);
+    --decoder.lent;
+  });
+  return frame;
 }
 
 }  // namespace reelay

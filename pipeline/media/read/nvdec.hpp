@@ -14,14 +14,18 @@ bool nvdec_pays(const AVStream& stream, bool cores_are_busy);
 /// Whether NVDEC gives such pictures to the filters with the layout and depth that software would.
 bool nvdec_keeps(AVPixelFormat format, Size size);
 
-/// FFmpeg's handle on the context that the back end uses. Null on failure, with the cause in `why_not`.
-AvBuffer open_cuda_device(int device, std::string& why_not);
+/// FFmpeg's handle on the context that the back end uses, with a stream of its own. For one decoder. Null on
+/// failure, with the cause in `why_not`.
+AvBuffer open_cuda_device(Backend& backend, std::string& why_not);
 
-/// Waits until NVDEC has filled the picture, and gives it the format of its layout. FFmpeg crops a picture on
-/// the GPU only at the right and the bottom, but moves the addresses of such a one.
+/// What a decoder on NVDEC needs beyond its own, for the frames that `take_from_nvdec` gives.
+inline constexpr int extra_surfaces = 4;
+
+/// Gives the picture the format of its layout. FFmpeg crops a picture on the GPU only at the right and the
+/// bottom, but moves the addresses of such a one.
 void expose_surface(AVFrame& picture);
-/// Copies such a picture into the back end's device memory, since a decoder has only a few surfaces.
-/// The copy is complete on return.
-Frame take_from_nvdec(const AVFrame& picture, const FrameFormat& format, Backend& backend);
+/// Such a picture as a frame, with no wait and no copy. Only while too many are held, as by filters that look
+/// far ahead, is it copied into the back end's memory.
+Frame take_from_nvdec(AvFrame picture, const FrameFormat& format, Backend& backend);
 
 }  // namespace reelay

@@ -121,7 +121,7 @@ std::string VideoDecoder::try_nvdec() {
   const AVCodec* codec = find_nvdec_decoder(parameters_->codec_id);
   if (codec == nullptr) return fmt::format("it does not decode {}", avcodec_get_name(parameters_->codec_id));
   std::string why_not;
-  device_ = open_cuda_device(*backend_->cuda_device(), why_not);
+  device_ = open_cuda_device(*backend_, why_not);
   if (!device_) return why_not;
   open(*codec, 1);  // Each further thread would take another surface.
   on_trial_ = true;
@@ -155,6 +155,7 @@ void VideoDecoder::open(const AVCodec& codec, int threads) {
   if (device_) {
     codec_->hw_device_ctx = allocated(av_buffer_ref(device_.get()));
     codec_->get_format = Callbacks::get_nvdec_format;
+    codec_->extra_hw_frames = extra_surfaces;
   }
   listen_to_libav();
   const int result = avcodec_open2(codec_.get(), &codec, nullptr);
