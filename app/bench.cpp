@@ -150,7 +150,8 @@ class BenchCommand final : public Command {
       print_message(
           "background and faces are skipped, since their models are missing; `reelay models get` downloads "
           "them");
-    sweep_.pictures = open_pictures(chain_, nullptr, {print_message, stop});
+    sweep_.pictures =
+        open_pictures(chain_, nullptr, {.notify = print_message, .stop = stop, .input = job.input});
     if (size_ && !job.input.empty() && joins_inputs(chain_))
       throw Error(Fault::usage, "--size: the inputs of a grid keep their own sizes");
     if (!job.input.empty() && (!job.input.is(InputName::Kind::demo) || joins_inputs(chain_))) {

@@ -29,7 +29,7 @@ void declare_chain(OptionList& options, Chain& chain) {
   };
   const auto take_text = [join](const std::string& text) { join(parse_chain(text)); };
   const auto take_preset = [join](const std::string& name_or_file) {
-    const Chain preset = load_preset(name_or_file);
+    const Chain preset = load_preset(name_or_file, print_message);
     join(preset);
     if (preset.empty()) print_message("the preset " + name_or_file + " holds no filters");
   };

@@ -37,7 +37,7 @@ Explanation explain_job(ConvertJob job) {
   job.reader.threads = 1;
   const OpenedSource opened = open_inputs(job, nullptr, note);
   told.input = opened.facts;
-  told.pictures = open_pictures(job.settings.chain, nullptr, {note});
+  told.pictures = open_pictures(job.settings.chain, nullptr, {.notify = note, .input = job.input});
   ChainInput input(told.input.format);
   input.span = opened.source->span();
   input.may_look_ahead = opened.source->overflow() == Overflow::block;

@@ -32,13 +32,15 @@ const char* wide_encoding(std::string_view bytes) {
   return bytes[1] == 0 ? "UTF-16LE" : "UTF-16BE";
 }
 
+}  // namespace
+
 std::string converted_to_utf8(std::string bytes, const char* encoding) {
   iconv_t opened = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(opened) == -1) {
     throw Error(Fault::usage, fmt::format("this system cannot read {}; save it as UTF-8", encoding));
   }
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text(2 * bytes.size(), '\0');
+  std::string text(4 * bytes.size(), '\0');
   char* from = bytes.data();
   char* to = text.data();
   std::size_t unread = bytes.size();
@@ -48,8 +50,6 @@ std::string converted_to_utf8(std::string bytes, const char* encoding) {
   text.resize(text.size() - room);
   return text;
 }
-
-}  // namespace
 
 std::string read_small_file(const std::string& path, std::size_t max_bytes) {
   const OwnedStream stream(std::fopen(path.c_str(), "re"));

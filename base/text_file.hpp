@@ -11,6 +11,9 @@ namespace reelay {
 /// file was, if it cannot be read or holds more than `max_bytes`.
 std::string read_small_file(const std::string& path, std::size_t max_bytes);
 
+/// Throws a usage error with the cause alone, if the encoding is unknown or the bytes are not in it.
+std::string converted_to_utf8(std::string bytes, const char* encoding);
+
 /// Gives a text's lines once, to a `for` loop, and holds only the current one.
 class TextLines {
  public:

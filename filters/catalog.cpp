@@ -12,6 +12,7 @@
 #include "filters/follow/follow.hpp"
 #include "filters/fps/fps.hpp"
 #include "filters/grid/grid.hpp"
+#include "filters/key/key.hpp"
 #include "filters/lut/lut.hpp"
 #include "filters/overlay/overlay.hpp"
 #include "filters/pad/pad.hpp"
@@ -19,6 +20,7 @@
 #include "filters/resize/resize.hpp"
 #include "filters/rotate/rotate.hpp"
 #include "filters/sharpen/sharpen.hpp"
+#include "filters/subtitles/subtitles.hpp"
 #include "filters/text/text.hpp"
 #include "filters/tonemap/tonemap.hpp"
 
@@ -30,7 +32,7 @@ std::span<const FilterDescriptor> catalog() {
       color_filter(),   adjust_filter(),  lut_filter(),         tonemap_filter(), blur_filter(),
       sharpen_filter(), denoise_filter(), deinterlace_filter(), redact_filter(),  overlay_filter(),
       fade_filter(),    fps_filter(),     background_filter(),  faces_filter(),   follow_filter(),
-      text_filter(),    grid_filter(),
+      key_filter(),     text_filter(),    subtitles_filter(),   grid_filter(),
   };
   return filters;
 }

@@ -32,6 +32,7 @@ PlaneView view_of(const Work& work, const LaneMemory& memory, const PlaneRef& re
 
 void bind_routine(const Work& work, const Routine& routine, BoundJob& bound) {
   const Plan& plan = *work.plan;
+  if (routine.value) bound.value = work.values[*routine.value];
   if (routine.reports) {
     const int segment = plan.segment_of(*bound.job);
     const auto port =

@@ -31,7 +31,9 @@ struct BoundJob {
   int* sighted = nullptr;
 
   const PlaneView& output() const { return outputs[0]; }
-  RoutineViews routine_views() const { return {inputs, output(), earlier, elapsed, sighted}; }
+  RoutineViews routine_views() const {
+    return {inputs, output(), earlier, elapsed, sighted, position, value};
+  }
 };
 
 /// The job's segment runs in this work. The plan must outlive the result.

@@ -19,6 +19,9 @@ class PictureSource {
   /// Nothing while a live source has given none.
   virtual std::optional<Frame> first() const = 0;
 
+  /// Subtitles have these, and only an empty frame.
+  virtual std::shared_ptr<const Cues> cues() const { return nullptr; }
+
   // These two need a first frame.
 
   virtual bool is_still() const = 0;
@@ -36,7 +39,7 @@ inline std::map<std::string, PictureFacts> facts_of(const Pictures& pictures) {
   std::map<std::string, PictureFacts> facts;
   for (const auto& [name, picture] : pictures) {
     if (const std::optional<Frame> first = picture->first())
-      facts[name] = {first->format, picture->is_still()};
+      facts[name] = {first->format, picture->is_still(), picture->cues()};
   }
   return facts;
 }

@@ -163,7 +163,7 @@ void undo(Workspace& space) { travel(space, &EditHistory::undo); }
 void redo(Workspace& space) { travel(space, &EditHistory::redo); }
 
 void use_preset(Workspace& space, const std::string& name_or_file) {
-  edit(space, Draft::of(load_preset(name_or_file)));
+  edit(space, Draft::of(load_preset(name_or_file, space.messages.notifier())));
 }
 
 void choose_preset(Workspace& space) {

@@ -28,17 +28,11 @@ PlaneRef filled(PassList& passes, std::string_view label, const FrameFormat& for
   return passes.add(label, Copy{.fill = code}, {format.component_size(component), format.pixels.max_code()});
 }
 
-/// The colour components of anything but `blur`. A live picture is black until its first frame.
+/// The colour components of anything but `blur`.
 std::vector<PlaneRef> ground_of(PassList& passes, const Step& step, const FrameFormat& frame) {
-  const std::string name(step.choice("behind"));
-  const auto color = read_color(name);
-  const auto picture = passes.input().pictures.find(name);
-  if (!color && name != "none" && picture != passes.input().pictures.end())
-    return layer_of(passes, name, all_the_time, covering_place(picture->second.format, frame), frame).colors;
-  std::vector<PlaneRef> planes;
-  for (int c = 0; c < frame.pixels.color_components(); ++c)
-    planes.push_back(
-        filled(passes, step.filter->name, frame, c, codes_of(frame, color.value_or(std::array{0, 0, 0}))[c]));
+  std::vector<PlaneRef> planes = picture_behind(passes, step, frame);
+  for (auto c = static_cast<int>(planes.size()); c < frame.pixels.color_components(); ++c)
+    planes.push_back(filled(passes, step.filter->name, frame, c, codes_behind(step, frame)[c]));
   return planes;
 }
 
@@ -49,6 +43,18 @@ Parameter behind_parameter(std::string_view initial) {
       "behind", "A blur, a colour, a picture that covers the frame, or none for alpha",
       FileKind{.extension = "picture or video", .is_picture = true, .or_color = ColorKind{{"blur", "none"}}},
       std::string(initial)};
+}
+
+std::vector<PlaneRef> picture_behind(PassList& passes, const Step& step, const FrameFormat& frame) {
+  const std::string name(step.choice("behind"));
+  const auto picture = passes.input().pictures.find(name);
+  if (read_color(name) || name == "none" || name == "blur" || picture == passes.input().pictures.end())
+    return {};
+  return layer_of(passes, name, all_the_time, covering_place(picture->second.format, frame), frame).colors;
+}
+
+std::array<float, 4> codes_behind(const Step& step, const FrameFormat& frame) {
+  return codes_of(frame, read_color(step.choice("behind")).value_or(std::array{0, 0, 0}));
 }
 
 Picture with_behind(PassList& passes, const Step& step, const Picture& input, const PlaneRef& matte,

@@ -12,15 +12,17 @@ namespace {
 Picture add_crop(PassList& passes, const Step& step, const Picture& input) {
   const Box box = rectangle_of(step, input.format.size);
   const Size size{box.width(), box.height()};
+  const std::string hint = hint_at_order(step, input.format.size);
   if (size.area() == 0) {
     throw Error(Fault::usage,
-                fmt::format("crop: X:Y:W:H starts at {}:{}, which is outside the {} picture",
-                            step.integer("x"), step.integer("y"), to_string(input.format.size)));
+                fmt::format("crop: X:Y:W:H starts at {}:{}, which is outside the {} picture{}",
+                            step.integer("x"), step.integer("y"), to_string(input.format.size), hint));
   }
   if (size != Size{step.integer("width"), step.integer("height")}) {
     passes.note(fmt::format("crop reaches beyond the {} picture, so it gives {}",
                             to_string(input.format.size), to_string(size)));
   }
+  if (!hint.empty()) passes.note(fmt::format("crop keeps only {}{}", to_string(size), hint));
   return cropped(passes, input, box);
 }
 

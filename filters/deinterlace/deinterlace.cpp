@@ -2,6 +2,7 @@
 
 #include "filters/core/passes/pass_list.hpp"
 #include "filters/deinterlace/deinterlace_settings.hpp"
+#include "filters/deinterlace/film.hpp"
 
 namespace reelay {
 namespace {
@@ -11,6 +12,8 @@ Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input
   const FieldOrder order = given == "auto"  ? input.format.fields
                            : given == "tff" ? FieldOrder::top_first
                                             : FieldOrder::bottom_first;
+  // Pull-down is often encoded with no flags, and fields are matched in either direction.
+  if (step.choice("rate") == "film") return as_film(passes, input, order == FieldOrder::bottom_first ? 1 : 0);
   if (order == FieldOrder::progressive) return input;
   const bool doubles = step.choice("rate") == "field" && input.rate.factor == Ratio{};
   const int max_code = input.format.pixels.max_code();
@@ -40,16 +43,19 @@ std::string_view deinterlace_advice(const FrameFormat& result) {
 }  // namespace
 
 FilterDescriptor deinterlace_filter() {
-  return {.name = "deinterlace",
-          .help = "Makes interlaced video progressive, and leaves other video alone",
-          .example = "deinterlace=rate=field",
-          .parameters = {{"rate", "One frame for each frame, or for each field, which keeps all motion",
-                          ChoiceKind{{"frame", "field"}}, "frame"},
-                         {"order", "From the frames' flags, or top or bottom field first whatever they say",
-                          ChoiceKind{{"auto", "tff", "bff"}}, "auto"}},
-          .add_passes = add_deinterlace,
-          .advice = deinterlace_advice,
-          .takes_any_size = true};
+  return {
+      .name = "deinterlace",
+      .help = "Makes interlaced video progressive, and leaves other video alone",
+      .example = "deinterlace=rate=field",
+      .parameters =
+          {{"rate",
+            "One frame for each frame, or for each field, which keeps all motion; film undoes 3:2 pull-down",
+            ChoiceKind{{"frame", "field", "film"}}, "frame"},
+           {"order", "From the frames' flags, or top or bottom field first whatever they say",
+            ChoiceKind{{"auto", "tff", "bff"}}, "auto"}},
+      .add_passes = add_deinterlace,
+      .advice = deinterlace_advice,
+      .takes_any_size = true};
 }
 
 }  // namespace reelay

@@ -154,7 +154,7 @@ Picture join_in_grid(PassList& passes, const Step& step, std::span<const std::op
                      step.choice("labels") == "on" ? passes.slate(static_cast<int>(cells.size())).name : "",
                      input.has_value()});
     if (!input) continue;
-    if (input->rate.factor.value() > rate.factor.value()) rate = input->rate;
+    if (input->rate != RateChange{}) rate = input->rate;
     const Size inside = size_inside(box.size(), input->format.display_aspect());
     const Point margin = centred_corner(inside, box.size());
     parts.push_back({{box.left + margin.x, box.top + margin.y},

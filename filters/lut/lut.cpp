@@ -23,9 +23,11 @@ Picture add_lut(PassList& passes, const Step& step, const Picture& input) {
     return input;
   }
   const std::shared_ptr<const CubeFile> file = load_cube(path);
+  const auto strength = static_cast<float>(step.number("strength"));
+  if (strength == 0) return input;
   const auto settings = [&](const RgbCoding& coding) {
-    return PackedSettings::of(
-        LutSettings{coding, file->curves.size, file->cube.size, to_grid(file->curves), to_grid(file->cube)});
+    return PackedSettings::of(LutSettings{coding, file->curves.size, file->cube.size, to_grid(file->curves),
+                                          to_grid(file->cube), strength});
   };
   // A table may give grey a colour.
   const PixelFormat& pixels = input.format.pixels;
@@ -39,12 +41,14 @@ Picture add_lut(PassList& passes, const Step& step, const Picture& input) {
 }  // namespace
 
 FilterDescriptor lut_filter() {
-  return {.name = "lut",
-          .help = "Grades colours through a 1D or 3D look-up table",
-          .example = "lut=look.cube",
-          .parameters = {{"file", "As Resolve or Adobe write them, up to 129 entries a side",
-                          FileKind{".cube"}, "", true}},
-          .add_passes = add_lut};
+  return {
+      .name = "lut",
+      .help = "Grades colours through a 1D or 3D look-up table",
+      .example = "lut=look.cube",
+      .parameters = {{"file", "As Resolve or Adobe write them, up to 129 entries a side", FileKind{".cube"},
+                      "", true},
+                     {"strength", "How far the colours go towards the table's", NumberKind{0, 1, 1}, 1.0}},
+      .add_passes = add_lut};
 }
 
 }  // namespace reelay

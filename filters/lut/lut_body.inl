@@ -57,9 +57,13 @@ struct Body {
   }
 
   static REELAY_SAMPLE_FUNCTION void apply_at(const Settings& settings, const auto& site) {
-    Color color = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
+    const Color given = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
+    Color color = given;
     if (settings.curve_size > 0) color = through_curves(settings, site, color);
     if (settings.cube_size > 0) color = through_cube(settings, site, color);
+    if (settings.strength < 1) {
+      for (int c = 0; c < 3; ++c) color[c] = towards(given[c], color[c], settings.strength);
+    }
     color = transformed(settings.coding.encode, color);
     for (int c = 0; c < 3; ++c) site.write_clamped(c, color[c], settings.coding.max_code);
   }

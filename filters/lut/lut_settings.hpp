@@ -12,6 +12,7 @@ struct LutSettings {
   /// From a colour to a position on either grid, as a gain and an offset for each channel.
   std::array<std::array<float, 2>, 3> to_curves{};
   std::array<std::array<float, 2>, 3> to_cube{};
+  float strength = 1;
 };
 
 }  // namespace reelay

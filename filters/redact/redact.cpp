@@ -44,11 +44,13 @@ Picture add_redact(PassList& passes, const Step& step, const Picture& given) {
   const FrameFormat& format = given.format;
   const TimeSpan span = span_of(step);
   const Box box = rectangle_of(step, format.size);
-  if (box.width() == 0 || box.height() == 0) {
-    passes.note(
-        fmt::format("redact hides nothing: its rectangle is outside the {} picture", to_string(format.size)));
+  const std::string hint = hint_at_order(step, format.size);
+  if (box.empty()) {
+    passes.note(fmt::format("redact hides nothing: its rectangle is outside the {} picture{}",
+                            to_string(format.size), hint));
     return given;
   }
+  if (!hint.empty()) passes.note(fmt::format("redact hides only {}{}", to_string(box.size()), hint));
   if (!span.meets(passes.input().span))
     passes.note("redact hides nothing: no frame lies between its start and its end");
   if (!given.spread_by.empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <functional>
 #include "filters/color/color_matrix.hpp"
 #include "filters/color/conversion.hpp"
 
@@ -36,19 +37,49 @@ std::vector<Box> clusters_of(std::span<const Ink> inks, const Box& area, const F
   return clusters;
 }
 
-/// Lays one component of an ink over `layer`, which covers `box`.
-void spread_ink(const Ink& ink, const Box& seen, float value, const Box& box, std::span<float> layer) {
-  const float scale = ink.opacity / 255;
-  for (int y = seen.top; y < seen.bottom; ++y) {
-    const std::uint8_t* stencil =
-        ink.stencil + std::ptrdiff_t{y - ink.box.top} * ink.pitch + seen.left - ink.box.left;
-    float* row = &layer[static_cast<std::size_t>(y - box.top) * box.width() + seen.left - box.left];
-    for (int x = 0; x < seen.width(); ++x)
-      row[x] += (value - row[x]) * (static_cast<float>(stencil[x]) * scale);
-  }
-}
-
 }  // namespace
+
+/// A part of the frame, on whole chroma samples, with a sample of each colour component and of the coverage
+/// for every pixel. Colours are faded by the coverage, and all run from 0 to 1.
+class Drawing::Sheet {
+ public:
+  Sheet(const Box& box, int colors)
+      : box_(box), colors_(colors), samples_((colors + 1) * box.size().area()) {}
+
+  const Box& box() const { return box_; }
+  /// The coverage comes after the colours.
+  float* at(int layer, int x, int y) {
+    return &samples_[(static_cast<std::size_t>(layer) * box_.height() + y - box_.top) * box_.width() + x -
+                     box_.left];
+  }
+
+  void spread(const Ink& ink, const Box& seen, const std::array<float, 4>& shares) {
+    const float scale = ink.opacity / 255;
+    for (int layer = 0; layer <= colors_; ++layer) {
+      const float value = shares[layer];
+      for (int y = seen.top; y < seen.bottom; ++y) {
+        const std::uint8_t* stencil =
+            ink.stencil + std::ptrdiff_t{y - ink.box.top} * ink.pitch + seen.left - ink.box.left;
+        float* row = at(layer, seen.left, y);
+        for (int x = 0, width = seen.width(); x < width; ++x)
+          row[x] += (value - row[x]) * (static_cast<float>(stencil[x]) * scale);
+      }
+    }
+  }
+
+ private:
+  Box box_;
+  int colors_;
+  std::vector<float> samples_;
+};
+
+/// Of the highest code, for each colour component. After them comes 1.
+std::array<float, 4> Drawing::shares_of(const Rgb& color) const {
+  std::array<float, 4> shares = codes_of(format_, color);
+  for (float& share : shares) share /= static_cast<float>(format_.pixels.max_code());
+  shares[format_.pixels.color_components()] = 1;
+  return shares;
+}
 
 std::span<std::uint32_t> Drawing::add_patch(const Box& box, int component, bool has_rows) {
   const Point step{grid_across(format_, component).step, grid_down(format_, component).step};
@@ -61,39 +92,73 @@ std::span<std::uint32_t> Drawing::add_patch(const Box& box, int component, bool 
 }
 
 void Drawing::fill(const Box& box, const Rgb& color) {
-  const std::array<float, 4> codes = codes_of(format_, color);
   for (int c = 0; c < format_.pixels.components(); ++c)
-    std::ranges::fill(add_patch(box, c, false),
-                      patch_sample(codes[c] / static_cast<float>(format_.pixels.max_code()), 1));
+    std::ranges::fill(add_patch(box, c, false), patch_sample(shares_of(color)[c], 1));
 }
 
 void Drawing::add(std::span<const Ink> inks, const Box& area) {
-  for (const Box& box : clusters_of(inks, area, format_)) add_cluster(inks, box, area);
+  for (const Box& box : clusters_of(inks, area, format_)) {
+    Sheet sheet(box, format_.pixels.color_components());
+    for (const Ink& ink : inks) {
+      if (const Box seen = ink.box.shared_with(area).shared_with(box); !seen.empty())
+        sheet.spread(ink, seen, shares_of(ink.color));
+    }
+    add(sheet);
+  }
 }
 
-void Drawing::add_cluster(std::span<const Ink> inks, const Box& box, const Box& area) {
+void Drawing::add(const Sprite& sprite, const Box& place) {
+  constexpr int points = 4;  // Along each side of a pixel.
+  std::array<std::array<float, 4>, 256> palette{};
+  std::ranges::transform(sprite.palette, palette.begin(), [&](std::uint32_t color) {
+    const auto part = [&](int shift) { return static_cast<int>(color >> shift & 255); };
+    std::array<float, 4> shares = shares_of({part(16), part(8), part(0)});
+    for (float& share : shares) share *= static_cast<float>(part(24)) / (255 * points * points);
+    return shares;
+  });
+  const auto sources = [](int pixels, int samples) {
+    std::vector<std::size_t> places(static_cast<std::size_t>(pixels) * points);
+    for (std::size_t i = 0; i < places.size(); ++i) places[i] = (2 * i + 1) * samples / (2 * places.size());
+    return places;
+  };
+  const std::vector<std::size_t> columns = sources(place.width(), sprite.size.width);
+  const std::vector<std::size_t> rows = sources(place.height(), sprite.size.height);
   const int colors = format_.pixels.color_components();
-  const auto pixels = static_cast<std::size_t>(box.size().area());
-  std::vector<float> layers((colors + 1) * pixels);
-  const auto layer = [&](int c) { return std::span(layers).subspan(c * pixels, pixels); };
-  for (const Ink& ink : inks) {
-    const Box seen = ink.box.shared_with(area).shared_with(box);
-    if (seen.empty()) continue;
-    const std::array<float, 4> codes = codes_of(format_, ink.color);
-    for (int c = 0; c <= colors; ++c)
-      spread_ink(ink, seen, c == colors ? 1 : codes[c] / static_cast<float>(format_.pixels.max_code()), box,
-                 layer(c));
+  Sheet sheet(place.aligned(format_.pixels.chroma_step), colors);
+  for (int y = 0; y < place.height(); ++y) {
+    for (int x = 0; x < place.width(); ++x) {
+      std::array<float, 4> sum{};
+      for (int i = 0; i < points * points; ++i) {
+        const auto& color = palette[sprite.indexes[rows[y * points + i / points] * sprite.size.width +
+                                                   columns[x * points + i % points]]];
+        std::ranges::transform(sum, color, sum.begin(), std::plus());
+      }
+      for (int layer = 0; layer <= colors; ++layer)
+        *sheet.at(layer, place.left + x, place.top + y) = std::min(sum[layer], 1.0F);
+    }
   }
+  add(sheet);
+}
+
+void Drawing::add(Sheet& sheet) {
+  const Box& box = sheet.box();
   for (int c = 0; c < format_.pixels.components(); ++c) {
-    std::uint32_t* sample = add_patch(box, c, true).data();
+    std::uint32_t* samples = add_patch(box, c, true).data();
     const Point step{grid_across(format_, c).step, grid_down(format_, c).step};
-    const std::size_t below = static_cast<std::size_t>(step.y - 1) * box.width();
-    const auto mean = [&](std::span<const float> of, std::size_t at) {
-      return (of[at] + of[at + step.x - 1] + of[at + below] + of[at + below + step.x - 1]) / 4;
+    const int count = box.width() / step.x;
+    const int below = (step.y - 1) * box.width();
+    const auto mean = [&](const float* row, int x) {
+      return (row[2 * x] + row[2 * x + 1] + row[2 * x + below] + row[2 * x + below + 1]) / 4;
     };
-    for (std::size_t row = 0; row < pixels; row += below + box.width()) {
-      for (std::size_t at = row; at < row + box.width(); at += step.x)
-        *sample++ = patch_sample(mean(layer(c), at), mean(layer(colors), at));
+    for (int y = box.top; y < box.bottom; y += step.y, samples += count) {
+      const float* colors = sheet.at(c, box.left, y);
+      const float* cover = sheet.at(format_.pixels.color_components(), box.left, y);
+      if (step.x == 2) {
+        for (int x = 0; x < count; ++x) samples[x] = patch_sample(mean(colors, x), mean(cover, x));
+      } else {
+        for (int x = 0; x < count; ++x)
+          samples[x] = patch_sample((colors[x] + colors[x + below]) / 2, (cover[x] + cover[x + below]) / 2);
+      }
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "filters/core/passes/pass_list.hpp"
+#include "filters/core/picture/cues.hpp"
 #include "filters/text/lay_patches_routine.hpp"
 
 namespace reelay {
@@ -33,11 +34,17 @@ class Drawing {
   /// Each lies over those before it. Nothing is drawn outside `area`.
   void add(std::span<const Ink> inks, const Box& area);
 
+  /// Scaled to fill `place`, which lies within the frame.
+  void add(const Sprite& sprite, const Box& place);
+
   /// As `LayPatches` reads it.
   std::vector<std::byte> packed() const;
 
  private:
-  void add_cluster(std::span<const Ink> inks, const Box& box, const Box& area);
+  class Sheet;
+
+  std::array<float, 4> shares_of(const Rgb& color) const;
+  void add(Sheet& sheet);
   std::span<std::uint32_t> add_patch(const Box& box, int component, bool has_rows);
 
   FrameFormat format_;

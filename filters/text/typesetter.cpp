@@ -9,6 +9,8 @@
 #include <mutex>
 #include <new>
 
+#include <cmath>
+#include <utility>
 #include "base/handle.hpp"
 #include "base/text.hpp"
 
@@ -20,6 +22,8 @@ Handle<Object*, destroy> owned(Object* handle) {
   if (handle == nullptr) throw std::bad_alloc();
   return Handle<Object*, destroy>(handle);
 }
+
+constexpr int each_lines_own_direction = -1;  // As a style's encoding.
 
 /// A word joiner parts a backslash from what follows it, and libass drops plain spaces at a line's ends.
 std::string without_markup(std::string_view text) {
@@ -57,7 +61,6 @@ std::vector<Ink> inks_of(const ASS_Image* image, Point corner) {
 void set_style(ASS_Style& style, const Caption& caption, int padding) {
   constexpr int outlined = 1;
   constexpr int boxed = 4;
-  constexpr int each_lines_own_direction = -1;
   constexpr std::array rows{VALIGN_TOP, VALIGN_CENTER, VALIGN_SUB};
   const bool is_dark = caption.color[0] + 2 * caption.color[1] + caption.color[2] < 256;
   style.Name = strdup("Default");  // The track frees its texts.
@@ -75,7 +78,29 @@ void set_style(ASS_Style& style, const Caption& caption, int padding) {
   style.Encoding = each_lines_own_direction;
 }
 
+/// FFmpeg's stand-in is for a 4:3 picture, and far too large on an upright one.
+void restyle_plain_cues(ASS_Track& track, double aspect) {
+  constexpr int shorter_side = 288;
+  track.PlayResX = static_cast<int>(std::lround(shorter_side * std::max(aspect, 1.0)));
+  track.PlayResY = static_cast<int>(std::lround(shorter_side / std::min(aspect, 1.0)));
+  track.ScaledBorderAndShadow = track.Kerning = 1;
+  ass_track_set_feature(&track, ASS_FEATURE_WRAP_UNICODE, 1);
+  for (ASS_Style& style : std::span(track.styles, track.n_styles)) {
+    style.FontSize = 18;
+    style.MarginL = style.MarginR = 12;
+    style.MarginV = track.PlayResY / (aspect < 1 ? 8 : 20);
+    style.Encoding = each_lines_own_direction;
+  }
+}
+
 }  // namespace
+
+struct Typesetter::Script {
+  Handle<ASS_Track*, ass_free_track> track;
+  Size frame;
+  bool has_own_fonts = false;
+  bool was_drawn = false;
+};
 
 /// Finding the fonts takes some tens of milliseconds, which a slider must not cost, so renderers are reused.
 struct Typesetter::Renderer {
@@ -93,9 +118,17 @@ struct Typesetter::Renderer {
     ass_set_message_cb(library.get(), [](int, const char*, va_list, void*) {}, nullptr);
     handle = owned<ass_renderer_done>(ass_renderer_init(library.get()));
     ass_set_fonts(handle.get(), nullptr, usual_font, ASS_FONTPROVIDER_AUTODETECT, nullptr, 1);
+    ass_set_extract_fonts(library.get(), 1);
     constexpr int glyphs = 2000;
     constexpr int megabytes = 8;  // A counter would fill any cache with lines that never come again.
     ass_set_cache_limits(handle.get(), glyphs, megabytes);
+  }
+
+  ASS_Renderer* set_to(Size frame, Ratio pixel_aspect) const {
+    ass_set_frame_size(handle.get(), frame.width, frame.height);
+    ass_set_storage_size(handle.get(), frame.width, frame.height);
+    ass_set_pixel_aspect(handle.get(), 1 / pixel_aspect.value());
+    return handle.get();
   }
 
   Handle<ASS_Library*, ass_library_done> library = owned<ass_library_done>(ass_library_init());
@@ -111,6 +144,8 @@ Typesetter::Typesetter(Ratio pixel_aspect) : pixel_aspect_(pixel_aspect) {
 }
 
 Typesetter::~Typesetter() {
+  if (script_ && script_->has_own_fonts) return;  // They must not show in another's text.
+  script_.reset();
   auto& [mutex, spares] = Renderer::spares();
   const std::scoped_lock lock(mutex);
   spares.push_back(std::move(renderer_));
@@ -136,13 +171,37 @@ void Typesetter::draw(const Caption& caption, Drawing& drawing) {
       fmt::format("{{\\pos({},{})}}{}", origin.x, origin.y, without_markup(caption.text));
   track->events[event] = {.Duration = 1, .Style = style, .Text = strdup(text.c_str())};
 
-  ASS_Renderer* renderer = renderer_->handle.get();
-  ass_set_frame_size(renderer, area.width, area.height);
-  ass_set_storage_size(renderer, area.width, area.height);
-  ass_set_pixel_aspect(renderer, 1 / pixel_aspect_.value());
+  ASS_Renderer* renderer = renderer_->set_to(area, pixel_aspect_);
   drawing.add(
       inks_of(ass_render_frame(renderer, track.get(), 0, nullptr), {caption.area.left, caption.area.top}),
       caption.area);
+}
+
+void Typesetter::load(const Cues& cues, Size frame) {
+  ASS_Library* library = renderer_->library.get();
+  script_ = std::make_unique<Script>(owned<ass_free_track>(ass_new_track(library)), frame,
+                                     !cues.fonts.empty() || cues.header.find("[Fonts]") != std::string::npos);
+  // Older versions of libass take no constant texts, though they change none.
+  const auto bytes = [](const std::string& text) { return const_cast<char*>(text.data()); };
+  const auto length = [](const std::string& text) { return static_cast<int>(text.size()); };
+  for (const std::string& font : cues.fonts) ass_add_font(library, "attached", bytes(font), length(font));
+  ASS_Track* track = script_->track.get();
+  ass_process_codec_private(track, bytes(cues.header), length(cues.header));
+  if (!cues.is_styled) restyle_plain_cues(*track, pixel_aspect_.value() * frame.width / frame.height);
+  ass_set_check_readorder(track, 0);
+  for (const auto& [span, event] : cues.texts) {
+    ass_process_chunk(track, bytes(event), length(event), std::llround(span.from * 1000),
+                      std::llround(span.to * 1000) - std::llround(span.from * 1000));
+  }
+}
+
+bool Typesetter::draw_cues(double seconds, Drawing& drawing) {
+  int change = 0;
+  const ASS_Image* images = ass_render_frame(renderer_->set_to(script_->frame, pixel_aspect_),
+                                             script_->track.get(), std::llround(seconds * 1000), &change);
+  if (std::exchange(script_->was_drawn, true) && change == 0) return false;
+  drawing.add(inks_of(images, {}), {0, 0, script_->frame.width, script_->frame.height});
+  return true;
 }
 
 std::optional<std::string> trouble_with_font(const std::string& family) {

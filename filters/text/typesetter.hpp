@@ -33,11 +33,18 @@ class Typesetter {
 
   void draw(const Caption& caption, Drawing& drawing);
 
+  /// Takes the texts that `draw_cues` draws, on frames of that size.
+  void load(const Cues& cues, Size frame);
+  /// False, with nothing drawn, if they look as they did at the last call.
+  bool draw_cues(double seconds, Drawing& drawing);
+
  private:
   struct Renderer;
+  struct Script;
 
   Ratio pixel_aspect_;
   std::unique_ptr<Renderer> renderer_;
+  std::unique_ptr<Script> script_;
 };
 
 /// A line for the user if text in that font would be drawn in another, or not at all.

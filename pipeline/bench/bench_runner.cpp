@@ -13,7 +13,8 @@ namespace reelay {
 
 namespace {
 
-constexpr Ratio sample_period{1, 25};
+/// The one rate at which `deinterlace=rate=film` has all its work to do.
+constexpr Ratio sample_period{1001, 30000};
 
 /// Shows a picture's first frame without decoding. Unless it is a still, it passes for a new one each time.
 class SampledPicture final : public PictureSource {
@@ -96,6 +97,7 @@ ChainInput bench_input(const FrameFormat& samples, const Pictures& pictures) {
   constexpr double never_reached = 1e9;
   ChainInput input(samples);
   input.span.to = never_reached;
+  input.slates = {{"sample", {sample_period.den, sample_period.num}}};
   input.pictures = facts_of(pictures);
   return input;
 }
@@ -113,9 +115,11 @@ BenchRunner::BenchRunner(std::shared_ptr<Backend> backend, std::shared_ptr<const
   };
   for (const Frame& sample : samples)
     state_->samples.push_back(sample.joined ? with_inputs_on(processor, sample) : in_pool(sample));
-  for (const auto& [name, facts] : state_->plan->input.pictures)
+  for (const auto& [name, facts] : state_->plan->input.pictures) {
+    if (facts.cues) continue;
     state_->pictures[name] =
         std::make_shared<SampledPicture>(in_pool(options.pictures.at(name)->first().value()), facts.still);
+  }
   state_->sequencer.replan(state_->pictures);
 }
 

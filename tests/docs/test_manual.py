@@ -45,7 +45,9 @@ def lay_out_inputs(arguments, make_clip):
     for before, word in zip(arguments, arguments[1:]):
         for lut in re.findall(r"[\w.-]+\.cube", word):
             Path(lut).write_text(IDENTITY_LUT)
-        for logo in re.findall(r"overlay=([\w.-]+\.png)", word):
+        for subtitles in re.findall(r"[\w.-]+\.srt", word):
+            Path(subtitles).write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
+        for logo in re.findall(r"(?:overlay|behind)=([\w.-]+\.png)", word):
             shutil.copy(make_clip("logo.png", "-pix_fmt", "rgba", frames=1), logo)
         name = Path(word + "a.mov" if word.endswith("/") else word)
         if before != "-o" and name.suffix in (".mp4", ".mov", ".mkv", ".ts") and not name.is_absolute():

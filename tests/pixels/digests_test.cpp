@@ -6,6 +6,9 @@
 
 #include <random>
 
+#include <numeric>
+#include "filters/core/picture/cues.hpp"
+#include "filters/subtitles/subtitles.hpp"
 #include "pipeline/pipeline.hpp"
 #include "tests/pixels/cubes.hpp"
 #include "tests/support/endpoints.hpp"
@@ -52,6 +55,12 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"fade=in=0.1:out=0.12:color=#3080c0", 0x68c9688762be0eb0, 0x68c9688762be0eb0},
     {"fps=60", 0x34371012cf2ff22b, 0x34371012cf2ff22b},
     {"color=primaries=p3", 0xf2c08396d12712be, 0xf2c08396d12712be},
+    {"key=#40c060", 0, 0},
+    {"key=blue:behind=none", 0, 0},
+    {"key=behind=video", 0, 0},
+    {"deinterlace=film", 0, 0},
+    {"subtitles=track=1", 0, 0},
+    {"grid=120x90", 0, 0},
     {"overlay=video,denoise=6,fps=15,fade=in=0.2,blur=1", 0x19538db129eb38ff, 0x432c578fd6ae61d0},
     {"resize=100x44,color=matrix=bt601,blur=1.5,sharpen=0.8", 0x623883d1a49c0559, 0x5dc3f40079b94f73},
     {"resize=100x44,denoise=6", 0x81b98c2fc6a29b65, 0x81b98c2fc6a29b65},
@@ -101,6 +110,43 @@ std::vector<Frame> pinned_portrait(const FrameFormat& format) {
   return as_clip({portrait(format, {-20, -16}), portrait(format, {-23, -15})});
 }
 
+/// One picture with soft edges, for a few frames.
+class PinnedCues : public PictureList {
+ public:
+  PinnedCues() : PictureList({Frame{}}) {
+    Sprite sprite{{31, 9}, std::vector<std::uint8_t>(std::size_t{31} * 9)};
+    std::iota(sprite.indexes.begin(), sprite.indexes.end(), 0);
+    for (std::uint32_t i = 0; i < sprite.palette.size(); ++i) sprite.palette[i] = i * 0x01'03'07'0dU;
+    cues_->images.push_back({{0.05, 0.17}, {100, 50}, {21, 30}, sprite});
+  }
+
+  std::shared_ptr<const Cues> cues() const override { return cues_; }
+
+ private:
+  std::shared_ptr<Cues> cues_ = std::make_shared<Cues>();
+};
+
+/// Frames that bring eleven inputs of the three formats. One never has a frame, and one loses its signal.
+std::vector<Frame> joined_clip(Backend& backend) {
+  auto formats = std::make_shared<JoinedFormats>(JoinedFormats{{11, std::nullopt}});
+  std::vector<JoinedFrames> joined(7, {std::vector<Frame>(11)});
+  for (std::size_t input = 0; input < 10; ++input) {
+    const std::vector<Frame> clip = pinned_clip(pinned_formats()[input % 3]);
+    formats->inputs[input] = {clip[0].format, clip[0].format};
+    for (std::size_t i = 0; i < joined.size(); ++i) {
+      joined[i].inputs[input] = backend.copy(clip[input % 2 == 0 ? i : i / 2], backend.device_pool());
+      joined[i].without_signal = i == 3 || i == 4 ? 2 : 0;
+    }
+  }
+  std::vector<Frame> frames;
+  for (const JoinedFrames& all : joined) {
+    Frame& frame = frames.emplace_back(all.inputs[0]);
+    frame.format.joined = formats;
+    frame.joined = std::make_shared<JoinedFrames>(all);
+  }
+  return frames;
+}
+
 class Digests : public OnProcessor {
  protected:
   using Draw = std::vector<Frame> (*)(const FrameFormat&);
@@ -125,7 +171,8 @@ class Digests : public OnProcessor {
     for (const FrameFormat& format : pinned_formats()) {
       const auto sink = std::make_shared<RecordingSink>();
       Pipeline pipeline(backend_, std::make_shared<FrameList>(draw(format)),
-                        {.chain = chain, .fuse = fuse, .pictures = pictures_}, {});
+                        {.chain = chain, .fuse = fuse, .pictures = pictures_, .slates = {{"clip", {30, 1}}}},
+                        {});
       pipeline.attach(sink);
       pipeline.start();
       pipeline.wait();
@@ -136,7 +183,8 @@ class Digests : public OnProcessor {
 
   const Pictures pictures_{
       {"logo", std::make_shared<PictureList>(std::vector{pinned_clip(pinned_formats()[2])[0]})},
-      {"video", std::make_shared<PictureList>(pinned_clip(pinned_formats()[1]), 0.07)}};
+      {"video", std::make_shared<PictureList>(pinned_clip(pinned_formats()[1]), 0.07)},
+      {CueRequest{.encoding = "UTF-8", .track = 1}.name(), std::make_shared<PinnedCues>()}};
 };
 
 TEST_P(Digests, AreThePinnedOnes) {
@@ -152,10 +200,35 @@ TEST_P(Digests, OfPeopleAreThePinnedOnes) {
     expect_pinned(entry, parse_chain(entry.chain), pinned_portrait);
 }
 
+// Letters depend on the fonts that are installed, so these have no pins.
+TEST_P(Digests, OfLettersAreThoseOfOneThread) {
+  const auto digests = [](const std::shared_ptr<Backend>& backend, const Settings& settings) {
+    const auto sink = std::make_shared<RecordingSink>();
+    Pipeline pipeline(backend, std::make_shared<FrameList>(joined_clip(*backend)), settings, {});
+    pipeline.attach(sink);
+    pipeline.start();
+    pipeline.wait();
+    EXPECT_LE(pipeline.stats().submits.captures.count, settings.lanes);
+    return sink->digests;
+  };
+  for (const char* text :
+       {"text={frame}:size=30",
+        "text=Still:box=red,denoise,deinterlace=field,text={frame},grid=400x300:labels=on"}) {
+    const std::vector<std::uint64_t> expected = digests(make_cpu_backend(1), {parse_chain(text)});
+    EXPECT_GE(expected.size(), 7U);
+    for (const Mode mode : {Mode::graph, Mode::stream}) {
+      for (const int lanes : {1, 4})
+        EXPECT_EQ(digests(backend_, {.chain = parse_chain(text), .mode = mode, .lanes = lanes}), expected)
+            << text;
+    }
+  }
+}
+
 REELAY_TEST_ON(every_processor(), Digests);
 
 TEST(PinnedDigests, CoverEveryFilter) {
   for (const FilterDescriptor& filter : catalog()) {
+    if (filter.name == "text") continue;  // See above.
     const auto begins_with_it = [&](std::string_view chain) { return chain.starts_with(filter.name); };
     const auto list = filter.models.empty() ? std::span<const Pinned>(pinned) : pinned_with_models;
     EXPECT_TRUE(std::ranges::any_of(list, begins_with_it, &Pinned::chain)) << filter.name;

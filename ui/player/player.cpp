@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "filters/people/models.hpp"
+#include "filters/subtitles/subtitles.hpp"
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/plan/planner.hpp"
@@ -34,7 +35,8 @@ Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOption
 
 void Player::load(const Input& input, bool paused, const std::stop_token& stop) {
   std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop);
-  settings_.pictures = open_pictures(settings_.chain, backend_, {messages_.notifier(), stop});
+  settings_.pictures = open_pictures(settings_.chain, backend_,
+                                     {.notify = messages_.notifier(), .stop = stop, .input = input.name});
   const std::optional<FrameFormat> format = feed->facts().format;
   input_ = input;
   transport_ = std::make_shared<Transport>(std::move(feed), paused, messages_);
@@ -65,10 +67,21 @@ bool Player::poll() {
   transport_->close();
   earlier_drops_ = earlier_drops_ + transport_->status().drops;
   input_ = next_input_;
+  reopen_subtitles();
   transport_ = std::make_shared<Transport>(std::move(feed), /*paused=*/false, messages_);
   build_pipeline();
   start();
   return true;
+}
+
+/// Those in a track belong to the earlier input.
+void Player::reopen_subtitles() {
+  for (const CueRequest& request : cue_requests(settings_.chain)) settings_.pictures.erase(request.name());
+  messages_.attempt([&] {
+    settings_.pictures = open_pictures(
+        settings_.chain, backend_,
+        {.notify = messages_.notifier(), .already_open = settings_.pictures, .input = input_.name});
+  });
 }
 
 void Player::finish() {
@@ -139,9 +152,11 @@ void Player::retire_pipeline() {
 }
 
 void Player::apply(Settings settings) {
-  settings.pictures = open_pictures(
-      settings.chain, backend_,
-      {.notify = messages_.notifier(), .already_open = settings_.pictures, .waits_for_live = false});
+  settings.pictures = open_pictures(settings.chain, backend_,
+                                    {.notify = messages_.notifier(),
+                                     .already_open = settings_.pictures,
+                                     .waits_for_live = false,
+                                     .input = input_.name});
   if (settings == settings_) return;
   std::vector<const ModelFile*> awaited = unready_models(settings.chain);
   // After a failure every edit is taken, since mending the chain may need several.

@@ -62,6 +62,7 @@ class Player {
   PipelineStats stats() const { return pipeline_->stats(); }
 
  private:
+  void reopen_subtitles();
   void run_settings();
   void build_pipeline();
   void retire_pipeline();

@@ -69,9 +69,24 @@ std::vector<bool> read_arguments(Step& step, std::string_view text) {
   return given;
 }
 
+/// ffmpeg's W:H alone, or with a corner on an edge, is no rectangle here.
+void refuse_size_before_corner(const FilterDescriptor& filter, std::string_view text) {
+  std::vector<std::string_view> values = split_unquoted(text, ':');
+  const bool lacks_corner = values.size() == 2;
+  if (lacks_corner) values.insert(values.end(), {"X", "Y"});
+  if (values.size() < 4 || read_number(values[0]).value_or(0) < 1 || read_number(values[1]).value_or(0) < 1)
+    return;
+  if (!lacks_corner && values[2] != "0" && values[3] != "0") return;
+  refuse_chain(
+      fmt::format("{0} takes X:Y:W:H, where ffmpeg has W:H:X:Y; write {0}={1}", filter.name,
+                  printable(fmt::format("{2}:{3}:{0}:{1}", values[0], values[1], values[2], values[3]))));
+}
+
 Step read_step(std::string_view text) {
   const std::size_t equals = text.find('=');
   const FilterDescriptor& filter = filter_called(trimmed(text.substr(0, equals)));
+  if (filter.takes_rectangle && equals != std::string_view::npos)
+    refuse_size_before_corner(filter, text.substr(equals + 1));
   Step step(filter);
   const std::vector<bool> given = equals == std::string_view::npos
                                       ? std::vector<bool>(filter.parameters.size())

@@ -20,11 +20,11 @@ Chain parse_chain(std::string_view typed, const TextOrigin& origin = {});
 /// Throws a usage error when the chain already holds `max_filters`.
 void append(Chain& chain, Step step);
 
-/// The shortest text for it: defaults are left out.
 /// The place of the first step that joins several inputs; the chain's length if none does.
 std::size_t place_of_join(const Chain& chain);
 inline bool joins_inputs(const Chain& chain) { return place_of_join(chain) < chain.size(); }
 
+/// The shortest text for it: defaults are left out.
 std::string to_string(const Step& step);
 std::string to_string(const Chain& chain);
 

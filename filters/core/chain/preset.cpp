@@ -55,13 +55,13 @@ std::string find_preset(const std::string& name_or_file) {
 
 }  // namespace
 
-Chain parse_preset(std::string_view bytes, const std::string& folder) {
+Chain parse_preset(std::string_view bytes, const std::string& folder, const Notify& notify) {
   Chain chain;
   int number = 0;
   for (const std::string& line : text_lines(bytes)) {
     ++number;
     try {
-      for (Step& step : parse_chain(line, {.has_comments = true, .folder = folder})) {
+      for (Step& step : parse_chain(line, {.has_comments = true, .folder = folder, .notify = notify})) {
         if (!folder.empty()) find_files_in(folder, step);
         append(chain, std::move(step));
       }
@@ -90,12 +90,12 @@ std::vector<PresetEntry> list_presets() {
   return presets;
 }
 
-Chain load_preset(const std::string& name_or_file) {
+Chain load_preset(const std::string& name_or_file, const Notify& notify) {
   const std::string path = find_preset(name_or_file);
   try {
     std::error_code unknown;
     return parse_preset(read_small_file(path, max_preset_bytes),
-                        std::filesystem::absolute(path, unknown).parent_path());
+                        std::filesystem::absolute(path, unknown).parent_path(), notify);
   } catch (const Error& error) {
     throw Error(Fault::usage, fmt::format("preset '{}': {}", printable(path), error.what()));
   }

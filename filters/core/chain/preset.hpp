@@ -14,7 +14,7 @@ inline constexpr std::string_view preset_extension = ".preset";
 
 /// Reads a preset file's bytes: chain text, one filter a line, in UTF-8, UTF-16 or UTF-32.
 /// Throws a usage error that names the line. Files that it names are first looked for in `folder`.
-Chain parse_preset(std::string_view bytes, const std::string& folder = {});
+Chain parse_preset(std::string_view bytes, const std::string& folder = {}, const Notify& notify = {});
 std::string to_preset_text(const Chain& chain);
 
 /// A preset that can be loaded by its name.
@@ -27,7 +27,7 @@ struct PresetEntry {
 /// Sorted by name. A preset of the user's hides a shipped one of the same name.
 std::vector<PresetEntry> list_presets();
 /// Takes a file if there is one at that path, else a name from `list_presets`. Throws a usage error.
-Chain load_preset(const std::string& name_or_file);
+Chain load_preset(const std::string& name_or_file, const Notify& notify = {});
 
 /// The file in the user's XDG folder that `load_preset(name)` would find, whether it exists or not.
 /// Throws a usage error if `name` cannot be a file's name.

@@ -42,9 +42,20 @@ bool begins_comment(std::string_view before, std::string_view rest, bool at_valu
   return !at_value_start || !read_color(lower_case(rest.substr(0, rest.find_first_of(",: \t"))));
 }
 
-bool keeps_apostrophes(std::string_view filter_name) {
-  const auto filter = std::ranges::find(catalog(), lower_case(trimmed(filter_name)), &FilterDescriptor::name);
-  return filter != catalog().end() && filter->keeps_apostrophes;
+/// Null if there is none.
+const FilterDescriptor* filter_or_null(std::string_view name) {
+  const auto filter = std::ranges::find(catalog(), lower_case(trimmed(name)), &FilterDescriptor::name);
+  return filter != catalog().end() ? &*filter : nullptr;
+}
+
+/// `values` are those before the comment.
+bool ends_in_bare_text(const FilterDescriptor& filter, std::string_view values) {
+  const std::string_view last = trimmed(values.substr(values.rfind(':') + 1));
+  const bool is_first =
+      values.find(':') == std::string_view::npos && last.find('=') == std::string_view::npos;
+  const Parameter& text = filter.parameters[0];
+  return std::holds_alternative<TextKind>(text.kind) && !last.ends_with('\'') && !last.ends_with('"') &&
+         (is_first || lower_case(trimmed(last.substr(0, last.find('=')))) == text.name);
 }
 
 }  // namespace
@@ -53,18 +64,23 @@ std::string with_plain_quotes(std::string_view text, const TextOrigin& origin) {
   std::string plain;
   std::size_t piece = 0;  // Where the running name or value began.
   bool in_values = false;
-  bool is_literal = false;
+  const FilterDescriptor* filter = nullptr;  // While in its values,
+  std::size_t values = 0;                    // which begin here.
   for (std::size_t i = 0; i < text.size();) {
     const std::string_view rest = text.substr(i);
     const bool matters = rest.find_first_of("#\"'") == 0;
     const bool at_value_start = matters && in_values && trimmed(text.substr(piece, i - piece)).empty();
-    if (origin.has_comments && begins_comment(text.substr(0, i), rest, at_value_start)) break;
+    if (origin.has_comments && begins_comment(text.substr(0, i), rest, at_value_start)) {
+      if (origin.notify && filter != nullptr && ends_in_bare_text(*filter, text.substr(values, i - values)))
+        origin.notify(excerpt(rest) + " is a comment; put the text in quotes if that belongs to it");
+      break;
+    }
     if (rest.starts_with("://"))
       throw Error(Fault::usage, "a URL needs quotes, as in overlay='rtsp://host/cam'");
     std::size_t length = at_value_start ? double_quoted_length(rest, origin) : 0;
     if (length > 0) {
       plain += in_quotes(rest.substr(1, length - 2));
-    } else if (rest[0] == '\'' && is_literal && !at_value_start) {
+    } else if (rest[0] == '\'' && filter != nullptr && filter->keeps_apostrophes && !at_value_start) {
       // A quote that has just closed goes on instead, since two in a row would stand for one.
       plain += plain.ends_with('\'') ? std::string(2, '\'') : in_quotes("'");
       length = 1;
@@ -72,9 +88,12 @@ std::string with_plain_quotes(std::string_view text, const TextOrigin& origin) {
       length = rest[0] == '\'' ? single_quoted_length(rest) : 1;
       plain += rest.substr(0, length);
     }
-    if (rest[0] == '=' && !in_values) is_literal = keeps_apostrophes(text.substr(piece, i - piece));
+    if (rest[0] == '=' && !in_values) {
+      filter = filter_or_null(text.substr(piece, i - piece));
+      values = i + 1;
+    }
     if (rest[0] == '=' || rest[0] == ',') in_values = rest[0] == '=';
-    is_literal = is_literal && in_values;
+    if (!in_values) filter = nullptr;
     i += length;
     if (rest[0] == '=' || rest[0] == ',' || rest[0] == ':') piece = i;
   }

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "base/error.hpp"
 
 namespace reelay {
 
@@ -14,6 +15,7 @@ struct TextOrigin {
   bool has_comments =
       false;           ///< `#` at the start or after a space ends it, unless a colour follows `=` or `:`.
   std::string folder;  ///< Where its files may lie, beside the working folder.
+  Notify notify;       ///< Hears of a comment that may have been meant as part of a text.
 };
 
 /// The plain form of text as people type it: double quotes around a whole value become single ones, and where

@@ -137,6 +137,7 @@ struct Routine {
   bool remembers = false;
   bool reports = false;  ///< See `RoutineViews::sighted`.
   bool reads_other_rows = false;
+  std::optional<ValueId> value;
 };
 
 /// A whole network. Its outputs are the plane of results, and an arena that nothing else reads.

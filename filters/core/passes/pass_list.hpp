@@ -72,6 +72,8 @@ class PassList {
 
   /// An earlier segment's picture, of the frame that the current one is made from.
   Picture recalled(const Picture& picture) { return recalled(picture, 0); }
+  /// An earlier segment's plane, that many frames later.
+  PlaneRef recalled(PlaneRef ref, int frames);
 
   /// From here on, a filter that asks for other frames gets the current one, and the rate stays.
   void end_segments() { segments_ended_ = true; }
@@ -99,7 +101,6 @@ class PassList {
 
  private:
   PlaneRef add_plane(Plane plane);
-  PlaneRef recalled(PlaneRef ref, int frames);
   Picture recalled(Picture picture, int frames);
 
   ChainInput input_;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "filters/core/passes/body.hpp"
 #include "filters/core/picture/plane_view.hpp"
 
 // A routine is a filter's own code for work that differs from place to place, such as a list of boxes. It is
@@ -32,7 +33,7 @@
 
 namespace reelay {
 
-inline constexpr int max_routine_inputs = 8;
+inline constexpr int max_routine_inputs = 9;
 
 /// The part of a routine's call that may change with every frame.
 struct RoutineViews {
@@ -41,6 +42,8 @@ struct RoutineViews {
   PlaneView earlier;       ///< The output for the frame before, if the routine remembers and there was one.
   float elapsed = 0;       ///< Seconds since then.
   int* sighted = nullptr;  ///< Where a routine that reports puts how many faces it saw.
+  FramePosition position;
+  float value = 0;  ///< The pass's live one.
   bool operator==(const RoutineViews&) const = default;
 };
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <memory>
 #include <vector>
 #include "filters/core/picture/frame_format.hpp"
 #include "filters/core/picture/slate.hpp"
@@ -12,10 +13,13 @@
 
 namespace reelay {
 
+struct Cues;
+
 /// A further picture that a filter names, such as an overlay's. Its format never changes.
 struct PictureFacts {
   FrameFormat format;
   bool still = false;
+  std::shared_ptr<const Cues> cues;  ///< Subtitles have these instead of frames.
 
   bool operator==(const PictureFacts&) const = default;
 };

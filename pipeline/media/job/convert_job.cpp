@@ -37,12 +37,15 @@ class FirstFrameOnly : public Source {
   bool given_ = false;
 };
 
-Settings with_open_pictures(Settings settings, const std::shared_ptr<Backend>& backend, const Notify& notify,
-                            const std::stop_token& stop) {
+Settings with_open_pictures(const ConvertJob& job, const std::shared_ptr<Backend>& backend,
+                            const Notify& notify, const std::stop_token& stop) {
+  Settings settings = job.settings;
   // A file has to follow this job's clock alone, while a camera cannot be opened twice.
   std::erase_if(settings.pictures,
                 [](const auto& entry) { return !InputName(entry.first).is(InputName::Kind::camera); });
-  settings.pictures = open_pictures(settings.chain, backend, {notify, stop, settings.pictures});
+  settings.pictures =
+      open_pictures(settings.chain, backend,
+                    {.notify = notify, .stop = stop, .already_open = settings.pictures, .input = job.input});
   return settings;
 }
 
@@ -144,7 +147,7 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
     const std::stop_callback on_cancel(hooks.cancel, [&] { either.request_stop(); });
     const std::stop_callback on_stop(hooks.stop_reading, [&] { either.request_stop(); });
     const std::stop_callback on_interrupt(hooks.interrupt, [&] { either.request_stop(); });
-    Settings settings = with_open_pictures(job.settings, backend, hooks.notify, either.get_token());
+    Settings settings = with_open_pictures(job, backend, hooks.notify, either.get_token());
     input = open_job_input(job, to_file && !still, backend, hooks.notify, either.get_token());
     settings.slates = input.facts.slates;
     writers = open_outputs(job, input, hooks.notify);

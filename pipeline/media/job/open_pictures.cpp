@@ -8,6 +8,7 @@
 
 #include "filters/core/chain/step_files.hpp"
 #include "pipeline/media/job/picture_frames.hpp"
+#include "pipeline/media/job/read_cues.hpp"
 #include "pipeline/read_ahead.hpp"
 
 namespace reelay {
@@ -112,6 +113,19 @@ class PictureReader final : public PictureSource {
   std::jthread opener_;
 };
 
+class Subtitles final : public PictureSource {
+ public:
+  explicit Subtitles(Cues cues) : cues_(std::make_shared<const Cues>(std::move(cues))) {}
+
+  std::optional<Frame> first() const override { return Frame{}; }
+  std::shared_ptr<const Cues> cues() const override { return cues_; }
+  bool is_still() const override { return true; }
+  Frame at(double /*seconds*/, const std::stop_token& /*stop*/) override { return {}; }
+
+ private:
+  std::shared_ptr<const Cues> cues_;
+};
+
 }  // namespace
 
 Pictures open_pictures(const Chain& chain, const std::shared_ptr<Backend>& backend,
@@ -132,6 +146,13 @@ Pictures open_pictures(const Chain& chain, const std::shared_ptr<Backend>& backe
       reader->open_in_background(name);
     }
     picture = reader;
+  }
+  for (const CueRequest& request : cue_requests(chain)) {
+    if (const auto open = options.already_open.find(request.name()); open != options.already_open.end()) {
+      pictures.insert(*open);
+    } else if (!request.file.empty() || !options.input.empty()) {
+      pictures[request.name()] = std::make_shared<Subtitles>(read_cues(request, options.input, options.stop));
+    }
   }
   return pictures;
 }

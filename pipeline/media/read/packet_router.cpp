@@ -16,7 +16,8 @@ constexpr std::int64_t most_waiting_video_bytes = 64 << 20;
 
 bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
 
-/// The container's time at which picture or sound begins, on one of the video's ticks.
+}  // namespace
+
 double find_origin(const Demuxer& demuxer) {
   const AVStream& video = demuxer.video();
   if (video.start_time == AV_NOPTS_VALUE) return 0;
@@ -34,8 +35,6 @@ double find_origin(const Demuxer& demuxer) {
   if (demuxer.container().is("mov")) origin = std::max<std::int64_t>(origin, 0);
   return to_seconds(origin, video.time_base);
 }
-
-}  // namespace
 
 PacketRouter::PacketRouter(InputName input, ReaderOptions options, FramePool& pool, Notify notify,
                            const std::stop_token& stop, const Resumption* resumption)

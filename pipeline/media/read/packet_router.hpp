@@ -15,6 +15,9 @@
 
 namespace reelay {
 
+/// The container's time at which picture or sound begins, on one of the video's ticks.
+double find_origin(const Demuxer& demuxer);
+
 /// Reads an input's packets, puts them on the frames' clock, and sends each where it belongs: video to the
 /// caller, the rest to the side tracks or a player. Times are in seconds.
 class PacketRouter {

@@ -82,7 +82,7 @@ TEST(ChainProperty, LayoutOfAPresetMeansNothing) {
         text += letter;
       } else if (letter == '=' || letter == ':') {
         in_file_name =
-            std::ranges::any_of(std::array{"lut", "overlay", "background", "text"},
+            std::ranges::any_of(std::array{"lut", "overlay", "background", "key", "text", "subtitles"},
                                 [&](const char* name) { return lower_case(text).ends_with(name); });
         text += any_element(blanks) + letter + any_element(blanks);
       } else {

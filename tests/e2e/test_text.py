@@ -1,0 +1,182 @@
+"""`text` and `subtitles`. Letters differ with the fonts, so a text is compared with another that should equal it."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from film import Film, lavfi, numbered
+
+SRT = "1\n00:00:00,200 --> 00:00:00,400\nCafé\n\n2\n00:00:00,600 --> 00:00:00,680\nTwo\n"
+VTT = "WEBVTT\n\n00:00.200 --> 00:00.400\nCafé\n\n00:00.600 --> 00:00.680\nTwo\n"
+ASS = """[Script Info]
+ScriptType: v4.00+
+PlayResX: 320
+PlayResY: 180
+
+[V4+ Styles]
+Format: Name, Fontname, Fontsize, PrimaryColour, Alignment
+Style: Top,sans-serif,40,&H00FFFFFF,8
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Dialogue: 0,0:00:00.20,0:00:00.40,Top,,0,0,0,,Café
+"""
+SHOWN = [5, 6, 7, 8, 9, 15, 16]
+
+
+@pytest.fixture
+def black(ffmpeg, reelay):
+    def make(name="in.mkv", *options, size="320x180", rate=25, frames=20):
+        ffmpeg(*lavfi(f"color=s={size}:r={rate},trim=end_frame={frames}"), "-c:v", "ffv1", *options, name)
+        return name
+    return make
+
+
+@pytest.fixture
+def lumas(reelay):
+    def run(source, chain, *options):
+        raw = reelay("convert", source, "-o", "-", "-f", chain + ",color=format=gray", *options, text=False).stdout
+        header, _, frames = raw.partition(b"\n")
+        width, height = (int(word[1:]) for word in header.split()[1:3])
+        return np.frombuffer(frames, np.uint8).reshape(-1, 6 + width * height)[:, 6:].reshape(-1, height, width)
+    return run
+
+
+def bounds(frame):
+    rows, columns = np.nonzero(frame > 100)
+    return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+
+
+def lit(frames):
+    return [number for number, frame in enumerate(frames) if frame.max() > 100]
+
+
+def test_fields_are_those_of_the_input_whatever_the_start(black, lumas):
+    black("Take 1.mov", "-timecode", "01:00:59;28", rate="30000/1001")
+    late = lumas("Take 1.mov", "text='{name} {frame} {timecode} {time}':size=14", "--start", 0.06)
+    assert np.array_equal(late[0], lumas("Take 1.mov", "text='Take 1 2 01:01:00;02 00:00:00.067':size=14")[0])
+    assert not np.array_equal(late[0], late[1])
+
+
+def test_frames_are_counted_at_the_rate_that_they_have_there(black, lumas):
+    assert np.array_equal(lumas(black(), "fps=5,text={frame}")[3], lumas("in.mkv", "text=3")[0])
+
+
+@pytest.mark.parametrize("name", [r"{\alpha&HFF&}x", r"a\Nb", r"a\hb", "{frame}"])
+def test_neither_a_text_nor_a_name_is_markup(black, lumas, name):
+    shutil.copy(black(frames=1), name + ".mkv")
+    shown = lumas(name + ".mkv", "text={name}:size=30:font=monospace:at=top-left")[0]
+    assert np.array_equal(shown, lumas("in.mkv", f"text={name.replace('{', '{{')}:size=30:font=monospace:at=top-left"
+                                       )[0])
+    plain = lumas("in.mkv", f"text={'x' * len(name)}:size=30:font=monospace:at=top-left")[0]
+    assert bounds(shown)[2] == pytest.approx(bounds(plain)[2], abs=5) and bounds(shown)[3] < 32
+
+
+def test_a_box_lies_at_its_anchor(black, lumas):
+    black(frames=1)
+    left, top, right, bottom = bounds(lumas("in.mkv", "text=Hi:size=32:box=white:color=black:x=10:y=6")[0])
+    assert (left, bottom) == (10, 174)
+    box = bounds(lumas("in.mkv", "text=Hi:size=32:box=white:color=black:at=top-right")[0])
+    assert box == pytest.approx((320 - right + left, 0, 320, bottom - top), abs=1)
+
+
+def test_a_long_text_is_wrapped_and_a_line_break_is_one(black, lumas):
+    black(frames=1)
+    assert bounds(lumas("in.mkv", f"text={'word ' * 12}:size=30:at=top")[0])[3] > 60
+    assert bounds(lumas("in.mkv", "text='a\nb':size=30:at=top")[0])[3] in range(45, 61)
+
+
+def test_letters_keep_their_shape_on_wide_pixels(black, lumas):
+    square = bounds(lumas(black(frames=1), "text=OOO:size=80")[0])
+    wide = bounds(lumas(black("wide.mkv", "-vf", "setsar=2", frames=1), "text=OOO:size=80")[0])
+    assert wide[2] - wide[0] == pytest.approx((square[2] - square[0]) / 2, abs=2)
+
+
+def test_white_is_203_nits_in_hdr(reelay, black):
+    black("pq.mkv", "-pix_fmt", "yuv420p10", "-color_trc", "smpte2084", "-color_primaries", "bt2020", "-colorspace",
+          "bt2020nc", frames=1)
+    reelay("convert", "pq.mkv", "-o", "out.mkv", "--codec", "ffv1", "-f", "text=H:size=100")
+    assert np.frombuffer(Film("out.mkv").decoded(), "<u2")[:320 * 180].max() == pytest.approx(573, abs=1)
+
+
+def test_text_over_nothing_keeps_its_colour_at_soft_edges(reelay, ffmpeg):
+    ffmpeg(*lavfi("color=blue@0:s=96x64,format=rgba"), "-frames:v", 1, "clear.png")
+    reelay("convert", "clear.png", "-o", "out.png", "-f", "text=O:size=60:color=#400000")
+    pixels = np.frombuffer(Film("out.png").decoded("-pix_fmt", "rgba"), np.uint8).reshape(-1, 4).astype(int)
+    soft = pixels[(pixels[:, 3] > 20) & (pixels[:, 3] < 235)]
+    assert len(soft) > 20 and abs(soft[:, :3] - (64, 0, 0)).max() <= 1
+
+
+def test_text_has_a_start_and_an_end(black, lumas):
+    assert lit(lumas(black(), "text=Hi:size=40:start=0.2:end=0.4")) == [5, 6, 7, 8, 9]
+
+
+def test_mistakes_in_a_text_are_named(reelay, black):
+    assert "did you mean 'timecode'" in reelay.refusal("convert", black(), "-o", "a.y4m", "-f", "text={timcode}")
+    Path("a.preset").write_text("text=Take #3\ntext='Take' # A remark.\ntext=a:font=Nonesuch # Another.\n")
+    said = reelay("convert", "in.mkv", "-o", "a.y4m", "--preset", "a.preset").stderr
+    assert said.count("is a comment") == 1 and "'#3' is a comment" in said and "no font is called 'Nonesuch'" in said
+
+
+@pytest.mark.parametrize("content", [SRT.encode(), SRT.replace("\n", "\r\n").encode("utf-8-sig"), SRT.encode("utf-16"),
+                                     ("\n\n" + SRT.rstrip()).encode(), VTT.encode()])
+def test_subtitles_show_at_their_times(black, lumas, content):
+    Path("plain.srt").write_text(SRT)
+    Path("saved.txt").write_bytes(content)
+    frames = lumas(black(), "subtitles=saved.txt")
+    assert lit(frames) == SHOWN and bounds(frames[5])[1] > 140
+    assert np.array_equal(frames[8:], lumas("in.mkv", "subtitles=plain.srt", "--start", 0.32))
+
+
+def test_ass_keeps_its_style(black, lumas):
+    Path("a.ass").write_text(ASS)
+    _, top, _, bottom = bounds(lumas(black(), "subtitles=a.ass")[5])
+    assert top < 15 and bottom - top > 20
+
+
+def test_another_encoding_is_refused_until_it_is_named(reelay, black, lumas):
+    Path("plain.srt").write_text(SRT)
+    Path("old.srt").write_bytes(SRT.encode("cp1252"))
+    refusal = reelay.refusal("convert", black(), "-o", "a.y4m", "-f", "subtitles=old.srt", "--backend=cpu", status=3)
+    assert "not UTF-8" in refusal and "encoding=windows-1252" in refusal
+    assert np.array_equal(lumas("in.mkv", "subtitles=old.srt:encoding=windows-1252"),
+                          lumas("in.mkv", "subtitles=plain.srt"))
+
+
+def test_subtitles_are_as_large_on_an_upright_picture(black, lumas):
+    Path("a.srt").write_text(SRT)
+    wide, upright = (bounds(lumas(black(size=size), "subtitles=a.srt")[5]) for size in ("640x360", "360x640"))
+    assert upright[2] - upright[0] == pytest.approx(wide[2] - wide[0], abs=2)
+
+
+@pytest.mark.parametrize("name, codec", [("own.mkv", "srt"), ("own.mkv", "ass"), ("own.mov", "mov_text")])
+def test_a_track_of_the_input_is_burned_in(reelay, ffmpeg, black, lumas, name, codec):
+    Path("a.srt").write_text(SRT)
+    ffmpeg("-i", black(), "-i", "a.srt", "-c:v", "copy", "-c:s", codec, name)
+    assert lit(lumas(name, "subtitles=track=1")) == SHOWN
+    assert "subtitle track 1" in reelay.refusal("convert", name, "-o", "a.y4m", "-f", "subtitles=track=0",
+                                                "--backend=cpu")
+
+
+def test_a_track_of_pictures_is_scaled_with_the_video(ffmpeg, black, lumas):
+    def segment(seconds, kind, *words):
+        body = bytes.fromhex("".join(words))
+        return b"PG" + round(90000 * seconds).to_bytes(4, "big") + bytes([0, 0, 0, 0, kind, 0, len(body)]) + body
+
+    # On a canvas of 640x360, a white bar of 40x4 at 300,320.
+    rows = "00a801" "0000"
+    Path("a.sup").write_bytes(b"".join([
+        segment(0.2, 0x16, "0280016810", "00008000", "0001", "00000000012c0140"), segment(0.2, 0x14, "000001eb8080ff"),
+        segment(0.2, 0x15, "000000c0000018", "00280004", rows * 4), segment(0.2, 0x80),
+        segment(0.4, 0x16, "0280016810", "00010000", "0000"), segment(0.4, 0x80)]))
+    ffmpeg("-copyts", "-i", black(), "-i", "a.sup", "-c", "copy", "-map", 0, "-map", 1, "own.mkv")
+    frames = lumas("own.mkv", "subtitles=track=1")
+    assert lit(frames) == [5, 6, 7, 8, 9] and bounds(frames[5]) == (150, 160, 170, 162)
+
+
+def test_a_file_that_holds_no_subtitles_is_named(reelay, ffmpeg):
+    ffmpeg(*numbered(2), "in.y4m")
+    for name, status in (("in.y4m", 3), ("none.srt", 2)):
+        assert name in reelay.refusal("convert", "demo", "-o", "a.y4m", "-f", f"subtitles={name}", "--backend=cpu",
+                                      status=status)
