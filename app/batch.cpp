@@ -53,6 +53,7 @@ class BatchCommand final : public Command {
         .repeatable = true;
     options.flag("--dry-run", "Show what would happen, and write nothing", dry_run_);
     declare_json(options, json_);
+    progress_.declare(options);
     declare_chain(options, job_options_.given.settings.chain);
     options.copy_typed_to(&batch_words_);
     declare_batch(options);
@@ -80,8 +81,11 @@ class BatchCommand final : public Command {
                          retry_failed_, dry_run_});
     BatchReport report{.sources = sources_, .plan = plan_batch(sources_), .dry_run = dry_run_};
 
-    const BatchHooks hooks{
-        .progress = show_batch_progress, .cancel = stop_on_signal(), .notify = print_message};
+    BatchProgress latest{.fraction = 1};
+    const auto show = [&](const BatchProgress& progress) {
+      progress_.show(batch_progress(latest = progress));
+    };
+    const BatchHooks hooks{.progress = show, .cancel = stop_on_signal(), .notify = print_message};
     if (!dry_run_) ledger.sweep(sources_.shard);
     report.outcomes = review_batch(report.plan, ledger, hooks.cancel);
     const bool has_work = std::ranges::count(report.outcomes, FileState::pending, &Outcome::state) > 0;
@@ -93,6 +97,7 @@ class BatchCommand final : public Command {
       }
     }
     report.status = caught_signal() != 0 ? signal_status(caught_signal()) : batch_status(report.outcomes);
+    progress_.finish(batch_progress(latest));
     print_batch_report(report, json_);
     return report.status;
   }
@@ -138,6 +143,8 @@ class BatchCommand final : public Command {
     if (slurm_.shards > 0 && sources_.shard.count > 1) {
       throw Error(Fault::usage, "give either --slurm or --shard, not both");
     }
+    if (job_options_.given.encoder.sequence || job_options_.given.reader.sequence_rate)
+      throw Error(Fault::usage, "image sequences are for 'reelay convert'");
     ConvertJob job =
         job_options_.job({}, "NAME" + extension_for_container(job_options_.given.encoder.container));
     check_output(job);
@@ -194,6 +201,7 @@ class BatchCommand final : public Command {
   BatchSources sources_;
   JobArguments job_options_;
   SlurmRequest slurm_;
+  ProgressDisplay progress_;
   int jobs_ = 0;
   double settle_ = RunOptions().settle.count();
   double patience_ = 300;

@@ -52,6 +52,9 @@ Json batch_json(const BatchReport& report) {
   for (const auto& phrase : state_phrases)
     json[std::string(to_string(phrase.first))] = files_in_state(report, phrase.first);
   json["passed_over"] = report.plan.passed_over;
+  Json& sequences = json["sequences_passed_over"] = Json::array();
+  for (const NumberedFiles& sequence : report.plan.sequences)
+    sequences.push_back({{"name", sequence.name.text()}, {"frames", sequence.count}});
   if (!report.slurm_job.empty()) json["slurm_job"] = report.slurm_job;
   Json& rows = json["files"] = Json::array();
   for (std::size_t i = 0; i < report.outcomes.size(); ++i) {
@@ -100,13 +103,14 @@ std::string batch_text(const BatchReport& report) {
 
 }  // namespace
 
-void show_batch_progress(const BatchProgress& progress) {
-  show_progress(fmt::format("{}/{} files, {} frames", progress.files_done, progress.files, progress.frames),
-                progress.fraction, progress.elapsed);
+Progress batch_progress(const BatchProgress& progress) {
+  return {fmt::format("{}/{} files, {} frames", progress.files_done, progress.files, progress.frames),
+          {{"frames", progress.frames}, {"files_done", progress.files_done}, {"files", progress.files}},
+          progress.fraction,
+          progress.elapsed};
 }
 
 void print_batch_report(const BatchReport& report, bool json) {
-  show_status("");
   if (json) {
     print_json(batch_json(report));
     return;
@@ -114,6 +118,10 @@ void print_batch_report(const BatchReport& report, bool json) {
   for (std::size_t i = 0; i < report.outcomes.size(); ++i) {
     for (const std::string& notice : report.outcomes[i].notices)
       print_message(report.plan.items[i].input + ": " + notice);
+  }
+  for (const NumberedFiles& sequence : report.plan.sequences) {
+    print_message(fmt::format("passed over the image sequence {} ({} frames), which 'reelay convert' takes",
+                              sequence.name.text(), sequence.count));
   }
   print_result(batch_text(report));
 }

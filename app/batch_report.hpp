@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "app/progress.hpp"
 #include "batch/runner.hpp"
 
 namespace reelay {
@@ -16,7 +17,7 @@ struct BatchReport {
   int status = 0;
 };
 
-void show_batch_progress(const BatchProgress& progress);
+Progress batch_progress(const BatchProgress& progress);
 
 /// Notices go to standard error. The result is the summary, with each failure and its cause, or JSON.
 void print_batch_report(const BatchReport& report, bool json);

@@ -62,10 +62,12 @@ void prepare_console() {
   }
 }
 
-void print_message(const std::string& line) {
+void print_message(const std::string& line) { print_verbatim_message("reelay: " + printable(line)); }
+
+void print_verbatim_message(const std::string& line) {
   Console& console = the_console();
   const std::scoped_lock lock(console.mutex);
-  put_above_status(console, stderr, "reelay: " + printable(line) + '\n');
+  put_above_status(console, stderr, line + '\n');
 }
 
 void print_result(std::string_view text) {

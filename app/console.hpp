@@ -15,6 +15,8 @@ void prepare_console();
 
 /// One line on standard error, above any status line. Fits `Notify`.
 void print_message(const std::string& line);
+/// The same without the program's name, for a line that is already safe to show.
+void print_verbatim_message(const std::string& line);
 /// Lines on standard output, ended if need be. Throws a runtime error if they cannot be written.
 void print_result(std::string_view text);
 /// The same for one line that is already safe to show, and must stay exactly as it is.

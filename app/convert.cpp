@@ -17,6 +17,13 @@ std::string frames_and_rate(std::int64_t frames, Clock::duration elapsed) {
   return fmt::format("{} frames at {:.{}f} fps", frames, rate, rate < 10 ? 1 : 0);
 }
 
+Progress progress_of(const ConvertProgress& progress) {
+  return {frames_and_rate(progress.frames, progress.elapsed),
+          {{"frames", progress.frames}},
+          progress.fraction,
+          progress.elapsed};
+}
+
 void print_summary(const ConvertJob& job, const ConvertReport& report) {
   const std::vector<OutputName> names = output_names(job);
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -48,6 +55,7 @@ class ConvertCommand final : public Command {
                [this](const std::string& text) { outputs_.push_back(parse_text(text)); })
         .repeatable = true;
     declare_json(options, json_);
+    progress_.declare(options);
     options_.declare(options);
   }
 
@@ -74,7 +82,7 @@ class ConvertCommand final : public Command {
     const ConvertReport report = convert(job, backend, hooks);
     if (report.cancelled) throw Error(Fault::runtime, "cancelled");
 
-    show_status("");
+    progress_.finish(progress_of({report.frames, 1, report.elapsed}));
     notices_.print_new();
     print_summary(job, report);
     int status = report.damage.any() ? damaged_input_status : 0;
@@ -89,9 +97,8 @@ class ConvertCommand final : public Command {
 
  private:
   void show(const ConvertProgress& progress) {
-    if (progress.frames == 0) return;
-    notices_.print_new();
-    show_progress(frames_and_rate(progress.frames, progress.elapsed), progress.fraction, progress.elapsed);
+    if (progress.frames > 0) notices_.print_new();
+    if (progress.frames > 0 || progress_.is_json()) progress_.show(progress_of(progress));
   }
 
   std::vector<std::string> inputs_;
@@ -99,6 +106,7 @@ class ConvertCommand final : public Command {
   bool json_ = false;
   JobArguments options_;
   Notices notices_;
+  ProgressDisplay progress_;
 };
 
 }  // namespace

@@ -45,7 +45,9 @@ Explanation explain_job(ConvertJob job) {
   input.pictures = facts_of(told.pictures);
   std::vector<OutputRequest> requests(std::max<std::size_t>(job.ladder.size(), 1));
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    if (!job.ladder.empty()) requests[i].extra = rung_filters(job.ladder[i]);
+    if (!job.output.empty()) requests[i].extra = filters_for_output(job.output, job.encoder);
+    if (!job.ladder.empty())
+      std::ranges::copy(rung_filters(job.ladder[i]), std::back_inserter(requests[i].extra));
     if (job.output.empty()) continue;
     requests[i].choose_format = [&](const ChainOutput& offer) {
       return told.outputs.emplace_back(inspect_output(job, offer, note)).format;

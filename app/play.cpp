@@ -66,6 +66,7 @@ class PlayCommand final : public Command {
     if (!desktop_.job.further_inputs.empty()) check_job(desktop_.job);
     keep_results_out_of(desktop_.job.output);
     if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
+    if (desktop_.job.encoder.sequence) throw Error(Fault::usage, "--sequence is for 'reelay convert'");
     // The window would wait for ever for a stream that has ended.
     NetworkOptions& network = desktop_.job.reader.network;
     if (desktop_.exit_at_end) network.reconnect = network.reconnect_seconds();

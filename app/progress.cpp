@@ -6,9 +6,22 @@
 #include <cmath>
 
 #include "app/console.hpp"
+#include "app/json.hpp"
 #include "base/text.hpp"
 
 namespace reelay {
+namespace {
+
+void print_progress_json(const Progress& progress, bool is_done) {
+  Json json;
+  for (const auto& [name, count] : progress.counts) json[name] = count;
+  json["fraction"] = progress.fraction ? Json(std::clamp(*progress.fraction, 0.0, 1.0)) : Json();
+  json["seconds"] = to_seconds(progress.elapsed);
+  json["done"] = is_done;
+  print_verbatim_message(json.dump());
+}
+
+}  // namespace
 
 void show_progress(const std::string& counts, std::optional<double> fraction, Clock::duration elapsed) {
   const double seconds = to_seconds(elapsed);
@@ -27,6 +40,21 @@ void show_progress(const std::string& counts, std::optional<double> fraction, Cl
     return;
   }
   show_status(fmt::format("[{:-<{}}] {}", std::string(static_cast<int>(done * cells), '#'), cells, figures));
+}
+
+void ProgressDisplay::declare(OptionList& options) {
+  options.choice("--progress", "auto is a bar on a terminal; json, a line a second", is_json_,
+                 {{"auto", false}, {"json", true}});
+}
+
+void ProgressDisplay::show(const Progress& progress) {
+  if (!is_json_) return show_progress(progress.text, progress.fraction, progress.elapsed);
+  const auto seconds = static_cast<std::int64_t>(to_seconds(progress.elapsed));
+  if (std::exchange(seconds_told_, seconds) != seconds) print_progress_json(progress, false);
+}
+
+void ProgressDisplay::finish(const Progress& progress) const {
+  is_json_ ? print_progress_json(progress, true) : show_status("");
 }
 
 }  // namespace reelay

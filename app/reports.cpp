@@ -65,6 +65,7 @@ Json conversion_json(const ConvertJob& job, const Backend& backend, const Conver
           {"damage",
            {{"bad_packets", report.damage.bad_packets},
             {"damaged_frames", report.damage.damaged_frames},
+            {"missing_frames", report.damage.missing_frames},
             {"interruptions", report.damage.interruptions},
             {"ended_early", report.damage.ended_early}}}};
 }

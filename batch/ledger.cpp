@@ -73,8 +73,10 @@ std::string settings_text(const ConvertJob& job) {
     for (const std::string& path : files_of(step)) text += " filter-file=" + digest_of_file(path);
   }
   for (const std::string& name : pictures_of(job.settings.chain)) {
-    const std::string path = InputName(name).path();
-    if (stamp_of(path)) text += " picture=" + digest_of_file(path);
+    const InputName picture(name);
+    std::string digests;
+    for (const std::string& path : picture.files()) digests += stamp_of(path) ? digest_of_file(path) : "";
+    if (!digests.empty()) text += " picture=" + (picture.sequence() ? digest_of_text(digests) : digests);
   }
   text += recorded_options(job);
   if (const int revision = revision_of(job.settings.chain)) text += fmt::format(" revision={}", revision);

@@ -66,6 +66,13 @@ class InputFinder {
           {masked_url(file.native()), "url" + extension_, {}, "a batch reads files, not URLs"});
       return;
     }
+    if (InputName(file).sequence()) {
+      plan_.items.push_back({file,
+                             file.filename().replace_extension(extension_),
+                             {},
+                             "a batch reads files, not image sequences; 'reelay convert' takes one"});
+      return;
+    }
     add_file(file, sources_.root.empty() ? file.filename() : under_root(file));
   }
 
@@ -103,6 +110,7 @@ class InputFinder {
     if (unreadable)
       plan_.items.push_back({folder, mirror, {}, "cannot read the folder: " + unreadable.message()});
     std::sort(entries.begin(), entries.end());
+    std::vector<std::string> pictures;
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
       const bool hidden = name.native().starts_with('.');
@@ -111,10 +119,13 @@ class InputFinder {
         if (!hidden) enter(entry, {entry, mirror / name, branch.above});
       } else if (!hidden && !entry.is_other(dangling) && may_be_video(entry)) {
         add_file(entry, mirror / name);
-      } else if (sources_.shard.holds((mirror / name).native())) {
-        ++plan_.passed_over;
+      } else {
+        if (sources_.shard.holds((mirror / name).native())) ++plan_.passed_over;
+        if (!hidden && has_picture_extension(name)) pictures.push_back(entry.path());
       }
     }
+    if (sources_.shard.holds(mirror.native()))
+      std::ranges::move(numbered_among(pictures), std::back_inserter(plan_.sequences));
   }
 
   void add_file(const fs::path& file, fs::path mirror) {

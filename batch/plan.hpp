@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/numbered_name.hpp"
 #include "batch/files.hpp"
 
 namespace reelay {
@@ -37,6 +38,7 @@ struct BatchItem {
 struct BatchPlan {
   std::vector<BatchItem> items;  ///< In the order given; in a folder by name, and linked folders last.
   std::int64_t passed_over = 0;  ///< Hidden files, and files that are plainly not video.
+  std::vector<NumberedFiles> sequences;  ///< Of pictures among those.
   std::chrono::system_clock::time_point made;
 };
 

@@ -46,6 +46,8 @@ class BatchRun {
       if (hooks_.progress) hooks_.progress(progress);
       lock.lock();
     }
+    progress_.elapsed = Clock::now() - start;
+    if (hooks_.progress) hooks_.progress(progress_);
     if (queue_.empty() || hooks_.cancel.stop_requested()) return;
     if (progress_.files_done == 0)
       throw Error(static_cast<Fault>(start_failure_.status), start_failure_.cause);

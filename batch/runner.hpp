@@ -20,7 +20,7 @@ struct BatchProgress {
 };
 
 struct BatchHooks {
-  /// Runs on the calling thread, a few times a second.
+  /// Runs on the calling thread, a few times a second and at the end.
   std::function<void(const BatchProgress&)> progress;
   /// Ends the run soon. Files that were not finished stay `pending`.
   std::stop_token cancel;

@@ -8,6 +8,7 @@
 
 #include "filters/color/color_matrix.hpp"
 #include "filters/color/conversion.hpp"
+#include "filters/color/light.hpp"
 #include "filters/resize/resize.hpp"
 
 namespace reelay {
@@ -169,6 +170,8 @@ Picture conformed(PassList& passes, const Picture& input, const FrameFormat& tar
   if (input.format.color.is_hdr() != target.color.is_hdr()) {
     passes.note(fmt::format("the picture is {} where the output is not, so its brightness will be off",
                             input.format.color.is_hdr() ? "HDR" : "SDR"));
+  } else if (differs_in_light(input.format.color, target.color)) {
+    return relit(passes, fitted(passes, input, target), target);
   }
   return converted(passes, fitted(passes, input, target), target);
 }

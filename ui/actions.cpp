@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 bool plays_a_file(const Workspace& space) {
   std::error_code error;
-  return fs::is_regular_file(space.player.input().name.path(), error);
+  const InputName& name = space.player.input().name;
+  return name.sequence() || fs::is_regular_file(name.path(), error);
 }
 
 fs::path input_folder(const Workspace& space) {
@@ -37,8 +38,8 @@ std::string output_extension(const EncoderOptions& encoder) {
 }
 
 std::string output_name(const Workspace& space) {
-  return (plays_a_file(space) ? fs::path(space.player.input().name.path()).stem().string() : "reelay") +
-         "-filtered" + output_extension(space.options.job.encoder);
+  return (plays_a_file(space) ? space.player.input().name.short_name() : "reelay") + "-filtered" +
+         output_extension(space.options.job.encoder);
 }
 
 ConvertJob current_job(const Workspace& space, const std::string& output) {
@@ -48,6 +49,7 @@ ConvertJob current_job(const Workspace& space, const std::string& output) {
   if (joins_inputs(job.settings.chain)) job.further_inputs = input.further;
   // The command line's camera options outlast the camera, and a job on anything else refuses a microphone.
   if (!input.name.is_captured()) job.reader.camera = {};
+  if (!has_sequence_input(job)) job.reader.sequence_rate.reset();
   return job;
 }
 

@@ -52,20 +52,6 @@ double gamma_of(Transfer transfer) {
   return transfer == Transfer::linear ? 1 : transfer == gamma22 ? 2.2 : transfer == gamma28 ? 2.8 : 2.4;
 }
 
-double light_of(Transfer transfer, double signal) {
-  if (transfer == Transfer::pq) return pq_to_light(signal) / pq_peak_nits;
-  if (transfer == Transfer::hlg) return hlg_to_scene(signal);
-  if (transfer != Transfer::srgb) return std::pow(signal, gamma_of(transfer));
-  return signal <= 0.04045 ? signal / 12.92 : std::pow((signal + 0.055) / 1.055, 2.4);
-}
-
-double signal_of(Transfer transfer, double light) {
-  if (transfer == Transfer::pq) return light_to_pq(light * pq_peak_nits);
-  if (transfer == Transfer::hlg) return scene_to_hlg(light);
-  if (transfer != Transfer::srgb) return std::pow(light, 1 / gamma_of(transfer));
-  return light <= 0.0031308 ? light * 12.92 : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-}
-
 /// From one curve's luminance to that of an HDR curve, for the same light on a screen.
 double luminance_in(Transfer to, Transfer from, double luminance) {
   const double nits = from == Transfer::hlg  ? luminance * hlg_system_gain(luminance, hlg_peak_nits)
@@ -92,6 +78,41 @@ std::shared_ptr<const std::vector<float>> light_curves(Transfer from, Transfer t
 bool is_usual_sdr(const ColorTags& color) { return !color.is_hdr() && color.transfer != Transfer::linear; }
 
 }  // namespace
+
+double light_of(Transfer transfer, double signal) {
+  if (transfer == Transfer::pq) return pq_to_light(signal) / pq_peak_nits;
+  if (transfer == Transfer::hlg) return hlg_to_scene(signal);
+  if (transfer != Transfer::srgb) return std::pow(signal, gamma_of(transfer));
+  return signal <= 0.04045 ? signal / 12.92 : std::pow((signal + 0.055) / 1.055, 2.4);
+}
+
+double signal_of(Transfer transfer, double light) {
+  if (transfer == Transfer::pq) return light_to_pq(light * pq_peak_nits);
+  if (transfer == Transfer::hlg) return scene_to_hlg(light);
+  if (transfer != Transfer::srgb) return std::pow(light, 1 / gamma_of(transfer));
+  return light <= 0.0031308 ? light * 12.92 : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+}
+
+double white_of(Transfer transfer) { return transfer == Transfer::pq ? sdr_white_nits / pq_peak_nits : 1; }
+
+bool has_wide_gamut(const ColorTags& color) {
+  constexpr auto cinema_p3 = static_cast<Primaries>(11);
+  return color.primaries == Primaries::bt2020 || color.primaries == Primaries::p3 ||
+         color.primaries == cinema_p3;
+}
+
+bool differs_in_light(const ColorTags& from, const ColorTags& to) {
+  if (to.primaries == Primaries::unspecified) return false;
+  return (from.primaries != to.primaries && (has_wide_gamut(from) || has_wide_gamut(to))) ||
+         (from.transfer != to.transfer && !(is_usual_sdr(from) && is_usual_sdr(to)));
+}
+
+ColorTags for_srgb_screen(ColorTags color) {
+  if (color.is_hdr() || (!has_wide_gamut(color) && is_usual_sdr(color))) return color;
+  color.primaries = Primaries::bt709;
+  color.transfer = Transfer::srgb;
+  return color;
+}
 
 Picture relit(PassList& passes, const Picture& input, const FrameFormat& target) {
   const ColorTags& from = input.format.color;

@@ -142,6 +142,29 @@ def test_hdr_is_tone_mapped(play, ffmpeg):
     play("1000 nits.mkv", "--paused").shows(CENTER, grey(255))
 
 
+def test_wide_gamut_is_shown_and_saved_as_srgb(play, ffmpeg):
+    ffmpeg("-f", "lavfi", "-i", "color=0xC83232:s=64x36:d=0.1,format=gbrp", "-c:v", "ffv1", "-color_primaries",
+           "smpte432", "-color_trc", "iec61966-2-1", "p3.mkv")
+    window = play("p3.mkv", "--paused")
+    window.shows(CENTER, (218, 24, 40))
+    window.press("s")
+    window.says("saved")
+    assert near(tuple(ffmpeg("-i", next(Path().glob("*.png")), "-f", "rawvideo", "-pix_fmt", "rgb24", "-")[:3]),
+                (218, 24, 40))
+
+
+def test_a_sequence_seeks_and_is_exported_at_its_rate(play, counter, ffmpeg, ffprobe):
+    ffmpeg("-i", counter, "-start_number", 1001, "shot.%04d.png")
+    os.remove("shot.1024.png")
+    window = play("shot.####.png", "--paused", "--input-rate", 1)
+    for key, frame in [("period", 1), ("Up", 24), ("comma", 22), ("comma", 22), ("comma", 21), ("Down", 0)]:
+        window.press(key)
+        window.shows(CENTER, grey(10 * frame))
+    window.answer_dialog("ctrl+e", Path.cwd() / "whole")
+    window.says("exported")
+    assert float(ffprobe("whole.mp4")["format"]["duration"]) == 25
+
+
 def test_a_lut_is_picked_in_a_dialog(play, quadrants, tmp_path):
     (tmp_path / "negative.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     window = play(quadrants(), "--paused", "-f", "lut=''")

@@ -39,6 +39,10 @@ def missing_for(arguments):
     return next((need for need, pattern in needs.items() if re.search(pattern, line)), None)
 
 
+def numbered(name, number):
+    return re.sub("#+", lambda hashes: f"%0{len(hashes[0])}d", name) % number
+
+
 def lay_out_inputs(arguments, make_clip):
     # A slow clock makes a clip long enough for any --start at the price of few frames.
     clip = {"frames": 120, "rate": "1/30"} if "--start" in arguments else {"frames": 2}
@@ -49,6 +53,10 @@ def lay_out_inputs(arguments, make_clip):
             Path(subtitles).write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
         for logo in re.findall(r"(?:overlay|behind)=([\w.-]+\.png)", word):
             shutil.copy(make_clip("logo.png", "-pix_fmt", "rgba", frames=1), logo)
+        if before != "-o" and re.fullmatch(r"[\w.-]*(%\d*d|#+)\.\w+", word):
+            for number in (1001, 1002):
+                shutil.copy(make_clip(f"manual{Path(word).suffix}", "-pix_fmt", "gbrp10le", frames=1),
+                            numbered(word, number))
         name = Path(word + "a.mov" if word.endswith("/") else word)
         if before != "-o" and name.suffix in (".mp4", ".mov", ".mkv", ".ts") and not name.is_absolute():
             name.parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +83,8 @@ def test_the_command_works(reelay, make_clip, arguments):
     reelay(*arguments, *shorter, *(["--settle", "0"] if arguments[0] == "batch" else []), stdout=subprocess.DEVNULL)
     output = value_of("-o", arguments)
     if output not in (None, "-") and arguments[0] != "explain" and not {"--ladder", "--dry-run"} & set(arguments):
-        assert Path(output).exists()
+        first = int(value_of("--first-number", arguments) or 1)
+        assert Path(numbered(output, first) if "--sequence" in arguments else output).exists()
 
 
 def test_the_scripts_that_are_shown_exist():

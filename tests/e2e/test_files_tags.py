@@ -75,14 +75,6 @@ def test_dolby_vision_without_a_plain_picture_is_said_to_be_wrong(reelay, ffmpeg
     assert ("colours will be wrong" in reelay("convert", "in.mp4", "-o", "out.png").stderr) == (profile == 5)
 
 
-def test_a_picture_without_a_tag_for_its_wide_gamut_says_so(reelay, ffmpeg):
-    ffmpeg(*numbered(2), *H264, "-color_primaries", "smpte432", "in.mov")
-    assert "the pixels stay P3" in reelay("convert", "in.mov", "-o", "out.jpg").stderr
-    said = reelay("convert", "in.mov", "-o", "out.png").stderr
-    assert ("the pixels stay P3" in said) != (b"cHRM" in Path("out.png").read_bytes())
-    assert "P3" not in reelay("convert", "in.mov", "-o", "out.mp4", *FAST).stderr
-
-
 def make_captioned(ffmpeg):
     """H.264 whose 30 frames type HELLO and WORLD, two letters at a time, among the usual padding."""
     def with_parity(byte):

@@ -16,7 +16,9 @@ class Recorder final : public Sink {
   Recorder(const std::string& path, const EncoderOptions& encoder, Ratio frame_rate,
            std::unique_ptr<Microphone> microphone, Notify notify);
 
-  SinkTraits traits() const override { return {.queue_frames = 32, .essential = false}; }
+  SinkTraits traits() const override {
+    return {.extra = writer_.traits().extra, .queue_frames = 32, .essential = false};
+  }
   FrameFormat choose_format(const ChainOutput& offer) override { return writer_.choose_format(offer); }
   void write(const Frame& frame) override;
   void finish() override;

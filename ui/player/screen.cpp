@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "filters/color/light.hpp"
+
 namespace reelay::ui {
 
 class Screen::Inlet final : public Sink {
@@ -19,6 +21,7 @@ class Screen::Inlet final : public Sink {
   FrameFormat choose_format(const ChainOutput& offer) override {
     const ScreenOptions& options = screen_->options_;
     FrameFormat format = offer.as(PixelFormat::rgb(8, options.packing));
+    format.color = for_srgb_screen(format.color);
     Size& size = format.size;
     const int divisor = ceil_div(std::max(size.width, size.height), options.largest_side);
     size = {ceil_div(size.width, divisor), ceil_div(size.height, divisor)};

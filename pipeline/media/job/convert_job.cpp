@@ -16,6 +16,7 @@
 #include "pipeline/media/job/open_pictures.hpp"
 #include "pipeline/media/job/open_source.hpp"
 #include "pipeline/media/mux/container_kind.hpp"
+#include "pipeline/media/mux/frame_files.hpp"
 #include "pipeline/media/mux/output_file.hpp"
 
 namespace reelay {
@@ -121,6 +122,11 @@ std::vector<InputName> input_names(const ConvertJob& job) {
   return names;
 }
 
+bool has_sequence_input(const ConvertJob& job) {
+  return std::ranges::any_of(input_names(job),
+                             [](const InputName& input) { return input.sequence().has_value(); });
+}
+
 OpenedSource open_inputs(const ConvertJob& job, const std::shared_ptr<Backend>& backend, const Notify& notify,
                          const std::stop_token& stop) {
   return joins_inputs(job.settings.chain) ? open_joined(input_names(job), job.reader, backend, notify, stop)
@@ -170,7 +176,8 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   report.cancelled = writers.empty() || !std::ranges::all_of(writers, &JobOutput::is_finished);
   if (report.cancelled) return report;
   if (still && hooks.notify && input.facts.frames.value_or(1) > 1) {
-    hooks.notify("a picture file holds one frame, so it is the first; --start picks another");
+    hooks.notify(std::string("a picture file holds one frame, so it is the first; ") +
+                 (sequence_name(job.output.text()) ? "--sequence writes them all" : "--start picks another"));
   }
   if (const Sightings& faces = report.stats.sightings; faces.frames > 0 && hooks.notify) {
     hooks.notify(faces.with_faces == 0
@@ -186,11 +193,12 @@ ConvertReport convert(const ConvertJob& job, const std::shared_ptr<Backend>& bac
   return report;
 }
 
-void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output) {
-  if (is_same_file(input, output))
+void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output,
+                             bool output_is_sequence) {
+  if (is_same_file(input, output, output_is_sequence))
     throw Error(Fault::usage, fmt::format("the output is the same file as the input, {}", input.label()));
   for (const std::string& name : pictures_of(chain)) {
-    if (const InputName picture(name); is_same_file(picture, output))
+    if (const InputName picture(name); is_same_file(picture, output, output_is_sequence))
       throw Error(Fault::usage,
                   fmt::format("the output is the same file as the picture {}", picture.label()));
   }
@@ -208,6 +216,11 @@ void check_job(const ConvertJob& job) {
     throw Error(Fault::usage, fmt::format("a grid holds at most {} inputs", JoinedFormats::max_inputs));
   if (std::ranges::count(inputs, InputName::Kind::standard_input, &InputName::kind) > 1)
     throw Error(Fault::usage, "only one input can be the pipe");
+  if (job.reader.sequence_rate && !has_sequence_input(job)) {
+    throw Error(Fault::usage,
+                "--input-rate is for an image sequence, and the input is none; the filter fps changes a "
+                "video's rate");
+  }
   if (!job.output.empty()) {
     refuse_unfit_outputs(job);
     check_output(job);
@@ -224,7 +237,11 @@ void rehearse(ConvertJob job, const OpenedSource& input) {
     return;
   }
   for (const OutputName& output : ladder_outputs(job.output, job.ladder)) {
-    if (output.is(OutputName::Kind::file)) const OutputFile dropped(output, job.encoder.overwrite);
+    if (job.encoder.sequence) {
+      const FrameFiles dropped(output, job.encoder, {});
+    } else if (output.is(OutputName::Kind::file)) {
+      const OutputFile dropped(output, job.encoder.overwrite);
+    }
   }
   const ScratchFolder scratch;
   if (scratch.path().empty()) return;
@@ -247,9 +264,16 @@ void rehearse(ConvertJob job, const OpenedSource& input) {
 }
 
 void check_output(const ConvertJob& job) {
+  bool has_sequence = false;
   for (const OutputName& output : given_outputs(job)) {
-    if (!output.is(OutputName::Kind::virtual_camera)) check_encoder_options(output, job.encoder);
+    if (output.is(OutputName::Kind::virtual_camera)) continue;
+    check_encoder_options(output, job.encoder);
+    has_sequence = has_sequence || ContainerKind(output, job.encoder).is_sequence();
   }
+  if (job.encoder.sequence && !has_sequence)
+    throw Error(Fault::usage, "--sequence needs an output of pictures, as in shot.%04d.png");
+  if (!job.encoder.sequence && job.encoder.first_number != EncoderOptions().first_number)
+    throw Error(Fault::usage, "--first-number needs --sequence");
 }
 
 OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify) {

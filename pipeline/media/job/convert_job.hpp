@@ -30,6 +30,7 @@ struct ConvertJob {
 };
 
 std::vector<InputName> input_names(const ConvertJob& job);
+bool has_sequence_input(const ConvertJob& job);
 
 /// Opens the job's input, or all as one if its chain joins them. Throws as `open_source` does.
 OpenedSource open_inputs(const ConvertJob& job, const std::shared_ptr<Backend>& backend, const Notify& notify,
@@ -88,7 +89,8 @@ void check_output(const ConvertJob& job);
 OutputFacts inspect_output(const ConvertJob& job, const ChainOutput& offer, const Notify& notify);
 
 /// Throws a usage error if the output is the input, or one of the chain's pictures.
-void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output);
+void refuse_to_replace_input(const InputName& input, const Chain& chain, const OutputName& output,
+                             bool output_is_sequence = false);
 
 /// "5.1.9", of the libraries in use.
 std::string ffmpeg_version();

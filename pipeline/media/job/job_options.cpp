@@ -135,6 +135,12 @@ std::string reconnect_text(std::optional<double> seconds) {
   return !seconds ? "" : std::isinf(*seconds) ? "forever" : fmt::format("{}", *seconds);
 }
 
+std::string rate_text(std::optional<Ratio> rate) {
+  return !rate ? "" : rate->den == 1 ? std::to_string(rate->num) : fmt::format("{}/{}", rate->num, rate->den);
+}
+
+int parse_first_number(std::string_view text) { return parse_integer(text, 0, INT32_MAX); }
+
 /// A number in the fewest digits that read back the same, or text as it is.
 struct PlainText {
   template <class Plain>
@@ -230,6 +236,8 @@ std::vector<JobOption> make_job_options() {
       {reading, "input-color", "Override the tags: bt601, full, bt709:limited...",
        value_field("MATRIX:RANGE", REELAY_IN_JOB(reader.color), parse_input_color, input_color_text),
        recorded_input_color},
+      {reading, "input-rate", "Frames a second of an image sequence (default 25)",
+       value_field("RATE", REELAY_IN_JOB(reader.sequence_rate), parse_rate, rate_text)},
       {reading, "camera-mode", "A camera's size and rate; 'reelay devices' lists them",
        value_field("WxH@FPS", REELAY_IN_JOB(reader.camera.mode), parse_camera_request, camera_text),
        not_recorded},
@@ -274,6 +282,10 @@ std::vector<JobOption> make_job_options() {
        value_field("keep|none", REELAY_IN_JOB(encoder.metadata), parse_metadata, metadata_text)},
       {writing, "container", "mp4, mkv, y4m... (default: by the extension)",
        value_field("NAME", REELAY_IN_JOB(encoder.container), parse_text), not_recorded},
+      {writing, "sequence", "A picture for each frame, named as in shot.%04d.png",
+       flag_field(REELAY_IN_JOB(encoder.sequence))},
+      {writing, "first-number", "The number of the sequence's first picture (default 1)",
+       value_field("N", REELAY_IN_JOB(encoder.first_number), parse_first_number)},
       {writing, "ladder", "Several sizes, as in 1080,720 or 720:3M,360:800k", ladder_field(),
        recorded_ladder},
 

@@ -32,7 +32,7 @@ class JobWriter final : public MediaWriter {
     MediaWriter::interrupt();
   }
 
-  SinkTraits asked;
+  SinkTraits asked = MediaWriter::traits();
   bool is_paced = false;
 
  private:
@@ -41,6 +41,16 @@ class JobWriter final : public MediaWriter {
 
 bool hides_something(const Chain& chain) {
   return std::ranges::any_of(chain, [](const Step& step) { return step.filter->hides; });
+}
+
+void tell_of_tone_map(const ConvertJob& job, const OutputName& output, const FrameFormat& input,
+                      const Notify& notify) {
+  if (!notify || !input.color.is_hdr()) return;
+  for (const Step& step : filters_for_output(output, job.encoder)) {
+    if (std::ranges::count(job.settings.chain, step.filter, &Step::filter) == 0)
+      notify(fmt::format("{} is viewed as SDR, so the HDR picture goes through {}", output.label(),
+                         step.filter->name));
+  }
 }
 
 /// `height` is that of a ladder's size.
@@ -91,6 +101,7 @@ JobOutputs open_outputs(const ConvertJob& job, const OpenedSource& input, const 
       outputs.push_back(std::make_shared<VirtualCamera>(given.text(), options, notify));
       continue;
     }
+    tell_of_tone_map(job, given, input.facts.format, notify);
     const auto master =
         !job.ladder.empty() && names_playlist(given, job.encoder)
             ? std::make_shared<MasterPlaylist>(given, job.encoder.overwrite, job.ladder.size())
@@ -104,7 +115,7 @@ JobOutputs open_outputs(const ConvertJob& job, const OpenedSource& input, const 
       const bool is_sent = given.is(OutputName::Kind::url);
       writer->is_paced = is_sent && needs_pacing;
       writer->asked.essential = !is_sent || job.further_outputs.empty();
-      if (height) writer->asked.extra = rung_filters(*height);
+      if (height) std::ranges::copy(rung_filters(*height), std::back_inserter(writer->asked.extra));
       // A stream has its own queue, in which it can still choose what to drop.
       if (input.facts.delivery == Delivery::pushed) writer->asked.queue_frames = 1;
       outputs.push_back(writer);
@@ -126,7 +137,7 @@ void refuse_unfit_outputs(const ConvertJob& job) {
   std::set<std::string> places;
   for (const OutputName& output : output_names(job)) {
     for (const InputName& input : input_names(job))
-      refuse_to_replace_input(input, job.settings.chain, output);
+      refuse_to_replace_input(input, job.settings.chain, output, job.encoder.sequence);
     std::error_code unknown;
     const std::string path =
         std::filesystem::weakly_canonical(std::filesystem::absolute(output.text(), unknown), unknown);

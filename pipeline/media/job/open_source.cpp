@@ -2,6 +2,7 @@
 
 #include "pipeline/media/camera/camera_source.hpp"
 #include "pipeline/media/job/demo_source.hpp"
+#include "pipeline/media/job/sequence_source.hpp"
 #include "pipeline/media/read/stream_source.hpp"
 
 namespace reelay {
@@ -39,6 +40,10 @@ OpenedSource open_by_kind(const InputName& input, const ReaderOptions& options,
     case InputName::Kind::file:
     case InputName::Kind::standard_input:
     case InputName::Kind::url: break;
+  }
+  if (input.sequence()) {
+    const auto sequence = std::make_shared<SequenceSource>(input, options, backend, notify, stop);
+    return {sequence, sequence->facts(), nullptr, [sequence] { return sequence->damage(); }};
   }
   auto first = input.keeping_secrets(
       [&] { return std::make_unique<MediaReader>(input, options, backend, notify, stop); });

@@ -18,8 +18,6 @@ using WrittenBytes = std::uint8_t*;
 
 inline constexpr bool mp4_takes_flac = LIBAVFORMAT_VERSION_MAJOR >= 60;
 inline constexpr bool mp4_tells_pcm_width = LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100);
-/// Before, only those of BT.709 and BT.2020, and some of standard definition.
-inline constexpr bool png_tags_any_primaries = LIBAVCODEC_VERSION_MAJOR >= 60;
 /// Before FFmpeg 7.1, NVENC's wrapper takes a tick for a frame when it works out decoding times.
 inline constexpr bool nvenc_times_its_packets = LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100);
 

@@ -28,7 +28,7 @@ inline bool is_key_frame(const AVPacket& packet) {
   return is_video(packet) && (packet.flags & AV_PKT_FLAG_KEY) != 0;
 }
 
-/// Takes a `Muxer`'s packets where they are not one file: to a server, or into segments.
+/// Takes a `Muxer`'s packets where they are not one file: to a server, into segments, or a file each.
 class Carrier {
  public:
   virtual ~Carrier() = default;

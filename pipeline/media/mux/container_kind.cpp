@@ -15,7 +15,7 @@ namespace {
 struct NamedMuxer {
   std::string_view name;
   const char* muxer;
-  AVCodecID still_codec = AV_CODEC_ID_NONE;
+  AVCodecID picture_codec = AV_CODEC_ID_NONE;
 };
 
 /// Where FFmpeg's name is another, or its guess from the extension would not do. A muxer's first row names
@@ -32,6 +32,8 @@ constexpr auto named_muxers = std::to_array<NamedMuxer>({
     {"bmp", "image2pipe", AV_CODEC_ID_BMP},
     {"tif", "image2pipe", AV_CODEC_ID_TIFF},
     {"tiff", "image2pipe", AV_CODEC_ID_TIFF},
+    {"dpx", "image2pipe", AV_CODEC_ID_DPX},
+    {"exr", "image2pipe", AV_CODEC_ID_EXR},
     {"tga", "image2pipe", AV_CODEC_ID_TARGA},
     {"ppm", "image2pipe", AV_CODEC_ID_PPM},
     {"pgm", "image2pipe", AV_CODEC_ID_PGM},
@@ -84,7 +86,7 @@ ContainerKind::ContainerKind(const OutputName& output, const EncoderOptions& opt
       is_sent_(output.is(OutputName::Kind::url)),
       is_hls_(names_playlist(output, options)) {
   const auto* named = std::ranges::find(named_muxers, name_, &NamedMuxer::name);
-  if (named != named_muxers.end()) still_codec_ = named->still_codec;
+  if (named != named_muxers.end()) picture_codec_ = named->picture_codec;
   muxer_ = av_guess_format(named != named_muxers.end() ? named->muxer : name_.c_str(), nullptr, nullptr);
   if (muxer_ == nullptr) muxer_ = av_guess_format(nullptr, ("x." + name_).c_str(), nullptr);
   if (muxer_ == nullptr) {
@@ -103,8 +105,19 @@ ContainerKind::ContainerKind(const OutputName& output, const EncoderOptions& opt
   }
   named = std::ranges::find_if(named_muxers,
                                [&](const auto& row) { return std::string_view(row.muxer) == muxer_->name; });
-  if (named != named_muxers.end() && named->still_codec == AV_CODEC_ID_NONE) name_ = named->name;
+  if (named != named_muxers.end() && named->picture_codec == AV_CODEC_ID_NONE) name_ = named->name;
   if (is_hls_) name_ = "hls";
+  is_sequence_ = options.sequence && is_picture();
+  if (is_sequence_ && !sequence_name(output.text())) {
+    throw Error(
+        Fault::usage,
+        fmt::format("{} has no place for a number; name a sequence as in shot.%04d.{} or shot.####.{}",
+                    output.label(), name_, name_));
+  }
+}
+
+bool ContainerKind::is_shown_as_srgb() const {
+  return is_gif() || (is_picture() && !is_among(picture_codec_, {AV_CODEC_ID_DPX, AV_CODEC_ID_EXR}));
 }
 
 bool ContainerKind::is_quicktime() const {
@@ -122,7 +135,7 @@ bool ContainerKind::has_fixed_rate() const {
 }
 
 bool ContainerKind::holds(AVCodecID codec) const {
-  if (is_still()) return codec == still_codec_;
+  if (is_picture()) return codec == picture_codec_;
   if (is_y4m()) return codec == AV_CODEC_ID_RAWVIDEO || codec == AV_CODEC_ID_WRAPPED_AVFRAME;
   const int answer = avformat_query_codec(muxer_, codec, FF_COMPLIANCE_NORMAL);
   const AVMediaType type = avcodec_get_type(codec);
@@ -155,7 +168,7 @@ bool ContainerKind::holds(AVCodecID codec) const {
 }
 
 AVCodecID ContainerKind::default_video(bool deep) const {
-  if (is_still()) return still_codec_;
+  if (is_picture()) return picture_codec_;
   if (is_streamed()) return AV_CODEC_ID_H264;
   if (name_ == "webm") return AV_CODEC_ID_VP9;
   if (!is_among<std::string_view>(muxer_->name, {"mp4", "mov", "matroska", "mpegts", "avi", "flv", "nut"})) {
@@ -165,7 +178,7 @@ AVCodecID ContainerKind::default_video(bool deep) const {
 }
 
 AVCodecID ContainerKind::default_sound(bool lossless) const {
-  if (is_still() || muxer_->audio_codec == AV_CODEC_ID_NONE) return AV_CODEC_ID_NONE;
+  if (is_picture() || muxer_->audio_codec == AV_CODEC_ID_NONE) return AV_CODEC_ID_NONE;
   if (name_ == "webm") return AV_CODEC_ID_OPUS;
   if (lossless && name_ == "mkv") return AV_CODEC_ID_FLAC;
   if (lossless && name_ == "mov") return AV_CODEC_ID_PCM_S24LE;

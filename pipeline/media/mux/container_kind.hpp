@@ -21,7 +21,13 @@ class ContainerKind {
   /// As people say it: "mp4", "mkv", "png".
   const std::string& name() const { return name_; }
   bool is_y4m() const { return name_ == "y4m"; }
-  bool is_still() const { return still_codec_ != AV_CODEC_ID_NONE; }
+  /// A format such as PNG, which makes it one of the next two.
+  bool is_picture() const { return picture_codec_ != AV_CODEC_ID_NONE; }
+  bool is_still() const { return is_picture() && !is_sequence_; }
+  bool is_sequence() const { return is_sequence_; }
+  bool is_gif() const { return name_ == "gif"; }
+  /// Whether viewers take its pixels for sRGB, whatever they are tagged as.
+  bool is_shown_as_srgb() const;
   /// To a URL.
   bool is_sent() const { return is_sent_; }
   /// Its muxer is that of the segments.
@@ -45,7 +51,8 @@ class ContainerKind {
  private:
   const AVOutputFormat* muxer_ = nullptr;
   std::string name_;
-  AVCodecID still_codec_ = AV_CODEC_ID_NONE;
+  AVCodecID picture_codec_ = AV_CODEC_ID_NONE;
+  bool is_sequence_ = false;
   bool is_sent_;
   bool is_hls_;
 };

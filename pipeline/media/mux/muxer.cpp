@@ -202,6 +202,10 @@ void Muxer::finish() {
   interleave(nullptr);
   if (refused_packets_ > 0 && context_->streams[0]->nb_frames < video_packets_)
     throw Error(Fault::runtime, fmt::format("cannot write this as {}: {}", kind_.name(), refusal_));
+  // Older versions would repeat the delay before it. The stream's tick is the format's hundredth of a second.
+  if (kind_.is_gif())
+    av_opt_set_int(context_->priv_data, "final_delay",
+                   std::min<std::int64_t>(times_[0].last_duration, UINT16_MAX), 0);
   listen_to_libav();
   const int result = av_write_trailer(context_.get());
   avio_flush(io_.get());

@@ -19,6 +19,7 @@ std::string to_string(const Damage& damage) {
   if (damage.ended_early) add("it ends early");
   if (damage.interruptions > 0) add(counted(damage.interruptions, "interruption"));
   if (damage.bad_packets > 0) add(counted(damage.bad_packets, "bad packet"));
+  if (damage.missing_frames > 0) add(counted(damage.missing_frames, "missing frame"));
   if (damage.damaged_frames > 0) add(counted(damage.damaged_frames, "damaged frame"));
   return text;
 }

@@ -4,6 +4,7 @@ extern "C" {
 #include <libavutil/intreadwrite.h>
 }
 
+#include <algorithm>
 #include <string>
 
 namespace reelay {
@@ -41,6 +42,35 @@ bool lacks_gif_trailer(const InputFile& file) {
   return !tail.empty() && tail != ";" && tail[0] != '\0' && tail != "\n";
 }
 
+/// FFmpeg gives the lines that such a file lacks as black, without a word. Of several parts it cannot tell.
+bool lacks_exr_lines(const InputFile& file) {
+  constexpr int tiled = 0x02;
+  constexpr int deep_or_in_parts = 0x18;
+  const int flags = file.head()[5];
+  if (!file.seekable() || (flags & deep_or_in_parts) != 0) return false;
+  // An attribute is a name, a type, a length and a value. An empty name ends them.
+  constexpr std::size_t longest_attribute_head = 256 + 256 + 4;
+  std::int64_t table = 8;
+  for (std::string text; !(text = file.part(table, longest_attribute_head)).starts_with('\0');) {
+    const std::size_t type_end = text.find('\0', text.find('\0') + 1);
+    if (type_end == std::string::npos || type_end + 5 > text.size()) return true;
+    table += type_end + 5 + AV_RL32(&text[type_end + 1]);
+  }
+  // The table of the blocks' places ends where the first block begins. A writer fills it in last.
+  std::int64_t first = file.size();
+  std::int64_t last = 0;
+  for (std::int64_t entry = table + 1; entry + 8 <= first; entry += 8) {
+    const std::string bytes = file.part(entry, 8);
+    const auto place = static_cast<std::int64_t>(bytes.size() == 8 ? AV_RL64(bytes.data()) : 0);
+    if (place <= entry || place >= file.size()) return true;
+    first = std::min(first, place);
+    last = std::max(last, place);
+  }
+  const std::int64_t length_at = last + ((flags & tiled) != 0 ? 16 : 4);
+  const std::string length = file.part(length_at, 4);
+  return last == 0 || length.size() < 4 || length_at + 4 + AV_RL32(length.data()) > file.size();
+}
+
 }  // namespace
 
 std::int64_t packets_beyond_end(const ContainerInput& container) {
@@ -71,6 +101,7 @@ bool is_cut_short(const ContainerInput& container, std::int64_t last_position) {
     constexpr int sequence_bytes = 12'000;  // A frame has ten or twelve of these.
     return file->size() % sequence_bytes != 0;
   }
+  if (container.is("exr_pipe")) return lacks_exr_lines(*file);
   if (container.is("ogg")) return lacks_last_ogg_page(*file);
   return container.is("gif") && lacks_gif_trailer(*file);
 }

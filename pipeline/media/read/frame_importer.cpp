@@ -11,6 +11,7 @@ extern "C" {
 #include <cstring>
 
 #include "pipeline/media/libav/libav_versions.hpp"
+#include "pipeline/media/libav/linear_light.hpp"
 #include "pipeline/media/libav/pooled_buffers.hpp"
 #include "pipeline/media/read/nvdec.hpp"
 
@@ -62,6 +63,10 @@ bool has_opaque_palette(const AVFrame& picture) {
       return false;
   }
   return true;
+}
+
+bool is_linear_light(const AVFrame& picture, const AVCodecParameters& video) {
+  return video.codec_id == AV_CODEC_ID_EXR && has_float_samples(picture);
 }
 
 /// Those that the container names, and those that the decoder has left.
@@ -128,7 +133,11 @@ Frame FrameImporter::import(AvFrame picture) {
     frame.owner = std::move(picture);
   } else {
     frame = (backend_ ? backend_->host_pool() : own_pool_).take_frame(format);
-    repacker_.unpack(*picture, format.pixels, frame.view);
+    if (is_linear_light(*picture, *tags_)) {
+      unpack_linear_light(*picture, format.pixels, frame.view);
+    } else {
+      repacker_.unpack(*picture, format.pixels, frame.view);
+    }
   }
   frame.extras = notes;
   return frame;
@@ -150,6 +159,14 @@ ColorTags FrameImporter::settle_color(const AVFrame& picture, const PixelFormat&
   const auto transfer = first_specified(picture.color_trc, tags_->color_trc);
   if (primaries) color.primaries = static_cast<Primaries>(*primaries);
   if (transfer) color.transfer = static_cast<Transfer>(*transfer);
+  // What DPX calls linear is video's code values, as opposed to film's logarithmic ones.
+  if (tags_->codec_id == AV_CODEC_ID_DPX && color.transfer == Transfer::linear)
+    color.transfer = Transfer::unspecified;
+  if (is_linear_light(picture, *tags_)) {
+    color.primaries = Primaries::bt709;
+    color.transfer = Transfer::srgb;
+    assume("EXR is taken as linear light in BT.709's primaries: it gets sRGB's curve, and is clipped at 1");
+  }
   if (pixels.model == Model::rgb) {
     color.matrix = Matrix::rgb;
     color.range = Range::full;

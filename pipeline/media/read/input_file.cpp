@@ -80,10 +80,16 @@ std::int64_t InputFile::seek(std::int64_t offset, int whence) {
   return position_ = offset;
 }
 
-std::string InputFile::tail(std::size_t count) const {
-  std::string bytes(seekable_ ? std::min<std::size_t>(count, size_) : 0, '\0');
-  const ssize_t got = ::pread(file_.get(), bytes.data(), bytes.size(), size_ - std::ssize(bytes));
+std::string InputFile::part(std::int64_t position, std::size_t count) const {
+  std::string bytes(
+      seekable_ && position >= 0 && position < size_ ? std::min<std::size_t>(count, size_ - position) : 0,
+      '\0');
+  const ssize_t got = ::pread(file_.get(), bytes.data(), bytes.size(), position);
   return got == std::ssize(bytes) ? bytes : "";
+}
+
+std::string InputFile::tail(std::size_t count) const {
+  return part(size_ - std::min<std::int64_t>(count, size_), count);
 }
 
 void InputFile::throw_if_failed() const {

@@ -29,6 +29,8 @@ class InputFile {
   bool has_shrunk() const { return has_shrunk_; }
   /// The first bytes, as far as they have been read.
   std::span<const std::uint8_t> head() const { return head_; }
+  /// At most this many bytes from there on. Empty for a pipe.
+  std::string part(std::int64_t position, std::size_t count) const;
   /// At most this many of the last bytes. Empty for a pipe.
   std::string tail(std::size_t count) const;
   /// Throws the runtime error of a read that has failed. FFmpeg often takes one for the end of the file.

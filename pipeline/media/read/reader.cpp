@@ -25,9 +25,6 @@ extern "C" {
 namespace reelay {
 namespace {
 
-/// Times that people type are rounded to milliseconds.
-constexpr double typing_error = 0.0005;
-
 Ratio nominal_rate(const Demuxer& demuxer, AVRational in_bitstream, bool has_times) {
   AVStream& video = demuxer.video();
   const AVRational guessed = av_guess_frame_rate(&demuxer.container().context(), &video, nullptr);
@@ -339,7 +336,7 @@ class MediaReader::State {
     facts_.assumptions = importer_.assumptions();
     if (!router_.has_times()) {
       facts_.assumptions.push_back(
-          fmt::format("frames carry no times: taken as {:g} a second", facts_.frame_rate.value()));
+          fmt::format("{}: taken as {:g} a second", untimed_frames, facts_.frame_rate.value()));
     }
     const double seconds =
         std::min(facts_.duration.value_or(INFINITY) - options_.start, options_.duration.value_or(INFINITY));

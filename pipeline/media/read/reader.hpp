@@ -17,6 +17,11 @@ namespace reelay {
 
 class SideTracks;
 
+/// In seconds: times that people type are rounded to milliseconds.
+inline constexpr double typing_error = 0.0005;
+/// Begins the assumption of a frame rate.
+inline constexpr const char* untimed_frames = "frames carry no times";
+
 /// How a URL's frames come. The last two are streams, which go on whether or not they are read.
 enum class Delivery : std::uint8_t { on_demand, pushed, in_segments };
 

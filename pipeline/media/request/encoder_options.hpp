@@ -29,6 +29,8 @@ struct EncoderOptions {
   std::optional<int> audio_channels;          ///< 2 also joins a pair of mono tracks.
   std::optional<std::int64_t> audio_bitrate;  ///< Bits a second, for each track.
   std::string container;                      ///< An extension or one of FFmpeg's muxer names.
+  bool sequence = false;  ///< A picture's name has a place for a number, and each frame gets a file.
+  std::int64_t first_number = 1;
   bool overwrite = false;
   int threads = 0;            ///< The most that the encoder may use; 0 is its own choice.
   std::optional<int> device;  ///< The GPU for NVENC; without it, the first that can.

@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 #include <string_view>
 
 #include "base/text.hpp"
@@ -37,7 +39,54 @@ std::string scheme_of(const std::string& url) { return url.substr(0, url.find(':
 
 bool names_screen(std::string_view text) { return text == "screen" || text.starts_with("screen:"); }
 
+std::vector<std::string> files_named(const std::string& path, const std::optional<NumberedName>& sequence) {
+  if (!sequence) return {path};
+  std::vector<std::string> paths;
+  try {
+    for (const std::int64_t number : sequence->numbers_in_use())
+      paths.push_back(sequence->with_number(number));
+  } catch (const std::system_error&) {
+    return {};  // Whoever opens it names the cause.
+  }
+  return paths;
+}
+
+/// Where the files are only numbers, the folder says what they are.
+std::string name_without_number(const NumberedName& sequence) {
+  const std::filesystem::path start = sequence.before;
+  std::string name = start.filename().string() + sequence.after.substr(0, sequence.after.rfind('.'));
+  name.erase(name.find_last_not_of("._- ") + 1);
+  std::error_code unknown;
+  return name.empty() ? std::filesystem::canonical(start.parent_path() / ".", unknown).filename().string()
+                      : name;
+}
+
+using FileIdentities = std::set<std::pair<dev_t, ino_t>>;
+
+/// Of the regular files among the paths, or else of the descriptor if that is not negative.
+FileIdentities identities_of(const std::vector<std::string>& paths, int descriptor) {
+  FileIdentities identities;
+  for (const std::string& path : paths) {
+    struct stat status{};
+    const int result = descriptor >= 0 ? ::fstat(descriptor, &status) : ::stat(path.c_str(), &status);
+    if (result == 0 && S_ISREG(status.st_mode)) identities.emplace(status.st_dev, status.st_ino);
+  }
+  return identities;
+}
+
 }  // namespace
+
+bool has_picture_extension(const std::string& path) {
+  constexpr std::string_view extensions =
+      " .bmp .dpx .exr .j2c .j2k .jfif .jp2 .jpeg .jpg .jxl .pam .pbm .pgm .png .pnm .ppm .qoi .sgi .tga .tif"
+      " .tiff .webp ";
+  const std::string word = " " + lower_case(std::filesystem::path(path).extension().string()) + " ";
+  return extensions.find(word) != std::string_view::npos;
+}
+
+std::optional<NumberedName> sequence_name(const std::string& path) {
+  return has_picture_extension(path) ? NumberedName::parse(path) : std::nullopt;
+}
 
 InputName::InputName(std::string text) : text_(std::move(text)) {
   if (text_ == demo_name) {
@@ -54,6 +103,7 @@ InputName::InputName(std::string text) : text_(std::move(text)) {
   } else {
     kind_ = Kind::url;
   }
+  if (is(Kind::file) && !is_taken_by_file(path_)) sequence_ = sequence_name(path_);
 }
 
 InputName InputName::of_file(std::string path) {
@@ -73,7 +123,10 @@ InputName InputName::of_picture(std::string text) {
 
 std::string InputName::scheme() const { return is(Kind::url) ? scheme_of(text_) : ""; }
 
+std::vector<std::string> InputName::files() const { return files_named(path_, sequence_); }
+
 std::string InputName::short_name() const {
+  if (sequence_) return name_without_number(*sequence_);
   if (!path_.empty()) return std::filesystem::path(path_).stem();
   const std::string masked = label();
   if (!is(Kind::url)) return masked;
@@ -102,15 +155,14 @@ std::string OutputName::label() const {
   return is(Kind::standard_output) ? "standard output" : printable(masked_url(text_));
 }
 
-bool is_same_file(const InputName& input, const OutputName& output) {
-  struct stat in{};
-  struct stat out{};
-  const int in_result = input.is(InputName::Kind::standard_input) ? ::fstat(STDIN_FILENO, &in)
-                                                                  : ::stat(input.path().c_str(), &in);
-  const int out_result = output.is(OutputName::Kind::standard_output) ? ::fstat(STDOUT_FILENO, &out)
-                                                                      : ::stat(output.text().c_str(), &out);
-  return in_result == 0 && out_result == 0 && S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
-         in.st_ino == out.st_ino;
+bool is_same_file(const InputName& input, const OutputName& output, bool output_is_sequence) {
+  const FileIdentities written = identities_of(
+      files_named(output.text(), output_is_sequence ? sequence_name(output.text()) : std::nullopt),
+      output.is(OutputName::Kind::standard_output) ? STDOUT_FILENO : -1);
+  return !written.empty() &&
+         std::ranges::any_of(
+             identities_of(input.files(), input.is(InputName::Kind::standard_input) ? STDIN_FILENO : -1),
+             [&](const auto& identity) { return written.contains(identity); });
 }
 
 }  // namespace reelay

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
+#include "base/numbered_name.hpp"
 #include "base/url_secrets.hpp"
 
 // What an INPUT or OUTPUT is gets decided here, once, where the user's text comes in.
@@ -12,14 +15,19 @@ namespace reelay {
 /// As an input.
 inline constexpr const char* demo_name = "demo";
 
+/// Whether it ends as the files of an image sequence do: `.png`, `.dpx`, `.exr`...
+bool has_picture_extension(const std::string& path);
+/// Of a picture's path with a place for a number.
+std::optional<NumberedName> sequence_name(const std::string& path);
+
 class InputName {
  public:
-  /// A `file` may also be a named pipe, or not exist.
+  /// A `file` may also be a named pipe or an image sequence, or not exist.
   enum class Kind : std::uint8_t { file, standard_input, url, camera, screen, demo };
 
   /// None yet.
   InputName() = default;
-  /// As a user writes it. `demo` and `-` win over files, and a file over a URL or `screen`.
+  /// As a user writes it. `demo` and `-` win over files, and a file over a URL, `screen` or a sequence.
   explicit InputName(std::string text);
   /// A file, whatever it is called.
   static InputName of_file(std::string path);
@@ -37,9 +45,13 @@ class InputName {
   const std::string& text() const { return text_; }
   /// Of a file or a camera, also where the text is a `file://` URL. Empty for the other kinds.
   const std::string& path() const { return path_; }
+  /// Set if the path stands for numbered pictures.
+  const std::optional<NumberedName>& sequence() const { return sequence_; }
+  /// The path, or those that the sequence has now.
+  std::vector<std::string> files() const;
   /// For messages.
   std::string label() const;
-  /// For writing on its frames: a file's without folder and extension.
+  /// For writing on its frames: a file's without folder, number and extension.
   std::string short_name() const;
 
   /// Returns what `open` does. A server's refusal may repeat a key, which is masked in the error.
@@ -59,6 +71,7 @@ class InputName {
   Kind kind_ = Kind::file;
   std::string text_;
   std::string path_;
+  std::optional<NumberedName> sequence_;
 };
 
 class OutputName {
@@ -86,7 +99,8 @@ class OutputName {
   std::string text_;
 };
 
-/// Whether both lead to one regular file, through any link, spelling or redirection.
-bool is_same_file(const InputName& input, const OutputName& output);
+/// Whether both lead to one regular file, through any link, spelling or redirection. Of a sequence,
+/// any frame counts.
+bool is_same_file(const InputName& input, const OutputName& output, bool output_is_sequence = false);
 
 }  // namespace reelay

@@ -41,8 +41,9 @@ struct SoundBlock {
 };
 
 struct ReaderOptions {
-  double start = 0;                ///< Seconds. The first frame is the first that begins here or later.
-  std::optional<double> duration;  ///< Seconds from `start`.
+  double start = 0;                    ///< Seconds. The first frame is the first that begins here or later.
+  std::optional<double> duration;      ///< Seconds from `start`.
+  std::optional<Ratio> sequence_rate;  ///< Frames a second of an image sequence.
   DecoderChoice decoder = DecoderChoice::automatic;
   int threads = 0;  ///< The most that the decoder may use; 0 is one per core.
   ColorOverride color;

@@ -28,29 +28,28 @@ const char* temporary_folder() {
   return named != nullptr && *named != '\0' ? named : "/var/tmp";
 }
 
-[[noreturn]] void fail(int error) {
-  throw Error(
-      Fault::runtime,
-      fmt::format(
-          "cannot keep the sound that comes before the picture in {}: {}; TMPDIR names another folder",
-          printable(temporary_folder()), std::generic_category().message(error)));
+[[noreturn]] void fail(const char* contents, int error) {
+  throw Error(Fault::runtime,
+              fmt::format("cannot keep {} in {}: {}; TMPDIR names another folder", contents,
+                          printable(temporary_folder()), std::generic_category().message(error)));
 }
 
-Descriptor open_nameless_file() {
+Descriptor open_nameless_file(const char* contents) {
   std::string name = std::string(temporary_folder()) + "/reelay-XXXXXX";
   Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
-  if (!file) fail(errno);
+  if (!file) fail(contents, errno);
   ::unlink(name.c_str());
   return file;
 }
 
 /// `move` is `pread` or `pwrite`.
 template <class Move, class Byte>
-void move_all(Move move, const Descriptor& file, Byte* bytes, std::size_t count, std::int64_t& position) {
+void move_all(Move move, const Descriptor& file, Byte* bytes, std::size_t count, std::int64_t& position,
+              const char* contents) {
   while (count > 0) {
     const ssize_t moved = move(file.get(), bytes, count, position);
     if (moved < 0 && errno == EINTR) continue;
-    if (moved <= 0) fail(moved < 0 ? errno : EIO);
+    if (moved <= 0) fail(contents, moved < 0 ? errno : EIO);
     bytes += moved;
     count -= moved;
     position += moved;
@@ -62,7 +61,7 @@ std::size_t queued_bytes(const AVPacket& packet) { return sizeof packet + packet
 }  // namespace
 
 void PacketQueue::push(AvPacket packet, bool spare_memory) {
-  if (!file_ && spare_memory && !empty()) file_ = open_nameless_file();
+  if (!file_ && spare_memory && !empty()) file_ = open_nameless_file(contents_);
   if (file_) {
     store(*packet);
   } else {
@@ -96,7 +95,7 @@ void PacketQueue::keep(AvPacket packet) {
 
 void PacketQueue::store(const AVPacket& packet) {
   const auto put = [&](const void* bytes, std::size_t count) {
-    move_all(::pwrite, file_, static_cast<const char*>(bytes), count, write_position_);
+    move_all(::pwrite, file_, static_cast<const char*>(bytes), count, write_position_, contents_);
   };
   const StoredPacket head{packet.pts,          packet.dts,   packet.duration,       packet.size,
                           packet.stream_index, packet.flags, packet.side_data_elems};
@@ -111,7 +110,7 @@ void PacketQueue::store(const AVPacket& packet) {
 
 AvPacket PacketQueue::load(std::int64_t& position) const {
   const auto get = [&](void* bytes, std::size_t count) {
-    move_all(::pread, file_, static_cast<char*>(bytes), count, position);
+    move_all(::pread, file_, static_cast<char*>(bytes), count, position, contents_);
   };
   StoredPacket head{};
   get(&head, sizeof head);

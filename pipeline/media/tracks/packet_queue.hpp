@@ -12,6 +12,10 @@ namespace reelay {
 /// A queue of packets whose far end may lie in a temporary file without a name. For one thread at a time.
 class PacketQueue {
  public:
+  PacketQueue() = default;
+  /// `contents` is a literal that says what the packets are, for a message.
+  explicit PacketQueue(const char* contents) : contents_(contents) {}
+
   bool empty() const { return in_memory_.empty(); }
   const AVPacket& front() const { return *in_memory_.front(); }
   std::size_t bytes_in_memory() const { return bytes_; }
@@ -27,6 +31,7 @@ class PacketQueue {
   void store(const AVPacket& packet);
   AvPacket load(std::int64_t& position) const;
 
+  const char* contents_ = "the sound that comes before the picture";
   std::deque<AvPacket> in_memory_;  ///< Never empty while the file has any, which come after these.
   std::size_t bytes_ = 0;
   Descriptor file_;

@@ -19,7 +19,7 @@ class EncodedOutput : public FrameOutput {
  public:
   EncodedOutput(const OutputJob& job, const OutputPlan& plan, const Frame& first)
       : job_(job),
-        side_tracks_(job.container.is_still() ? nullptr : job.side_tracks),
+        side_tracks_(job.container.is_picture() ? nullptr : job.side_tracks),
         encoder_(
             plan, job.container, job.options, job.frame_rate, first,
             [this](AvPacket packet) { write_video(std::move(packet)); }, job.notify),
@@ -32,6 +32,8 @@ class EncodedOutput : public FrameOutput {
                     .emplace(*side_tracks_, muxer_, video_, origin_, job.input_rate, job.options, job.notify)
                     .origin();
     }
+    if (job.container.is_sequence() && job.side_tracks != nullptr)
+      name_all_as_dropped(job.side_tracks->content(), job.container, job.options, job.notify);
     if (side_writer_ && notes_of(first).captions.log && !encoder_.carries_captions())
       captions_become_text_ = side_writer_->add_caption_track(job.notify);
     if (job.container.is_sent() && muxer_.context().nb_streams == 1 && job.options.audio_codec != "none")
@@ -51,13 +53,14 @@ class EncodedOutput : public FrameOutput {
 
   double origin() const override { return origin_; }
 
-  void write(const Frame& frame, double seconds) override {
-    if (!encoder_.counts_frames() || job_.container.is_still()) return encode(frame, seconds);
-    reach_slot(seconds, latest_ ? *latest_ : frame);
-    latest_ = frame;
-    latest_->time.duration = 0;
-    if (slots_until(seconds) > -slot_tolerance) return fill_slot(*latest_);
-    tell_of_even_rate();
+  bool write(const Frame& frame, double seconds) override {
+    if (job_.container.is_gif()) return write_at_gif_pace(frame, seconds);
+    if (encoder_.counts_frames() && !job_.container.is_picture()) {
+      write_in_slot(frame, seconds);
+    } else {
+      encode(frame, seconds);
+    }
+    return true;
   }
 
   void finish(double end) override {
@@ -77,6 +80,33 @@ class EncodedOutput : public FrameOutput {
  private:
   /// In frames. More than half, so that times which wobble around a half do not repeat and drop in turn.
   static constexpr double slot_tolerance = 0.75;
+
+  /// Delays are hundredths of a second, and browsers take one hundredth for ten.
+  bool write_at_gif_pace(Frame frame, double seconds) {
+    constexpr std::int64_t shortest_delay = 2;
+    constexpr AVRational hundredth{1, 100};
+    const std::int64_t due = to_ticks(seconds, hundredth);
+    if (next_slot_ > due + 1) {
+      if (!std::exchange(told_of_rate_, true))
+        job_.notify("a GIF plays at most 50 frames a second, so frames are dropped to keep the length");
+      return false;
+    }
+    const std::int64_t start = std::max(due, next_slot_);
+    const double length = frame.time.duration > 0 ? frame.time.length() : 1 / job_.frame_rate.value();
+    frame.time = {start, std::max(to_ticks(seconds + length, hundredth) - start, shortest_delay),
+                  to_ratio(hundredth)};
+    next_slot_ = start + shortest_delay;
+    encode(frame, frame.time.seconds());
+    return true;
+  }
+
+  void write_in_slot(const Frame& frame, double seconds) {
+    reach_slot(seconds, latest_ ? *latest_ : frame);
+    latest_ = frame;
+    latest_->time.duration = 0;
+    if (slots_until(seconds) > -slot_tolerance) return fill_slot(*latest_);
+    tell_of_even_rate();
+  }
 
   double slots_until(double seconds) const {
     return seconds / av_q2d(encoder_.time_base()) - static_cast<double>(next_slot_);
@@ -159,7 +189,7 @@ class EncodedOutput : public FrameOutput {
   double origin_;
 
   std::optional<Frame> latest_;  ///< Kept only where frames have slots instead of times.
-  std::int64_t next_slot_ = 0;
+  std::int64_t next_slot_ = 0;   ///< In a GIF, the next free hundredth of a second.
   CaptionQueue captions_;
   bool captions_become_text_ = false;
   bool told_of_rate_ = false;

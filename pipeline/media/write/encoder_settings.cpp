@@ -233,6 +233,7 @@ AvCodec configure_encoder(const AVCodec& encoder, const EncoderOptions& options,
   if (name == "libvpx-vp9" || name == "libaom-av1") try_option(*codec, "row-mt", "1");
   if (name == "libvpx" && pixel_format == AV_PIX_FMT_YUVA420P) try_option(*codec, "auto-alt-ref", "0");
   if (encoder.id == AV_CODEC_ID_FFV1) codec->level = 3;  // The version with threads and checksums.
+  if (encoder.id == AV_CODEC_ID_EXR) try_option(*codec, "compression", "zip1");
   if (encoder.id == AV_CODEC_ID_DNXHD && !options.bitrate) {
     // Classic DNxHD, the default, works only at the sizes and bit rates of a table.
     try_option(*codec, "profile",

@@ -14,15 +14,15 @@ class FrameOutput {
   virtual ~FrameOutput() = default;
   /// The time on the frames' clock that is 0 in the output.
   virtual double origin() const = 0;
-  /// `seconds` is the frame's time in the output, and rises.
-  virtual void write(const Frame& frame, double seconds) = 0;
+  /// `seconds` is the frame's time in the output, and rises. False if the frame is left out.
+  virtual bool write(const Frame& frame, double seconds) = 0;
   /// `end` is where the last frame ends.
   virtual void finish(double end) = 0;
 };
 
 /// What an output is made from. All of it must outlive the output.
 struct OutputJob {
-  OutputFile* file;  ///< Null if the container is streamed,
+  OutputFile* file;  ///< Null unless the container is one file,
   Carrier* carrier;  ///< and this otherwise.
   const ContainerKind& container;
   const EncoderOptions& options;

@@ -8,9 +8,11 @@
 #include <tuple>
 #include <vector>
 
+#include "filters/color/light.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
 #include "pipeline/media/libav/pixel_formats.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/write/clip_palette.hpp"
 
 namespace reelay {
 namespace {
@@ -31,6 +33,8 @@ bool is_lossless(const AVCodec& encoder, const EncoderOptions& options) {
 /// What players expect of a codec that is made for them, unless the user wants something else.
 PixelFormat wanted_pixels(const AVCodec& encoder, const EncoderOptions& options, const ChainOutput& offer) {
   PixelFormat pixels = offer.format.pixels;
+  // 8 bits of RGB cannot tell all 8-bit YUV apart, and 10 are what readers of DPX expect.
+  if (encoder.id == AV_CODEC_ID_DPX && pixels.model == Model::yuv) pixels.depth = std::max(pixels.depth, 10);
   const bool for_delivery = (avcodec_descriptor_get(encoder.id)->props & AV_CODEC_PROP_INTRA_ONLY) == 0 &&
                             !is_lossless(encoder, options);
   if (!for_delivery || offer.layout_requested) return pixels;
@@ -77,7 +81,11 @@ std::vector<AVPixelFormat> candidate_formats(const AVCodec& encoder, const Conta
     const bool in_software = (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_HWACCEL) == 0;
     // Only Matroska has a place for libvpx's alpha. NVENC drops alpha, and gives RGB a matrix of its own.
     const bool is_vpx = is_one_of(encoder, {AV_CODEC_ID_VP8, AV_CODEC_ID_VP9});
-    return !in_software || (!match.exact && sws_isSupportedOutput(format) == 0) ||
+    const bool can_be_made =
+        match.exact || encoder.id == AV_CODEC_ID_EXR || sws_isSupportedOutput(format) != 0;
+    // A palette is made for GIF alone, and few programs read TIFF's YCbCr rightly.
+    return !in_software || !can_be_made || format == AV_PIX_FMT_PAL8 ||
+           (match.pixels.model == Model::yuv && encoder.id == AV_CODEC_ID_TIFF) ||
            (match.pixels.alpha && is_vpx && !container.is_matroska()) ||
            (match.pixels.model == Model::rgb && is_nvenc(encoder)) ||
            (encoder.id == AV_CODEC_ID_MJPEG && !is_jpeg_format(format));
@@ -139,6 +147,25 @@ void fit_color(FrameFormat& format, const AVCodec& encoder, const ContainerKind&
   }
 }
 
+const char* wide_gamut_name(Primaries primaries) { return primaries == Primaries::bt2020 ? "BT.2020" : "P3"; }
+
+/// Asks for the primaries and the curve that a picture format implies.
+void fit_light(ColorTags& color, const AVCodec& encoder, const ContainerKind& container,
+               const Notify& notify) {
+  const ColorTags offered = color;
+  if (encoder.id == AV_CODEC_ID_EXR) {  // What `pack_linear_light` takes.
+    color.range = Range::full;
+    color.primaries = Primaries::bt709;
+    color.transfer = color.is_hdr() ? Transfer::pq : Transfer::srgb;
+  } else if (container.is_shown_as_srgb()) {
+    color = for_srgb_screen(color);
+  }
+  if (has_wide_gamut(offered) && !has_wide_gamut(color)) {
+    notify(fmt::format("{} is viewed in sRGB's gamut, so the {} colours are converted to that",
+                       container.name(), wide_gamut_name(offered.primaries)));
+  }
+}
+
 void fit_size(FrameFormat& format, const AVCodec& encoder, const Notify& notify) {
   const std::string_view name = encoder.name;
   const bool any_size =
@@ -160,19 +187,12 @@ void fit_size(FrameFormat& format, const AVCodec& encoder, const Notify& notify)
   }
 }
 
-/// Null for primaries that are close to those of sRGB.
-const char* wide_gamut_name(Primaries primaries) {
-  const auto code = static_cast<AVColorPrimaries>(primaries);
-  if (code == AVCOL_PRI_SMPTE431 || code == AVCOL_PRI_SMPTE432) return "P3";
-  return code == AVCOL_PRI_BT2020 ? "BT.2020" : nullptr;
-}
-
 void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, const ChainOutput& offer,
                     const Notify& notify) {
   const PixelFormat& before = offer.format.pixels;
   const FrameFormat& format = plan.facts.format;
-  const std::string holder =
-      plan.encoder == nullptr || container.is_still() ? container.name() : plan.facts.codec;
+  const bool has_no_tags = plan.encoder == nullptr || container.is_picture();
+  const std::string holder = has_no_tags ? container.name() : plan.facts.codec;
   if (format.pixels.depth < before.depth) {
     notify(fmt::format("{} gets {} bits of the picture's {}", holder, format.pixels.depth, before.depth));
   } else if (offer.layout_requested &&
@@ -180,7 +200,7 @@ void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, cons
     notify(fmt::format("{} does not take {}, so it gets {}", holder, to_string(before),
                        to_string(format.pixels)));
   }
-  if (format.color.is_hdr() && (plan.encoder == nullptr || container.is_still())) {
+  if (format.color.is_hdr() && has_no_tags && plan.facts.codec != "exr") {
     notify(fmt::format("{} has no HDR tags: the pixels stay HDR, and look dull where that is not known",
                        holder));
   } else if (plan.encoder == nullptr && format.pixels.model == Model::yuv &&
@@ -188,14 +208,15 @@ void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, cons
     notify(fmt::format("y4m has no matrix tag: the pixels are {}, but readers will assume {}",
                        to_string(format.color.matrix), to_string(default_matrix(format.size))));
   }
-  const bool fits_png = png_tags_any_primaries || format.color.primaries == Primaries::bt2020;
-  const bool tags_primaries =
-      plan.encoder != nullptr && (!container.is_still() || (plan.encoder->id == AV_CODEC_ID_PNG && fits_png));
-  if (const char* gamut = wide_gamut_name(format.color.primaries);
-      gamut != nullptr && !tags_primaries && !format.color.is_hdr()) {
+  if (has_wide_gamut(format.color) && has_no_tags && !format.color.is_hdr()) {
     notify(fmt::format(
         "{} has no tag for the primaries: the pixels stay {}, and look dull where that is not known", holder,
-        gamut));
+        wide_gamut_name(format.color.primaries)));
+  }
+  if (std::string_view(container.muxer().name) == "rawvideo" && plan.facts.codec == "rawvideo" &&
+      format.pixels.model == Model::rgb && format.pixels.packing == Packing::planar) {
+    notify(fmt::format("raw RGB is planar, in the order G, B, R{}: FFmpeg calls it {}",
+                       format.pixels.alpha ? ", A" : "", av_get_pix_fmt_name(plan.pixel_format)));
   }
   if (format.fields != FieldOrder::progressive && plan.encoder != nullptr &&
       !codes_fields(*plan.encoder, format)) {
@@ -228,8 +249,16 @@ OutputPlan plan_output(const ContainerKind& container, const EncoderOptions& opt
     plan.encoder = &encoder;
     plan.pixel_format = std::ranges::min(candidate_formats(encoder, container, options), {},
                                          [&](AVPixelFormat format) { return distance(wanted, format); });
+    PixelFormat pixels = match_pixels(plan.pixel_format).pixels;
+    // Plain grey fits a GIF as it is.
+    if (encoder.id == AV_CODEC_ID_GIF && (offer.format.pixels.model != Model::gray || wanted.alpha)) {
+      plan.pixel_format = AV_PIX_FMT_PAL8;
+      pixels = PixelFormat::rgb(8, ClipPalette::packing);
+      pixels.alpha = wanted.alpha;
+    }
     plan.facts.codec = encoder.name;
-    plan.facts.format = offer.as(match_pixels(plan.pixel_format).pixels);
+    plan.facts.format = offer.as(pixels);
+    fit_light(plan.facts.format.color, encoder, container, notify);
     fit_color(plan.facts.format, encoder, container, offer, notify);
     fit_size(plan.facts.format, encoder, notify);
     if (is_jpeg_format(plan.pixel_format)) plan.facts.format.color.range = Range::full;

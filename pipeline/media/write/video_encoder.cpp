@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "filters/color/light.hpp"
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/libav_versions.hpp"
+#include "pipeline/media/libav/linear_light.hpp"
 #include "pipeline/media/mux/carrier.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
 #include "pipeline/media/write/captions.hpp"
@@ -52,13 +54,13 @@ AVRational encoder_tick(const AVCodec& encoder, const ContainerKind& container, 
   return tick;
 }
 
-void set_color_tags(AVCodecContext& codec, const FrameFormat& format, bool is_still) {
+void set_color_tags(AVCodecContext& codec, const FrameFormat& format, bool is_picture) {
   const ColorTags& color = format.color;
   codec.colorspace = static_cast<AVColorSpace>(color.matrix);
   codec.color_range = color.range == Range::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
   codec.color_primaries = static_cast<AVColorPrimaries>(color.primaries);
   // Viewers would apply a camera's curve to a picture that is meant to look as the video does.
-  const bool drops_curve = is_still && color.transfer == Transfer::bt709;
+  const bool drops_curve = is_picture && color.transfer == Transfer::bt709;
   codec.color_trc =
       drops_curve ? AVCOL_TRC_UNSPECIFIED : static_cast<AVColorTransferCharacteristic>(color.transfer);
   if (format.pixels.chroma_step != Point{1, 1}) codec.chroma_sample_location = chroma_location(color);
@@ -70,6 +72,19 @@ void set_interlacing(AVCodecContext& codec, const FrameFormat& format) {
                                                                : AV_FIELD_BB;
   if (codes_fields(*codec.codec, format))
     codec.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+}
+
+/// FFmpeg labels every DPX as linear, which some programs believe.
+void label_dpx(AVPacket& packet, const AVCodecContext& codec) {
+  constexpr int transfer_at = 801;
+  constexpr int colors_at = 802;
+  constexpr std::uint8_t user_defined = 0;
+  constexpr std::uint8_t bt709 = 6;
+  const ColorTags color{.primaries = static_cast<Primaries>(codec.color_primaries),
+                        .transfer = static_cast<Transfer>(codec.color_trc)};
+  succeed(av_packet_make_writable(&packet), "allocate a packet");
+  packet.data[transfer_at] = packet.data[colors_at] =
+      color.is_hdr() || color != for_srgb_screen(color) ? user_defined : bt709;
 }
 
 bool takes_captions(const AVCodecContext& codec) {
@@ -125,7 +140,7 @@ VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& containe
   codec_->sample_aspect_ratio = to_av(format.pixel_aspect);
   codec_->framerate = encoder_rate(*plan.encoder, container, frame_rate);
   codec_->time_base = encoder_tick(*plan.encoder, container, codec_->framerate, first.time.tick);
-  set_color_tags(*codec_, format, container.is_still());
+  set_color_tags(*codec_, format, container.is_picture());
   set_interlacing(*codec_, format);
   if (container.is_streamed()) places_key_frames_ = fit_to_stream(*codec_, options, container);
   if ((container.muxer().flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
@@ -135,6 +150,7 @@ VideoEncoder::VideoEncoder(const OutputPlan& plan, const ContainerKind& containe
   if (result < 0) refuse_encoder(*plan.encoder, format, result, *early_warnings_);
   // The encoder's threads have no frame to warn of yet.
   std::ranges::for_each(std::exchange(early_warnings_, std::nullopt).value(), notify_);
+  if (plan.pixel_format == AV_PIX_FMT_PAL8) palette_.emplace(format.size);
   if (is_nvenc(*plan.encoder) && !nvenc_times_its_packets && codec_->codec_id != AV_CODEC_ID_AV1) {
     const std::int64_t period = av_rescale_q(1, av_inv_q(codec_->framerate), codec_->time_base);
     decoding_times_.emplace();
@@ -165,14 +181,16 @@ void VideoEncoder::describe(AVStream& stream, const Frame& first) const {
 
 void VideoEncoder::encode(const Frame& frame, double seconds, std::span<const std::uint8_t> captions) {
   const bool is_first = last_time_ < 0;
-  const AvFrame picture = wrap(frame);
   const std::int64_t last_slot = key_frame_slot(to_seconds(last_time_, codec_->time_base));
-  picture->pts = last_time_ = std::max(to_ticks(seconds, codec_->time_base), last_time_ + 1);
-  if (places_key_frames_ && key_frame_slot(to_seconds(last_time_, codec_->time_base)) > last_slot)
-    picture->pict_type = AV_PICTURE_TYPE_I;
+  last_time_ = std::max(to_ticks(seconds, codec_->time_base), last_time_ + 1);
   const double lasts = frame.time.duration > 0 ? to_seconds(frame.time.duration, to_av(frame.time.tick))
                                                : av_q2d(av_inv_q(codec_->framerate));
   durations_[last_time_] = std::max<std::int64_t>(to_ticks(lasts, codec_->time_base), 1);
+  if (palette_) return palette_->add(frame, last_time_);
+  const AvFrame picture = wrap(frame);
+  picture->pts = last_time_;
+  if (places_key_frames_ && key_frame_slot(to_seconds(last_time_, codec_->time_base)) > last_slot)
+    picture->pict_type = AV_PICTURE_TYPE_I;
   picture->quality = codec_->global_quality;
   picture->sample_aspect_ratio = codec_->sample_aspect_ratio;
   picture->colorspace = codec_->colorspace;
@@ -199,6 +217,11 @@ void VideoEncoder::encode(const Frame& frame, double seconds, std::span<const st
   send(picture.get());
 }
 
+void VideoEncoder::finish() {
+  if (palette_) palette_->finish([this](const AVFrame& picture) { send(&picture); });
+  send(nullptr);
+}
+
 AvFrame VideoEncoder::wrap(const Frame& frame) {
   AvFrame picture = new_av_frame();
   picture->format = codec_->pix_fmt;
@@ -206,7 +229,11 @@ AvFrame VideoEncoder::wrap(const Frame& frame) {
   picture->height = frame.format.size.height;
   if (!match_pixels(codec_->pix_fmt).exact) {
     succeed(av_frame_get_buffer(picture.get(), 0), "allocate a picture");
-    repacker_.pack(frame.format.pixels, frame.view, *picture);
+    if (codec_->codec_id == AV_CODEC_ID_EXR) {
+      pack_linear_light(frame.format, frame.view, *picture);
+    } else {
+      repacker_.pack(frame.format.pixels, frame.view, *picture);
+    }
     return picture;
   }
   using Owner = std::shared_ptr<const void>;
@@ -229,6 +256,7 @@ void VideoEncoder::send(const AVFrame* picture) {
     if (result < 0) break;
     if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
     if (const auto known = captions_.extract(packet->pts)) add_captions_to_hevc(*packet, known.mapped());
+    if (codec_->codec_id == AV_CODEC_ID_DPX) label_dpx(*packet, *codec_);
     if (decoding_times_ && !decoding_times_->empty()) {
       packet->dts = decoding_times_->front();
       decoding_times_->pop_front();

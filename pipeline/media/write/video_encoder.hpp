@@ -9,6 +9,7 @@
 #include "pipeline/frame.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/libav/pixel_formats.hpp"
+#include "pipeline/media/write/clip_palette.hpp"
 #include "pipeline/media/write/output_plan.hpp"
 
 namespace reelay {
@@ -31,7 +32,7 @@ class VideoEncoder {
   bool carries_captions() const;
   /// `seconds` is the frame's time in the output. `captions` are for an encoder that carries them.
   void encode(const Frame& frame, double seconds, std::span<const std::uint8_t> captions);
-  void finish() { send(nullptr); }
+  void finish();
 
  private:
   AvFrame wrap(const Frame& frame);
@@ -46,6 +47,7 @@ class VideoEncoder {
   bool places_key_frames_ = false;
   Consumer consumer_;
   Repacker repacker_;
+  std::optional<ClipPalette> palette_;  ///< With it, all packets come at the end.
   std::int64_t last_time_ = -1;
   std::map<std::int64_t, std::int64_t> durations_;  ///< By time, until the packet comes out without one.
   /// By time, for an encoder that does not know them, until its packet comes.

@@ -6,6 +6,7 @@
 #include "pipeline/media/libav/frame_notes.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
 #include "pipeline/media/mux/encoder_choice.hpp"
+#include "pipeline/media/mux/frame_files.hpp"
 #include "pipeline/media/mux/segmenter.hpp"
 #include "pipeline/media/mux/sender.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
@@ -47,10 +48,18 @@ ContainerKind checked_container(const OutputName& output, const EncoderOptions& 
   return container;
 }
 
+Chain filters_for(const ContainerKind& container) {
+  return container.is_shown_as_srgb() ? parse_chain("tonemap") : Chain();
+}
+
 }  // namespace
 
 void check_encoder_options(const OutputName& output, const EncoderOptions& options) {
   checked_container(output, options);
+}
+
+Chain filters_for_output(const OutputName& output, const EncoderOptions& options) {
+  return output.is(OutputName::Kind::virtual_camera) ? Chain() : filters_for(ContainerKind(output, options));
 }
 
 OutputFacts choose_output(const OutputName& output, const EncoderOptions& options, const ChainOutput& offer,
@@ -72,13 +81,16 @@ class MediaWriter::State {
       carrier_ = &sender_.emplace(output, options_.network, notify_);
     } else if (container_.is_hls()) {
       carrier_ = &segmenter_.emplace(output, options_.overwrite, options_.is_recording, std::move(master));
+    } else if (container_.is_sequence()) {
+      carrier_ = &frame_files_.emplace(output, options_, notify_);
     } else {
       file_.emplace(output, options_.overwrite, options_.is_recording && !is_still());
     }
-    if (side_tracks_ && (container_.is_y4m() || is_still())) side_tracks_->refuse_packets();
+    if (side_tracks_ && (container_.is_y4m() || container_.is_picture())) side_tracks_->refuse_packets();
   }
 
   bool is_still() const { return container_.is_still(); }
+  Chain own_filters() const { return filters_for(container_); }
   std::int64_t frames_written() const { return frames_; }
   bool is_finished() const { return finished_; }
 
@@ -117,11 +129,10 @@ class MediaWriter::State {
       shift_ += last_end_ - seconds;
       seconds = last_end_;
     }
-    output_->write(frame, seconds);
+    frames_ += output_->write(frame, seconds) ? 1 : 0;
     last_start_ = seconds;
     last_end_ = seconds + (frame.time.duration > 0 ? to_seconds(frame.time.duration, to_av(frame.time.tick))
                                                    : 1 / frame_rate_.value());
-    ++frames_;
   }
 
   void finish() {
@@ -145,11 +156,12 @@ class MediaWriter::State {
   const EncoderOptions options_;
   const std::shared_ptr<SideTracks> side_tracks_;
   const Notify notify_;
-  // Where it goes: one of the three.
+  // Where it goes: one of the four.
   std::optional<OutputFile> file_;
   std::optional<Sender> sender_;
   std::optional<Segmenter> segmenter_;
-  Carrier* carrier_ = nullptr;  ///< Either of the last two.
+  std::optional<FrameFiles> frame_files_;
+  Carrier* carrier_ = nullptr;  ///< Any but the first.
   const Ratio input_rate_;
 
   mutable std::mutex plan_mutex_;
@@ -177,6 +189,7 @@ bool MediaWriter::is_still() const { return state_->is_still(); }
 std::optional<OutputFacts> MediaWriter::facts() const { return state_->facts(); }
 std::int64_t MediaWriter::frames_written() const { return state_->frames_written(); }
 bool MediaWriter::is_finished() const { return state_->is_finished(); }
+SinkTraits MediaWriter::traits() const { return {.extra = state_->own_filters()}; }
 FrameFormat MediaWriter::choose_format(const ChainOutput& offer) {
   return state_->plan_for(offer).facts.format;
 }

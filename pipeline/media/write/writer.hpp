@@ -38,6 +38,9 @@ class EncoderBusy : public Error {
 /// Throws the usage error that a writer would throw for these options. Touches no file.
 void check_encoder_options(const OutputName& output, const EncoderOptions& options);
 
+/// The filters that an output needs after the chain, whatever that is.
+Chain filters_for_output(const OutputName& output, const EncoderOptions& options);
+
 /// What a writer would make of an offer, with the same notices. Touches no file.
 OutputFacts choose_output(const OutputName& output, const EncoderOptions& options, const ChainOutput& offer,
                           const Notify& notify);
@@ -52,7 +55,7 @@ class JobOutput : public Sink {
   virtual bool is_finished() const = 0;
 };
 
-/// Encodes frames into a file, a device, a named pipe, standard output, HLS or a stream to a URL.
+/// Encodes frames into a file, a device, a named pipe, standard output, an image sequence, HLS or a stream.
 ///
 /// A file appears under its name only when `finish` has succeeded; a writer that is destroyed before that
 /// leaves nothing. A recording has its name from its first frame on, and stays whatever happens. The first
@@ -76,6 +79,7 @@ class MediaWriter : public JobOutput {
   std::int64_t frames_written() const override;
   bool is_finished() const override;
 
+  SinkTraits traits() const override;
   FrameFormat choose_format(const ChainOutput& offer) override;
   /// The frame is in host memory and has the chosen format.
   void write(const Frame& frame) override;

@@ -44,7 +44,7 @@ class Y4mOutput : public FrameOutput {
 
   double origin() const override { return origin_; }
 
-  void write(const Frame& frame, double seconds) override {
+  bool write(const Frame& frame, double seconds) override {
     if (std::abs(seconds * job_.frame_rate.value() - static_cast<double>(frames_++)) > 0.9 &&
         !std::exchange(told_of_rate_, true)) {
       job_.notify(fmt::format("y4m has one frame rate, so the uneven frame times become {:g} a second",
@@ -68,6 +68,7 @@ class Y4mOutput : public FrameOutput {
     }
     job_.file->write(pieces_);
     job_.file->mark_playable();
+    return true;
   }
 
   void finish(double /*end*/) override {}

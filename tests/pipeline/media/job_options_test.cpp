@@ -27,13 +27,14 @@ TEST(JobOptions, DefaultsAreNeitherPrintedNorRecorded) {
 TEST(JobOptions, EachPrintsWhatItReads) {
   std::vector<std::string> arguments;
   std::istringstream line(
-      "--start 1e-05 --duration 3723.5 --input-color bt601:full --camera-mode 1280x720@29.97:mjpeg --mic "
+      "--start 1e-05 --duration 3723.5 --input-color bt601:full --input-rate 24000/1001 --camera-mode "
+      "1280x720@29.97:mjpeg --mic "
       "hw:1 --reconnect forever --rtsp udp "
       "--program 7 --video-track 0 --audio-tracks 4,3 --decoder nvdec --overwrite --codec libx265 --crf 0 "
       "--bitrate 2500000 --speed slow --encoder-option "
       "b=1=2 "
       "--encoder-option a= --audio-codec none --audio-channels 2 --audio-bitrate 96000 --metadata keep "
-      "--container mkv "
+      "--container mkv --sequence --first-number 1001 "
       "--ladder 360,720:3000000 --mode stream --fuse off "
       "--lanes 2");
   for (std::string word; line >> word;) arguments.push_back(word);
