@@ -21,7 +21,7 @@ def blocks(language):
 
 def shown_commands():
     """Each command's words, up to a pipe or a redirection."""
-    lines = "".join(blocks("sh")).replace("\\\n", " ").splitlines()
+    lines = "".join(blocks("sh")).replace("\\\n", "").splitlines()
     commands = (shlex.split(re.split(r" [|>&]", line)[0], comments=True) for line in lines)
     return sorted({tuple(words) for words in commands if words})
 
@@ -51,7 +51,7 @@ def lay_out_inputs(arguments, make_clip):
             Path(lut).write_text(IDENTITY_LUT)
         for subtitles in re.findall(r"[\w.-]+\.srt", word):
             Path(subtitles).write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
-        for logo in re.findall(r"(?:overlay|behind)=([\w.-]+\.png)", word):
+        for logo in re.findall(r"(?:^|overlay=|behind=)([\w.-]+\.png)", word) if before != "-o" else []:
             shutil.copy(make_clip("logo.png", "-pix_fmt", "rgba", frames=1), logo)
         if before != "-o" and re.fullmatch(r"[\w.-]*(%\d*d|#+)\.\w+", word):
             for number in (1001, 1002):
@@ -85,6 +85,13 @@ def test_the_command_works(reelay, make_clip, arguments):
     if output not in (None, "-") and arguments[0] != "explain" and not {"--ladder", "--dry-run"} & set(arguments):
         first = int(value_of("--first-number", arguments) or 1)
         assert Path(numbered(output, first) if "--sequence" in arguments else output).exists()
+
+
+@pytest.mark.parametrize("words", [words for words in shown_commands() if words[0] == "ffmpeg"], ids=" ".join)
+def test_the_line_that_a_recipe_replaces_works(make_clip, words):
+    lay_out_inputs(words[:-1], make_clip)
+    subprocess.run([words[0], "-nostdin", "-v", "error", *words[1:]], check=True)
+    assert Path(words[-1]).stat().st_size > 0
 
 
 def test_the_scripts_that_are_shown_exist():
