@@ -37,18 +37,31 @@ std::string picture_name(const Plan& plan, int segment) {
                      std::ranges::count_if(std::span(plan.segments).first(segment + 1), is_picture));
 }
 
+std::string frames_away(const Port& port) {
+  return port.frames == 0 ? "" : fmt::format("[{:+}]", port.frames);
+}
+
+std::string input_plane_name(const Plan& plan, const Port& port, const ComponentPlace& place) {
+  const auto name_in = [&](const std::string& frame, const FrameFormat& format) {
+    return fmt::format("{}{}.{}", frame, frames_away(port), component_name(format.pixels, place));
+  };
+  if (const auto& picture = plan.segments[port.origin].picture) {
+    const std::string name = picture_name(plan, port.origin);
+    return picture->make_painter ? name : name_in(name, plan.input.pictures.at(picture->name).format);
+  }
+  if (!port.joined || !plan.input.format.joined) return name_in("in", plan.input.format);
+  return name_in(fmt::format("in{}", *port.joined + 1),
+                 plan.input.format.joined->inputs.at(*port.joined).value().format);
+}
+
 std::string plane_name(const Plan& plan, PlaneId id) {
   const Storage& stored = plan.storage[id];
   if (stored.kind == Storage::Kind::scratch) return fmt::format("t{}", id);
   if (stored.kind == Storage::Kind::state) return fmt::format("s{}", id);
   if (stored.kind != Storage::Kind::output) {
     const Port& port = plan.ports[stored.frame];
-    const std::string when = port.frames == 0 ? "" : fmt::format("[{:+}]", port.frames);
-    if (port.kind == Port::Kind::history) return fmt::format("h{}{}", original_of(plan, id), when);
-    const auto& picture = plan.segments[port.origin].picture;
-    const FrameFormat& format = picture ? plan.input.pictures.at(picture->name).format : plan.input.format;
-    return fmt::format("{}{}.{}", picture ? picture_name(plan, port.origin) : "in", when,
-                       component_name(format.pixels, stored.place));
+    return port.kind == Port::Kind::history ? fmt::format("h{}{}", original_of(plan, id), frames_away(port))
+                                            : input_plane_name(plan, port, stored.place);
   }
   const std::string number = plan.outputs.size() > 1 ? std::to_string(stored.frame + 1) : "";
   return fmt::format("out{}.{}", number, component_name(plan.outputs[stored.frame].pixels, stored.place));
@@ -104,7 +117,8 @@ std::string describe(const Plan& plan) {
   for (int segment = 0; segment < std::ssize(plan.segments); ++segment) {
     if (const auto& picture = plan.segments[segment].picture) {
       text += fmt::format("{} {}\n", picture_name(plan, segment),
-                          to_string(plan.input.pictures.at(picture->name).format));
+                          picture->make_painter ? "drawn on the host"
+                                                : to_string(plan.input.pictures.at(picture->name).format));
     }
   }
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {

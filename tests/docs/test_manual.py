@@ -22,7 +22,7 @@ def blocks(language):
 def shown_commands():
     """Each command's words, up to a pipe or a redirection."""
     lines = "".join(blocks("sh")).replace("\\\n", "").splitlines()
-    commands = (shlex.split(re.split(r" [|>&]", line)[0], comments=True) for line in lines)
+    commands = (shlex.split(re.split(r" [|>&#]|^#", line)[0]) for line in lines)
     return sorted({tuple(words) for words in commands if words})
 
 

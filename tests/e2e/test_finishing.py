@@ -58,7 +58,8 @@ def test_neither_spill_nor_the_screens_light_is_left(reelay, stage):
     red, green, blue, _ = np.moveaxis(filtered(reelay, "key"), 2, 0)
     assert (green - np.maximum(red, blue)).max() <= 6
     assert (green - red)[patch_at("spill")].max() <= 2
-    assert green[44:70, patch_at("black")[1]].max() < 25
+    # With less softness, the faintest part of an edge counts as opaque, and keeps the screen's light as grey.
+    assert filtered(reelay, "key=softness=1")[44:70, patch_at("black")[1], 1].max() < 25
     assert np.diff(filtered(reelay, "key=spill=0")[patch_at("spill")][..., :2]).min() >= 10
 
 

@@ -116,4 +116,5 @@ def test_wrong_inputs_are_refused(reelay, make_clip):
 def test_explain_and_bench_take_several_inputs(reelay, make_clip):
     arguments = make_clip(), make_clip(size="32x32"), "-f", "blur,grid=128x48"
     assert reelay.json("explain", *arguments)["filtered"]["width"] == 128
+    assert {"in1.Y", "in2.Y", "picture1"} <= set(reelay("explain", *arguments).stdout.split())
     assert reelay.json("bench", *arguments, "--repeats", 1, "--fuse", "on", "--lanes", 1)["results"]
