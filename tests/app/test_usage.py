@@ -31,6 +31,13 @@ def test_filters_lists_parameters_and_presets(reelay):
     assert all(f"-f {entry['example']}" in text for entry in listing["filters"])
 
 
+def test_every_example_that_needs_no_file_is_explained(reelay):
+    need_files = {"lut", "overlay", "subtitles", "background", "faces", "follow"}
+    for entry in (entry for entry in reelay.json("filters")["filters"] if entry["name"] not in need_files):
+        assert "stage 1" in reelay("explain", "demo", "-f", "flip," + entry["example"]).stdout
+        assert reelay("explain", "demo", "-f", entry["example"], "--dot").stdout.startswith("digraph")
+
+
 def test_devices_says_why_there_is_no_gpu(reelay, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     devices = reelay.json("devices")
