@@ -1,6 +1,7 @@
 #include "filters/key/key.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -79,6 +80,8 @@ PlaneRef screen_spots(PassList& passes, const Picture& input, const Shares& hue)
   return passes.add("screen", Routine::of(spread, {sums}, teams_for(corners, SpreadScreen::part)), spots);
 }
 
+int cell_shift(int step) { return std::countr_zero(static_cast<unsigned>(routines::screen_cell / step)); }
+
 Picture add_key(PassList& passes, const Step& step, const Picture& input) {
   const Shares hue = pure_hue(step);
   const FrameFormat& format = input.format;
@@ -105,26 +108,26 @@ Picture add_key(PassList& passes, const Step& step, const Picture& input) {
     const Point own_step{grid_across(output.format, c).step, grid_down(output.format, c).step};
     const Point shift{format.pixels.chroma_step.x / own_step.x / 2,
                       format.pixels.chroma_step.y / own_step.y / 2};
-    const routines::RemoveScreen remove{
-        .hue = screen_hue(hue, format),
-        .component = c,
-        .part = {routines::screen_cell / own_step.x, routines::screen_cell / own_step.y},
-        .shift = shift,
-        .siting = {shift.x * static_cast<int>(format.color.siting_x),
-                   shift.y * static_cast<int>(format.color.siting_y)},
-        .max_code = static_cast<float>(format.pixels.max_code()),
-        .fill = c == 3 && is_clear ? 0 : fill[c],
-        .opaque_until = static_cast<float>(clear_from - softness),
-        .steepness = static_cast<float>(1 / softness),
-        .spill = c < 3 ? tinted[c] - tinted_grey(0, hue, 0, format)[c] : 0,
-        .cuts = is_clear && c < 3};
+    const routines::RemoveScreen remove{.hue = screen_hue(hue, format),
+                                        .component = c,
+                                        .cell_shift = {cell_shift(own_step.x), cell_shift(own_step.y)},
+                                        .shift = shift,
+                                        .siting = {shift.x * static_cast<int>(format.color.siting_x),
+                                                   shift.y * static_cast<int>(format.color.siting_y)},
+                                        .max_code = static_cast<float>(format.pixels.max_code()),
+                                        .fill = c == 3 && is_clear ? 0 : fill[c],
+                                        .opaque_until = static_cast<float>(clear_from - softness),
+                                        .steepness = static_cast<float>(1 / softness),
+                                        .spill = c < 3 ? tinted[c] - tinted_grey(0, hue, 0, format)[c] : 0,
+                                        .cuts = is_clear && c < 3};
     std::vector<PlaneRef> inputs{input.planes[format.pixels.model == Model::yuv ? 1 : 0], input.planes[1],
                                  input.planes[2], spots};
     if (c < format.pixels.components()) inputs.push_back(input.planes[c]);
     if (c < std::ssize(behind)) inputs.push_back(behind[c]);
     const Size size = output.format.component_size(c);
-    output.planes[c] = passes.add("key", Routine::of(remove, inputs, routines::teams_for(size, remove.part)),
-                                  {size, format.pixels.max_code()});
+    output.planes[c] = passes.add(
+        "key", Routine::of(remove, inputs, routines::teams_for(size, routines::RemoveScreen::part)),
+        {size, format.pixels.max_code()});
   }
   return output;
 }

@@ -6,22 +6,32 @@
 
 namespace reelay::routines {
 
-/// One plane with the screen taken out, a cell for each team. Its inputs are three planes on the chroma's
-/// grid, the result of `SpreadScreen`, the plane itself, and perhaps what goes behind it.
+/// One plane with the screen taken out. Its inputs are three planes on the chroma's grid, the result of
+/// `SpreadScreen`, the plane itself, and perhaps what goes behind it.
 ///
 /// A pixel's excess, as a share of the screen's there, is how much of the screen it shows. That much of the
 /// screen's colour is subtracted, so that an edge keeps neither its hue nor its light.
 struct RemoveScreen {
   static constexpr std::string_view name = "remove_screen";
-  static constexpr int members = 128;
-  static constexpr int side = screen_cell + 2;
+  static constexpr int members = 256;
+  static constexpr Size part{128, screen_cell / 2};  ///< It lies in one row of cells, on any grid.
   enum Input : std::uint8_t { spots = 3, own, behind };
 
+  using Row = std::array<float, part.width>;
+
+  /// Something that changes evenly from the top of a row of cells to its bottom.
+  struct Ramp {
+    constexpr float at(int x, float down) const { return top[x] + rise[x] * down; }
+
+    Row top;
+    Row rise;
+  };
+
   struct Shared {
-    std::array<std::array<float, side>, side> coarse;          ///< The excess on its own grid, with a rim.
-    std::array<std::array<float, screen_cell>, side> widened;  ///< Its rows on the plane's grid.
-    std::array<std::array<float, screen_cell>, screen_cell> codes;
-    std::array<std::array<float, screen_cell>, screen_cell> ground;
+    std::array<std::array<float, part.width / 2 + 2>, part.height + 2> coarse;  ///< The excess, with a rim.
+    std::array<Row, part.height + 2> excess;  ///< Those rows on the plane's grid.
+    Ramp screen_code;
+    Ramp screen_excess;
   };
 
   /// In quarters of a sample of `coarse`.
@@ -29,44 +39,62 @@ struct RemoveScreen {
     return 4 + ((4 * sample) >> shift) - siting;
   }
 
-  REELAY_TEAM_FUNCTION void load(const RoutineViews& views, auto& team, Shared& shared,
-                                 const Box& box) const {
-    const Size coarse = views.inputs[1].size;
+  /// Gives the part of `coarse` that lies in the picture.
+  REELAY_TEAM_FUNCTION Box find_excess(const RoutineViews& views, auto& team, Shared& shared,
+                                       const Box& box) const {
+    const Size size = views.inputs[1].size;
     const Point corner{(box.left >> shift.x) - 1, (box.top >> shift.y) - 1};
-    const Box rimmed{0, 0, (part.width >> shift.x) + 2, (part.height >> shift.y) + 2};
-    const Box inside =
-        Box{0, 0, coarse.width, coarse.height}.moved({-corner.x, -corner.y}).shared_with(rimmed);
-    const Box local{0, 0, box.width(), box.height()};
-    const ScreenHue rule = hue;
+    const Box needed{1 - shift.x, 1 - shift.y, (part.width >> shift.x) + 1 + shift.x,
+                     (part.height >> shift.y) + 1 + shift.y};
+    const Box inside = Box{0, 0, size.width, size.height}.moved({-corner.x, -corner.y}).shared_with(needed);
     with_codes(
-        [&](auto first, auto second, auto third, auto plane, auto under) {
-          team.for_each(inside, [=, &shared](int x, int y) {
+        [&](auto first, auto second, auto third) {
+          const auto excess_at = [=, rule = hue](int x, int y) {
             const auto code = [&](auto of) { return static_cast<float>(of.at(corner.x + x, corner.y + y)); };
-            shared.coarse[y][x] = rule.excess({code(first), code(second), code(third)});
-          });
-          const auto fetch = [&](auto& to, auto from, bool is_there, float otherwise) {
-            if (is_there) {
-              team.for_each(local, [=, &to](int x, int y) {
-                to[y][x] = static_cast<float>(from.at(box.left + x, box.top + y));
-              });
-            } else {
-              team.for_each(local, [=, &to](int x, int y) { to[y][x] = otherwise; });
-            }
+            return rule.excess({code(first), code(second), code(third)});
           };
-          fetch(shared.codes, plane, views.inputs[own].data != nullptr, max_code);
-          fetch(shared.ground, under, views.inputs[behind].data != nullptr, fill);
+          if (shift.x == 0) {
+            team.for_each(inside, [=, &shared](int x, int y) { shared.excess[y][x - 1] = excess_at(x, y); });
+          } else {
+            team.for_each(inside, [=, &shared](int x, int y) { shared.coarse[y][x] = excess_at(x, y); });
+          }
         },
-        views.inputs[0], views.inputs[1], views.inputs[2], views.inputs[own], views.inputs[behind]);
-    if (shift.x == 0) {
-      team.for_each(Box{0, inside.top, local.right, inside.bottom},
-                    [&](int x, int y) { shared.widened[y][x] = shared.coarse[y][x + 1]; });
-      return;
-    }
-    team.for_each(Box{0, inside.top, local.right, inside.bottom}, [&](int x, int y) {
-      const int place = coarse_place(x, 1, siting.x);
-      shared.widened[y][x] = between(shared.coarse[y][most(place >> 2, inside.left)],
-                                     shared.coarse[y][least((place >> 2) + 1, inside.right - 1)],
-                                     static_cast<float>(place & 3) / 4);
+        views.inputs[0], views.inputs[1], views.inputs[2]);
+    if (shift.x == 0) return inside;
+    team.for_each(inside.height(), [&](int row) {
+      auto& line = shared.coarse[inside.top + row];
+      line[0] = line[inside.left];
+      line[(box.width() + 1) / 2 + 1] = line[inside.right - 1];
+    });
+    const int left = coarse_place(0, 1, siting.x);
+    const float even = static_cast<float>(left & 3) / 4;
+    const float odd = static_cast<float>((left + 2) & 3) / 4;
+    team.for_each(Box{0, inside.top, (box.width() + 1) / 2, inside.bottom}, [=, &shared](int x, int y) {
+      const float* before_even = &shared.coarse[y][x + (left >> 2)];
+      const float* before_odd = &shared.coarse[y][x + ((left + 2) >> 2)];
+      shared.excess[y][2 * x] = between(before_even[0], before_even[1], even);
+      shared.excess[y][2 * x + 1] = between(before_odd[0], before_odd[1], odd);
+    });
+    return inside;
+  }
+
+  REELAY_TEAM_FUNCTION void find_screen(const PlaneView& corners, auto& team, Shared& shared,
+                                        const Box& box) const {
+    const int row = box.top >> cell_shift.y;
+    const int cell = 1 << cell_shift.x;
+    team.for_each(box.width(), [&](int x) {
+      const int column = (box.left + x) >> cell_shift.x;
+      const float across = static_cast<float>((box.left + x) & (cell - 1)) * (1 / static_cast<float>(cell));
+      const auto set = [&](Ramp& ramp, int member) {
+        const auto in_row = [&](int y) {
+          return between(float_at(corners, 4 * column + member, y),
+                         float_at(corners, 4 * column + 4 + member, y), across);
+        };
+        ramp.top[x] = in_row(row);
+        ramp.rise[x] = in_row(row + 1) - in_row(row);
+      };
+      set(shared.screen_code, component % 3);
+      set(shared.screen_excess, 3);
     });
   }
 
@@ -83,45 +111,44 @@ struct RemoveScreen {
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const {
     const Box box = part_of(views.output.size, part, team.index);
-    load(views, team, shared, box);
-    std::array<float, 4> codes{};
-    std::array<float, 4> excesses{};
-    for (int i = 0; i < 4; ++i) {
-      const ScreenSpot& spot = spot_at(views.inputs[spots], team.index.x + i % 2, team.index.y + i / 2);
-      codes[i] = spot.color[component % 3];
-      excesses[i] = spot.weight;
-    }
-    const int first_row = box.top == 0 ? 1 : 0;
-    const int last_row = views.inputs[1].size.height - (box.top >> shift.y);
-    const float per_column = 1 / static_cast<float>(part.width);
-    const float per_row = 1 / static_cast<float>(part.height);
-    const Box local{0, 0, box.width(), box.height()};
-    team.for_each(local, [=, *this, &shared](int x, int y) {
-      const auto across_cell = [&](const std::array<float, 4>& at) {
-        const float down = static_cast<float>(y) * per_row;
-        return between(between(at[0], at[2], down), between(at[1], at[3], down),
-                       static_cast<float>(x) * per_column);
-      };
-      const int place = coarse_place(y, shift.y, siting.y);
-      const float excess =
-          between(shared.widened[most(place >> 2, first_row)][x],
-                  shared.widened[least((place >> 2) + 1, last_row)][x], static_cast<float>(place & 3) / 4);
-      shared.codes[y][x] =
-          keyed(shared.codes[y][x], shared.ground[y][x], excess, across_cell(codes), across_cell(excesses));
-    });
+    find_screen(views.inputs[spots], team, shared, box);
+    const Box rows = find_excess(views, team, shared, box);
+    const int cell = 1 << cell_shift.y;
+    const float per_row = 1 / static_cast<float>(cell);
+    const auto remove = [&](auto to, auto code_at, auto ground_at) {
+      team.for_each(box, [=, *this, &shared](int x, int y) {
+        const int column = x - box.left;
+        const float down = static_cast<float>(y & (cell - 1)) * per_row;
+        const int place = coarse_place(y - box.top, shift.y, siting.y);
+        const float excess = between(shared.excess[most(place >> 2, rows.top)][column],
+                                     shared.excess[least((place >> 2) + 1, rows.bottom - 1)][column],
+                                     static_cast<float>(place & 3) / 4);
+        const float code = keyed(code_at(x, y), ground_at(x, y), excess, shared.screen_code.at(column, down),
+                                 shared.screen_excess.at(column, down));
+        to.put(x, y, static_cast<int>(code + 0.5F));
+      });
+    };
+    const auto all = [](float code) { return [=](int, int) { return code; }; };
+    const auto each = [](auto codes) {
+      return [=](int x, int y) { return static_cast<float>(codes.at(x, y)); };
+    };
     with_codes(
-        [&](auto to) {
-          team.for_each(local, [=, &shared](int x, int y) {
-            to.put(box.left + x, box.top + y, static_cast<int>(shared.codes[y][x] + 0.5F));
-          });
+        [&](auto to, auto plane, auto under) {
+          if (views.inputs[own].data == nullptr) {
+            remove(to, all(max_code), all(fill));
+          } else if (views.inputs[behind].data == nullptr) {
+            remove(to, each(plane), all(fill));
+          } else {
+            remove(to, each(plane), each(under));
+          }
         },
-        views.output);
+        views.output, views.inputs[own], views.inputs[behind]);
   }
 
   ScreenHue hue;
   int component = 0;  ///< 3 for alpha, whose plane may be missing.
-  Size part;          ///< A cell, on the plane's grid.
-  Point shift;        ///< 1 where that is twice as fine as the chroma's.
+  Point cell_shift;   ///< A cell's sides on the plane's grid, as powers of 2.
+  Point shift;        ///< 1 where that grid is twice as fine as the chroma's.
   Point siting;       ///< There, as `Siting` values.
   float max_code = 0;
   float fill = 0;          ///< In place of a plane behind it.

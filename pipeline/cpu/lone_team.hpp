@@ -12,6 +12,10 @@ struct LoneTeam {
 
   void for_each(const Box box, auto work) const {
     for (int y = box.top; y < box.bottom; ++y) {
+// The GPU does them at once, so no item depends on another.
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
       for (int x = box.left; x < box.right; ++x) work(x, y);
     }
   }
@@ -24,7 +28,9 @@ struct LoneTeam {
 
   bool any(const Box box, auto is_one) const {
     int found = 0;
-    for_each(box, [&](int x, int y) { found |= is_one(x, y) ? 1 : 0; });
+    for (int y = box.top; y < box.bottom; ++y) {
+      for (int x = box.left; x < box.right; ++x) found |= is_one(x, y) ? 1 : 0;
+    }
     return found != 0;
   }
 

@@ -1,19 +1,19 @@
 #include "tests/support/portrait.hpp"
 
-#include <array>
 #include <cstdint>
+#include <initializer_list>
 
 namespace reelay::test {
 namespace {
 
-constexpr auto ppm_file = std::to_array<std::uint8_t>({
+constexpr std::initializer_list<std::uint8_t> ppm_file{
 #include "astronaut.inc"
-});
+};
 
 int rgb_at(int channel, int x, int y) {
   constexpr Size size{192, 144};
   if (x < 0 || y < 0 || x >= size.width || y >= size.height) return 128;
-  return ppm_file.at(ppm_file.size() - 3 * (size.area() - y * size.width - x) + channel);
+  return *(ppm_file.end() - 3 * (size.area() - y * size.width - x) + channel);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "ui/panels/ab_parts.hpp"
@@ -15,20 +16,26 @@ constexpr Color copy_ink = hex_color(0x7FB2FF);
 std::vector<Box> lay_out_nodes(const GraphOutline& graph, const Box& area) {
   std::vector<Point> cells;
   std::vector<int> column_sizes;
+  std::vector<float> shares;  // Of the width. A network keeps its label where others have no room for one.
   for (const GraphNode& node : graph) {
     int column = 0;
     for (const std::size_t earlier : node.after) column = std::max(column, cells.at(earlier).x + 1);
-    if (column == std::ssize(column_sizes)) column_sizes.push_back(0);
+    if (column == std::ssize(column_sizes)) {
+      column_sizes.push_back(0);
+      shares.push_back(1);
+    }
+    if (node.kernels > 1) shares[column] = 4;
     cells.push_back({column, column_sizes[column]++});
   }
-  const float pitch = area.width() / static_cast<float>(column_sizes.size());
+  const float pitch = area.width() / std::reduce(shares.begin(), shares.end());
   const float line = std::min(area.height() / static_cast<float>(std::ranges::max(column_sizes)), 64_dp);
-  const Vec size{std::clamp(pitch * 0.82F, 1.0F, 170_dp), std::max(line - 6_dp, 2.0F)};
   std::vector<Box> boxes;
   for (const Point cell : cells) {
     const float from_middle = static_cast<float>(cell.y) - static_cast<float>(column_sizes[cell.x] - 1) / 2;
-    const Vec center{area.min.x + (static_cast<float>(cell.x) + 0.5F) * pitch,
-                     area.center().y + from_middle * line};
+    const Vec size{std::clamp(pitch * (shares[cell.x] - 0.18F), 1.0F, 170_dp), std::max(line - 6_dp, 2.0F)};
+    const Vec center{
+        area.min.x + std::reduce(shares.begin(), shares.begin() + cell.x, shares[cell.x] / 2) * pitch,
+        area.center().y + from_middle * line};
     boxes.push_back(Box::around(center, size).rounded());
   }
   return boxes;
