@@ -52,7 +52,7 @@ struct MatchFields {
       const Totals& all = shared.shares[0];
       int best = 1;
       for (int i = 0; i < partners; ++i) best = all.sums[i] < all.sums[best] ? i : best;
-      constexpr int visible_teeth = 40;
+      constexpr int visible_teeth = 12;
       constexpr float all_new = 1e30F;
       *record_in<FieldMatch>(views.output) = {
           best - 1, all.most_teeth[best] > visible_teeth,

@@ -29,13 +29,16 @@ struct MeasureCombs {
         samples;  ///< The last has a row's sum.
   };
 
-  /// Five rows that go up and down in turn are teeth, which hardly any real picture has.
+  /// Five rows are a tooth if their two fields lie further apart than either is uneven, which noise hardly
+  /// is.
   static constexpr int measure(int far_above, int above, int middle, int below, int far_below) {
     constexpr int tooth = 8;
-    const int rise = least(least(far_above, middle), far_below) - most(above, below);
-    const int fall = least(above, below) - most(most(far_above, middle), far_below);
+    const int low = least(least(far_above, middle), far_below);
+    const int high = most(most(far_above, middle), far_below);
+    const int gap = most(low - most(above, below), least(above, below) - high);
+    const int unevenness = most(high - low, most(above - below, below - above));
     const int bend = 2 * middle - above - below;
-    return most(bend, -bend) + (most(rise, fall) > tooth ? 1 << CombMeasures::teeth_shift : 0);
+    return most(bend, -bend) + (gap > tooth + unevenness ? 1 << CombMeasures::teeth_shift : 0);
   }
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const {
@@ -43,7 +46,7 @@ struct MeasureCombs {
     const Box own = part_of(size, part, team.index);
     const int top = own.top + 3 - first_parity;
     const Box measured{0, 0, own.width(), limited((size.height - top + 1) / 4, 0, rows)};
-    with_codes(
+    with_dense_codes(
         [&](auto before, auto current, auto after) {
           team.for_each(measured, [=, *this, &shared](int column, int row) {
             const int x = own.left + column;

@@ -34,7 +34,7 @@ struct WeaveFields {
     const FilmFrame film = *record_in<FilmFrame>(views.inputs[2 * reach + 1]);
     const int at = reach + film.frame;
     const int height = views.output.size.height;
-    with_codes(
+    with_dense_codes(
         [&](auto to, auto first, auto second, auto before, auto after) {
           for (int field = 0; field < 2; ++field) {
             // Parts begin on even rows.

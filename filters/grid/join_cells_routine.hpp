@@ -16,14 +16,14 @@ struct JoinCells {
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& /*shared*/) const {
     const Box own = part_of(views.output.size, part, team.index);
-    with_codes([&](auto to) { team.for_each(own, [=, *this](int x, int y) { to.put(x, y, fill); }); },
-               views.output);
+    with_dense_codes([&](auto to) { team.for_each(own, [=, *this](int x, int y) { to.put(x, y, fill); }); },
+                     views.output);
     for (int i = 0; i < count; ++i) {
       const Point at = corners[i];
       const Size size = views.inputs[i].size;
       const Box box = Box{0, 0, size.width, size.height}.moved(at).shared_with(own);
       if (box.empty()) continue;
-      with_codes(
+      with_dense_codes(
           [&](auto to, auto from) {
             team.for_each(box, [=](int x, int y) { to.put(x, y, from.at(x - at.x, y - at.y)); });
           },

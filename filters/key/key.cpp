@@ -119,7 +119,8 @@ Picture add_key(PassList& passes, const Step& step, const Picture& input) {
                                         .opaque_until = static_cast<float>(clear_from - softness),
                                         .steepness = static_cast<float>(1 / softness),
                                         .spill = c < 3 ? tinted[c] - tinted_grey(0, hue, 0, format)[c] : 0,
-                                        .cuts = is_clear && c < 3};
+                                        .most_unmixed = c < 3 ? 0.8F : 0,
+                                        .least_blended = is_clear && c < 3 ? 1.0F : 0};
     std::vector<PlaneRef> inputs{input.planes[format.pixels.model == Model::yuv ? 1 : 0], input.planes[1],
                                  input.planes[2], spots};
     if (c < format.pixels.components()) inputs.push_back(input.planes[c]);

@@ -47,7 +47,7 @@ struct RemoveScreen {
     const Box needed{1 - shift.x, 1 - shift.y, (part.width >> shift.x) + 1 + shift.x,
                      (part.height >> shift.y) + 1 + shift.y};
     const Box inside = Box{0, 0, size.width, size.height}.moved({-corner.x, -corner.y}).shared_with(needed);
-    with_codes(
+    with_dense_codes(
         [&](auto first, auto second, auto third) {
           const auto excess_at = [=, rule = hue](int x, int y) {
             const auto code = [&](auto of) { return static_cast<float>(of.at(corner.x + x, corner.y + y)); };
@@ -102,11 +102,10 @@ struct RemoveScreen {
                         float screen_excess) const {
     const float share = most(excess, 0.0F) / screen_excess;
     const float clear = limited((share - opaque_until) * steepness, 0.0F, 1.0F);
-    const float mixed_in = least(least(clear, share), 0.8F);
+    const float mixed_in = least(least(clear, share), most_unmixed);
     const float own_code =
         (code - (screen_code * mixed_in + spill * screen_excess * (share - mixed_in))) / (1 - mixed_in);
-    const float kept = limited(component < 3 ? own_code : code, 0.0F, max_code);
-    return between(kept, ground, cuts && clear < 1 ? 0 : clear);
+    return between(limited(own_code, 0.0F, max_code), ground, clear < least_blended ? 0 : clear);
   }
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const {
@@ -116,23 +115,26 @@ struct RemoveScreen {
     const int cell = 1 << cell_shift.y;
     const float per_row = 1 / static_cast<float>(cell);
     const auto remove = [&](auto to, auto code_at, auto ground_at) {
-      team.for_each(box, [=, *this, &shared](int x, int y) {
-        const int column = x - box.left;
+      team.for_each_row(Box{0, box.top, box.width(), box.bottom}, [&](int y) {
         const float down = static_cast<float>(y & (cell - 1)) * per_row;
         const int place = coarse_place(y - box.top, shift.y, siting.y);
-        const float excess = between(shared.excess[most(place >> 2, rows.top)][column],
-                                     shared.excess[least((place >> 2) + 1, rows.bottom - 1)][column],
-                                     static_cast<float>(place & 3) / 4);
-        const float code = keyed(code_at(x, y), ground_at(x, y), excess, shared.screen_code.at(column, down),
-                                 shared.screen_excess.at(column, down));
-        to.put(x, y, static_cast<int>(code + 0.5F));
+        const float* above = shared.excess[most(place >> 2, rows.top)].data();
+        const float* below = shared.excess[least((place >> 2) + 1, rows.bottom - 1)].data();
+        const float lower = static_cast<float>(place & 3) / 4;
+        return [=, *this, &shared](int column) {
+          const int x = box.left + column;
+          const float code =
+              keyed(code_at(x, y), ground_at(x, y), between(above[column], below[column], lower),
+                    shared.screen_code.at(column, down), shared.screen_excess.at(column, down));
+          to.put(x, y, static_cast<int>(code + 0.5F));
+        };
       });
     };
     const auto all = [](float code) { return [=](int, int) { return code; }; };
     const auto each = [](auto codes) {
       return [=](int x, int y) { return static_cast<float>(codes.at(x, y)); };
     };
-    with_codes(
+    with_dense_codes(
         [&](auto to, auto plane, auto under) {
           if (views.inputs[own].data == nullptr) {
             remove(to, all(max_code), all(fill));
@@ -154,8 +156,9 @@ struct RemoveScreen {
   float fill = 0;          ///< In place of a plane behind it.
   float opaque_until = 0;  ///< A share of the screen.
   float steepness = 0;
-  float spill = 0;    ///< Codes to subtract for a whole excess that is left.
-  bool cuts = false;  ///< As in `MatteSettings`.
+  float spill = 0;          ///< Codes to subtract for a whole excess that is left.
+  float most_unmixed = 0;   ///< The largest share of the screen that is subtracted; none from alpha.
+  float least_blended = 0;  ///< 1 where alpha does the blending, so that a colour either stays or goes.
 };
 
 }  // namespace reelay::routines

@@ -46,7 +46,7 @@ struct LayPatches {
     const auto* header = record_in<DrawingHeader>(views.inputs[1]);
     const auto* patches = reinterpret_cast<const Patch*>(header + 1);
     const auto* samples = record_in<const std::uint32_t>(views.inputs[1]);
-    with_codes(
+    with_dense_codes(
         [&](auto to, auto from, auto alpha) {
           team.for_each(own, [=](int x, int y) { to.put(x, y, from.at(x, y)); });
           for (int i = 0; i < header->patches; ++i) {

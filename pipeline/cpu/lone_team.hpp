@@ -10,14 +10,19 @@ struct LoneTeam {
     for (int i = 0; i < items; ++i) work(i);
   }
 
-  void for_each(const Box box, auto work) const {
+  void for_each_row(const Box box, auto row) const {
     for (int y = box.top; y < box.bottom; ++y) {
+      const auto work = row(y);
 // The GPU does them at once, so no item depends on another.
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-      for (int x = box.left; x < box.right; ++x) work(x, y);
+      for (int x = box.left; x < box.right; ++x) work(x);
     }
+  }
+
+  void for_each(const Box box, auto work) const {
+    for_each_row(box, [&](int y) { return [&work, y](int x) { work(x, y); }; });
   }
 
   void once(auto work) const { work(); }

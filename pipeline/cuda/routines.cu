@@ -17,12 +17,17 @@ struct BlockTeam {
   }
 
   /// A warp keeps to one row, which spares a division.
-  __device__ __forceinline__ void for_each(const Box box, auto work) const {
+  __device__ __forceinline__ void for_each_row(const Box box, auto row) const {
     for (int y = box.top + threadIdx.x / warp; y < box.bottom; y += Members / warp) {
+      const auto work = row(y);
 #pragma unroll 2
-      for (int x = box.left + threadIdx.x % warp; x < box.right; x += warp) work(x, y);
+      for (int x = box.left + threadIdx.x % warp; x < box.right; x += warp) work(x);
     }
     __syncthreads();
+  }
+
+  __device__ __forceinline__ void for_each(const Box box, auto work) const {
+    for_each_row(box, [&](int y) { return [&work, y](int x) { work(x, y); }; });
   }
 
   __device__ __forceinline__ void once(auto work) const {

@@ -88,6 +88,7 @@ def test_the_command_works(reelay, make_clip, arguments):
 
 
 @pytest.mark.parametrize("words", [words for words in shown_commands() if words[0] == "ffmpeg"], ids=" ".join)
+@pytest.mark.usefixtures("reelay")
 def test_the_line_that_a_recipe_replaces_works(make_clip, words):
     lay_out_inputs(words[:-1], make_clip)
     subprocess.run([words[0], "-nostdin", "-v", "error", *words[1:]], check=True)

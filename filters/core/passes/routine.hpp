@@ -22,6 +22,7 @@
 // write memory only within these calls. Each call ends when all members have done their part.
 //
 //   void for_each(int count, f(i));  void for_each(Box box, f(x, y));  void once(f());
+//   void for_each_row(Box box, row(y));  // That gives an f(x), and so works out once what a row shares.
 //   int count(int items, is_one(i));  bool any(Box box, is_one(x, y));
 //   int select(int items, is_one(i), place(i, rank));  // Ranks follow the items' order. Gives their number.
 //   Point index;                                       // Of this team.
@@ -62,14 +63,14 @@ REELAY_TEAM_FUNCTION float& float_at(const PlaneView& view, int x, int y) {
   return reinterpret_cast<float*>(view.data + std::ptrdiff_t{y} * view.pitch)[x];
 }
 
-/// A picture's plane, once it is known how its codes are stored.
-template <class Stored>
+/// A picture's plane, once it is known how its codes are stored. `Dense` ones lie side by side.
+template <class Stored, bool Dense = false>
 struct Codes {
   REELAY_TEAM_FUNCTION int at(int x, int y) const { return place(x, y) >> shift; }
   REELAY_TEAM_FUNCTION void put(int x, int y, int code) const {
     place(x, y) = static_cast<Stored>(code << shift);
   }
-  REELAY_TEAM_FUNCTION Stored& place(int x, int y) const { return first[y * pitch + x * step]; }
+  REELAY_TEAM_FUNCTION Stored& place(int x, int y) const { return first[y * pitch + (Dense ? x : x * step)]; }
 
   Stored* first;
   std::ptrdiff_t step;
@@ -77,8 +78,8 @@ struct Codes {
   int shift;
 };
 
-template <class Stored>
-REELAY_TEAM_FUNCTION Codes<Stored> codes_in(const PlaneView& view) {
+template <class Stored, bool Dense = false>
+REELAY_TEAM_FUNCTION Codes<Stored, Dense> codes_in(const PlaneView& view) {
   constexpr int bytes = sizeof(Stored);
   return {reinterpret_cast<Stored*>(view.data), view.step / bytes, view.pitch / bytes,
           bytes == 1 ? 0 : view.shift};
@@ -91,6 +92,16 @@ REELAY_TEAM_FUNCTION void with_codes(Visit visit, const PlaneView& first, const 
     visit(codes_in<std::uint8_t>(first), codes_in<std::uint8_t>(others)...);
   } else {
     visit(codes_in<std::uint16_t>(first), codes_in<std::uint16_t>(others)...);
+  }
+}
+
+/// The same with a further version for the usual planes, whose loops a compiler can then vectorize.
+template <class Visit, class... Views>
+REELAY_TEAM_FUNCTION void with_dense_codes(Visit visit, const Views&... views) {
+  if (((views.data == nullptr || (views.sample == Sample::u8 && views.step == 1)) && ...)) {
+    visit(codes_in<std::uint8_t, true>(views)...);
+  } else {
+    with_codes(visit, views...);
   }
 }
 
