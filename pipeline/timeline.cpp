@@ -206,20 +206,24 @@ ChainFrame::Ref Timeline::pull(int ring_index) {
   }
 }
 
-ChainFrame::Ref Timeline::next_in_step(Ring& ring) {
+void Timeline::add_neighbours(const Ring& ring, ChainFrame& frame, int field) {
   const auto own = static_cast<int>(ring.cursor);
   int first = own;
   while (first > 0 && !ring.frames[first]->starts_run) --first;
   int last = own;
   while (last + 1 < std::ssize(ring.frames) && !ring.frames[last + 1]->starts_run) ++last;
-
-  const auto field = static_cast<int>(ring.made);
-  Ref frame = made_of(ring.frames[own], ring.index, field == 0);
-  frame->position = {field, own - first, last - own};
+  frame.position = {field, own - first, last - own};
   for (int away = -ring.segment.before; away <= ring.segment.after; ++away)
-    frame->reads.push_back(ring.frames[std::clamp(own + away, first, last)]);
+    frame.reads.push_back(ring.frames[std::clamp(own + away, first, last)]);
+}
+
+ChainFrame::Ref Timeline::next_in_step(Ring& ring) {
+  const auto field = static_cast<int>(ring.made);
+  Ref frame = made_of(ring.frames[ring.cursor], ring.index, field == 0);
+  add_neighbours(ring, *frame, field);
   if (ring.segment.cadence == Cadence::fields) {
-    frame->time = half_of(frame->time, field, own < last ? ring.frames[own + 1].get() : nullptr);
+    frame->time =
+        half_of(frame->time, field, frame->position.after > 0 ? ring.frames[ring.cursor + 1].get() : nullptr);
     frame->gap = frame->time.length();
   }
   return frame;
@@ -251,7 +255,7 @@ ChainFrame::Ref Timeline::next_on_beat(Ring& ring) const {
   const FrameFormat& format = own->source().pixels.format;
   frame->starts_run = frame->starts_take || !ring.last_format || !is_same_stream(format, *ring.last_format);
   ring.last_format = format;
-  frame->reads = {own};
+  add_neighbours(ring, *frame, 0);
   return frame;
 }
 

@@ -100,6 +100,7 @@ class Timeline {
   bool is_wanted(const ChainFrame& frame) const;
   Ref pull_source();
   Ref pull(int ring_index);
+  static void add_neighbours(const Ring& ring, ChainFrame& frame, int field);
   static Ref next_in_step(Ring& ring);
   Ref next_on_beat(Ring& ring) const;
 

@@ -1,6 +1,10 @@
 #include "filters/deinterlace/deinterlace.hpp"
 
+#include <fmt/core.h>
 #include "filters/core/passes/pass_list.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "filters/deinterlace/deinterlace_settings.hpp"
 #include "filters/deinterlace/film.hpp"
 
@@ -12,6 +16,13 @@ Picture add_deinterlace(PassList& passes, const Step& step, const Picture& input
   const FieldOrder order = given == "auto"  ? input.format.fields
                            : given == "tff" ? FieldOrder::top_first
                                             : FieldOrder::bottom_first;
+  const bool counts_fields =
+      step.choice("rate") == "film" || (step.choice("rate") == "field" && order != FieldOrder::progressive);
+  if (counts_fields && passes.repeats_frames()) {
+    throw Error(Fault::usage, fmt::format("deinterlace=rate={} needs each frame once, and those of {} are "
+                                          "repeated for a faster input; use plain deinterlace",
+                                          step.choice("rate"), excerpt(passes.slate().name)));
+  }
   // Pull-down is often encoded with no flags, and fields are matched in either direction.
   if (step.choice("rate") == "film") return as_film(passes, input, order == FieldOrder::bottom_first ? 1 : 0);
   if (order == FieldOrder::progressive) return input;

@@ -11,7 +11,18 @@ namespace {
 
 using routines::PickFilm;
 
-PlaneRef field_match(PassList& passes, std::span<const Picture> frames, int first_parity) {
+/// Cycles are counted by the clock, so that an edit or a seek finds the same ones.
+ValueId place_in_cycle(PassList& passes, Ratio rate, bool drops_frames) {
+  return passes.add_value([=, origin = passes.input().span.from](const FrameTimes& times) {
+    // Where a disc only has flags for the pull-down, its frames are film already.
+    const bool is_film = (times.own.to - times.own.from) * rate.value() > 1.15;
+    if (!drops_frames || is_film) return -1.0F;
+    const double frames = std::round((times.own.from - origin) * rate.value());
+    return static_cast<float>(frames - PickFilm::cycle * std::floor(frames / PickFilm::cycle));
+  });
+}
+
+PlaneRef field_match(PassList& passes, std::span<const Picture> frames, int first_parity, ValueId place) {
   using routines::MeasureCombs;
   const PixelFormat& pixels = frames[0].format.pixels;
   const int brightest = pixels.model == Model::rgb ? 1 : 0;
@@ -23,19 +34,9 @@ PlaneRef field_match(PassList& passes, std::span<const Picture> frames, int firs
                   {frames[0].planes[brightest], frames[1].planes[brightest], frames[2].planes[brightest]},
                   teams),
       {.size = {parts * MeasureCombs::kinds, 1}, .exact = true});
-  return passes.add("match fields", Routine::of(routines::MatchFields{parts}, {measures}),
-                    record_plane<routines::FieldMatch>());
-}
-
-/// Cycles are counted by the clock, so that an edit or a seek finds the same ones.
-ValueId place_in_cycle(PassList& passes, Ratio rate, bool drops_frames) {
-  return passes.add_value([=, origin = passes.input().span.from](const FrameTimes& times) {
-    // Where a disc only has flags for the pull-down, its frames are film already.
-    const bool is_film = (times.own.to - times.own.from) * rate.value() > 1.15;
-    if (!drops_frames || is_film) return -1.0F;
-    const double frames = std::round((times.own.from - origin) * rate.value());
-    return static_cast<float>(frames - PickFilm::cycle * std::floor(frames / PickFilm::cycle));
-  });
+  Routine matching = Routine::of(routines::MatchFields{parts}, {measures});
+  matching.value = place;
+  return passes.add("match fields", matching, record_plane<routines::FieldMatch>());
 }
 
 }  // namespace
@@ -50,14 +51,17 @@ Picture as_film(PassList& passes, const Picture& input, int first_parity) {
                     "and no frame is dropped",
                     rate.value()));
   }
-  const PlaneRef match =
-      field_match(passes, passes.begin_segment(input, {.before = 1, .after = 1}), first_parity);
+  const std::vector<Picture> three = passes.begin_segment(input, {.before = 1, .after = 1});
+  const PlaneRef match = field_match(passes, three, first_parity, place_in_cycle(passes, rate, drops_frames));
+  const Ratio film_rate = rate == Ratio{30, 1} ? Ratio{24, 1} : Ratio{24000, 1001};
   const std::vector<Picture> frames =
-      passes.begin_segment(input, {.before = PickFilm::reach, .after = PickFilm::reach});
+      passes.begin_segment(input, {.before = PickFilm::reach,
+                                   .after = PickFilm::reach,
+                                   .cadence = drops_frames ? Cadence::even : Cadence::same,
+                                   .rate = film_rate});
   Routine picking = Routine::of(PickFilm{}, {});
   for (int away = -PickFilm::reach; away <= PickFilm::reach; ++away)
     picking.inputs.push_back(passes.recalled(match, away));
-  picking.value = place_in_cycle(passes, rate, drops_frames);
   const PlaneRef film = passes.add("pick film", picking, record_plane<routines::FilmFrame>());
 
   Picture output = frames[PickFilm::reach];
@@ -73,11 +77,7 @@ Picture as_film(PassList& passes, const Picture& input, int first_parity) {
     weaving.inputs.push_back(film);
     output.planes[c] = passes.add("weave", weaving, {size, max_code});
   }
-  if (!drops_frames) return output;
-  const Ratio film_rate = rate == Ratio{30, 1} ? Ratio{24, 1} : Ratio{24000, 1001};
-  output =
-      passes.begin_segment(output, {.awaits_next = true, .cadence = Cadence::even, .rate = film_rate})[0];
-  output.rate = {.fixed = film_rate};
+  if (drops_frames) output.rate = {.fixed = film_rate};
   return output;
 }
 

@@ -11,9 +11,10 @@ struct FieldMatch {
   int partner = 0;         ///< In frames from it.
   bool is_orphan = false;  ///< None does, as where an edit has cut a film frame in two.
   float change = 0;        ///< Since the frame before; next to nothing if it is that film frame again.
+  int place = -1;          ///< In its cycle of five, or negative if it is to stay as it is.
 };
 
-/// A `FieldMatch` from a frame's `CombMeasures`.
+/// A `FieldMatch` from a frame's `CombMeasures`. Its value is the frame's place.
 struct MatchFields {
   static constexpr std::string_view name = "match_fields";
   static constexpr int members = 64;
@@ -56,7 +57,8 @@ struct MatchFields {
       constexpr float all_new = 1e30F;
       *record_in<FieldMatch>(views.output) = {
           best - 1, all.most_teeth[best] > visible_teeth,
-          views.position.before == 0 ? all_new : static_cast<float>(all.sums[partners])};
+          views.position.before == 0 ? all_new : static_cast<float>(all.sums[partners]),
+          rounded(views.value)};
     });
   }
 

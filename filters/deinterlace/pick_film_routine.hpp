@@ -14,8 +14,7 @@ struct FilmFrame {
 
 /// Of each five frames, the one that changes least is left out. A change of rate then takes the first, the
 /// second, the third or fourth, and the fifth place, so those get the other four. Its inputs are the
-/// `FieldMatch` of nine frames, and its value is the middle one's place among its five, or negative to leave
-/// it as it is.
+/// `FieldMatch` of nine frames.
 struct PickFilm {
   static constexpr std::string_view name = "pick_film";
   static constexpr int members = 32;
@@ -28,7 +27,7 @@ struct PickFilm {
     const auto match = [&](int frames) { return *record_in<FieldMatch>(views.inputs[reach + frames]); };
     team.once([&] {
       int frame = 0;
-      if (const int place = rounded(views.value); place >= 0) {
+      if (const int place = match(0).place; place >= 0) {
         int repeat = reach;
         for (int i = reach - 1; i >= 0; --i)
           repeat = match(i - place).change < match(repeat - place).change ? i : repeat;

@@ -80,9 +80,19 @@ class ImageCuePainter final : public Painter {
   std::optional<std::vector<const Cues::Image*>> drawn_;
 };
 
+/// Empty if the cues bring fonts of their own.
+std::string letters_of(const Cues& cues) {
+  std::string letters;
+  if (cues.has_own_fonts()) return letters;
+  for (const Cues::Text& text : cues.texts) letters += text.event;
+  return letters;
+}
+
 Picture add_subtitles(PassList& passes, const Step& step, const Picture& input) {
   const std::optional<CueRequest> request = cue_request(step);
   if (!request) passes.note("subtitles has neither a file nor a track, so it changes nothing");
+  if (request && request->track >= 0 && passes.has_siblings())
+    throw Error(Fault::usage, "subtitles takes a track from the first input alone, so put it after grid");
   const auto opened = passes.input().pictures.find(request ? request->name() : "");
   if (opened == passes.input().pictures.end()) return input;
   const std::shared_ptr<const Cues> cues = opened->second.cues;
@@ -96,7 +106,7 @@ Picture add_subtitles(PassList& passes, const Step& step, const Picture& input) 
     make = [cues, video = passes.input().format, format = input.format] {
       return std::make_unique<ImageCuePainter>(cues, video, format);
     };
-  } else if (const auto trouble = trouble_with_font(usual_font)) {
+  } else if (const auto trouble = trouble_with_font(usual_font, letters_of(*cues))) {
     passes.note(*trouble);
   }
   return painted(passes, "subtitles", input, std::move(make), false);

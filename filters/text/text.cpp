@@ -51,7 +51,8 @@ Picture add_text(PassList& passes, const Step& step, const Picture& input) {
                                    .font = std::string(step.choice("font"))},
                        .span = span_of(step),
                        .format = input.format};
-  if (const auto trouble = trouble_with_font(job.caption.font)) passes.note(*trouble);
+  if (const auto trouble = trouble_with_font(job.caption.font, job.text.filled(job.facts)))
+    passes.note(*trouble);
   if (!job.span.meets(passes.input().span))
     passes.note("text shows nothing: no frame lies between its start and its end");
   if (job.caption.anchor.place({1, 1}, frame)

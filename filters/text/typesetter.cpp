@@ -93,6 +93,28 @@ void restyle_plain_cues(ASS_Track& track, double aspect) {
   }
 }
 
+/// The first one, if any.
+std::string_view letter_without_font(std::string_view text) {
+  static const auto covered = [] {
+    const auto any_font = owned<FcPatternDestroy>(FcPatternCreate());
+    FcCharSet* letters = nullptr;
+    FcResult result{};
+    const auto fonts =
+        owned<FcFontSetDestroy>(FcFontSort(nullptr, any_font.get(), FcTrue, &letters, &result));
+    return owned<FcCharSetDestroy>(letters);
+  }();
+  constexpr FcChar32 first_beyond_controls = 0xa0;
+  FcChar32 letter = 0;
+  for (int length = 0; !text.empty(); text.remove_prefix(length)) {
+    length =
+        FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &letter, static_cast<int>(text.size()));
+    if (length <= 0) break;
+    if (letter >= first_beyond_controls && FcCharSetHasChar(covered.get(), letter) == FcFalse)
+      return text.substr(0, length);
+  }
+  return {};
+}
+
 }  // namespace
 
 struct Typesetter::Script {
@@ -179,8 +201,8 @@ void Typesetter::draw(const Caption& caption, Drawing& drawing) {
 
 void Typesetter::load(const Cues& cues, Size frame) {
   ASS_Library* library = renderer_->library.get();
-  script_ = std::make_unique<Script>(owned<ass_free_track>(ass_new_track(library)), frame,
-                                     !cues.fonts.empty() || cues.header.find("[Fonts]") != std::string::npos);
+  script_ =
+      std::make_unique<Script>(owned<ass_free_track>(ass_new_track(library)), frame, cues.has_own_fonts());
   // Older versions of libass take no constant texts, though they change none.
   const auto bytes = [](const std::string& text) { return const_cast<char*>(text.data()); };
   const auto length = [](const std::string& text) { return static_cast<int>(text.size()); };
@@ -204,13 +226,18 @@ bool Typesetter::draw_cues(double seconds, Drawing& drawing) {
   return true;
 }
 
-std::optional<std::string> trouble_with_font(const std::string& family) {
+std::optional<std::string> trouble_with_font(const std::string& family, std::string_view text) {
   const auto pattern = owned<FcPatternDestroy>(FcPatternCreate());
   const auto is_installed = [&] {
     return owned<FcFontSetDestroy>(FcFontList(nullptr, pattern.get(), nullptr))->nfont > 0;
   };
   if (!is_installed())
     return "no font is installed, so no text is drawn; the package fonts-dejavu-core has some";
+  if (const std::string_view letter = letter_without_font(text); !letter.empty())
+    return fmt::format(
+        "no installed font has {}, which is drawn as a box; the packages fonts-noto-core and fonts-noto-cjk "
+        "have most scripts",
+        excerpt(letter));
   if (family == usual_font || family == "serif" || family == "monospace") return std::nullopt;
   FcPatternAddString(pattern.get(), FC_FAMILY, reinterpret_cast<const FcChar8*>(family.c_str()));
   if (is_installed()) return std::nullopt;

@@ -48,6 +48,6 @@ class Typesetter {
 };
 
 /// A line for the user if text in that font would be drawn in another, or not at all.
-std::optional<std::string> trouble_with_font(const std::string& family);
+std::optional<std::string> trouble_with_font(const std::string& family, std::string_view text = {});
 
 }  // namespace reelay

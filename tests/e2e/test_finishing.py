@@ -113,6 +113,14 @@ def test_a_cut_in_the_cadence_leaves_no_comb(reelay, telecine, first, count):
     assert teeth.max() < 1.5 * np.median(teeth)
 
 
+def test_thin_combs_without_a_partner_are_interpolated(reelay, ffmpeg):
+    bar = "color=s=320x120:r=60000/1001,trim=end_frame=20,geq=lum='16+200*between(X-4*N,40,100)':cb=128:cr=128"
+    ffmpeg(*lavfi(bar + ",tinterlace=interleave_top,setfield=tff"), "-c:v", "ffv1", "in.mkv")
+    reelay("convert", "in.mkv", "-o", "out.y4m", "-f", "deinterlace=rate=film")
+    luma = np.frombuffer(Film("out.y4m").decoded("-vf", "extractplanes=y"), np.uint8).reshape(-1, 120, 320)
+    assert len(luma) == 8 and (luma[1:-1, 1:] == luma[1:-1, :-1]).all()
+
+
 def test_film_that_is_film_already_keeps_its_frames(reelay, telecine):
     telecine("null")
     Path("in.mkv").write_bytes(Path("film.mkv").read_bytes())

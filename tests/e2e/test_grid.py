@@ -1,6 +1,7 @@
 """Several inputs in one picture."""
 
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,3 +119,20 @@ def test_explain_and_bench_take_several_inputs(reelay, make_clip):
     assert reelay.json("explain", *arguments)["filtered"]["width"] == 128
     assert {"in1.Y", "in2.Y", "picture1"} <= set(reelay("explain", *arguments).stdout.split())
     assert reelay.json("bench", *arguments, "--repeats", 1, "--fuse", "on", "--lanes", 1)["results"]
+
+
+def test_a_still_stays_and_sets_no_rate(reelay, ffmpeg):
+    ffmpeg(*lavfi("color=white:32x24"), "-frames:v", 1, "white.png")
+    ffmpeg(*numbered(4, 10), "slow.y4m")
+    assert cells(reelay, 2, 1, "slow.y4m", "white.png", "-f", "grid=256x96") == [[20 + 4 * n, 235] for n in range(4)]
+
+
+def test_filters_that_cannot_serve_each_input_are_refused(reelay, ffmpeg):
+    ffmpeg(*numbered(4, 25), "slow.y4m")
+    ffmpeg(*numbered(4, 50), "fast.y4m")
+    fields = "-o", "out.y4m", "--backend=cpu", "-f", "deinterlace=field:tff,grid=128x48"
+    assert "slow" in reelay.refusal("convert", "slow.y4m", "fast.y4m", *fields)
+    assert reelay.json("convert", "slow.y4m", "slow.y4m", *fields)["frames"] == 8
+    Path("a.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
+    ffmpeg("-i", "slow.y4m", "-i", "a.srt", "-c:v", "ffv1", "sub.mkv")
+    assert "after grid" in reelay.refusal("explain", "sub.mkv", "slow.y4m", "-f", "subtitles=track=1,grid=128x48")

@@ -255,3 +255,20 @@ def test_a_batch_redoes_its_files_when_a_frame_of_an_overlay_changes(reelay, ffm
     assert [reelay.json(*command)["converted"] for _ in range(2)] == [1, 0]
     Path("3.png").write_bytes(Path("1.png").read_bytes())
     assert reelay.json(*command)["converted"] == 1
+
+
+@pytest.mark.parametrize("start, timecode", [(0, "10:20:30:01"), (0.08, "10:20:30:03")])
+def test_the_timecode_of_dpx_is_kept_and_can_be_drawn(reelay, ffmpeg, start, timecode):
+    ffmpeg(*lavfi("color=s=320x180"), "-frames:v", 4, "-pix_fmt", "rgb24", "a.%d.dpx")
+    for number in range(1, 5):
+        file = Path(f"a.{number}.dpx")
+        order = "big" if file.read_bytes().startswith(b"SDPX") else "little"
+        header = bytearray(file.read_bytes()[:1664] + bytes(384))
+        header[4:8] = (2048).to_bytes(4, order)
+        header[1920:1924] = (0x10203000 + number).to_bytes(4, order)
+        file.write_bytes(header + file.read_bytes()[1664:])
+    reelay("convert", "a.%d.dpx", "-o", "out.mov", "--start", start)
+    assert Film("out.mov").video["tags"]["timecode"] == timecode
+    for name, text in (("field.png", "{timecode}"), ("typed.png", timecode)):
+        reelay("convert", "a.%d.dpx", "-o", name, "--start", start, "-f", f"text='{text}'")
+    assert Path("field.png").read_bytes() == Path("typed.png").read_bytes()

@@ -180,3 +180,39 @@ def test_a_file_that_holds_no_subtitles_is_named(reelay, ffmpeg):
     for name, status in (("in.y4m", 3), ("none.srt", 2)):
         assert name in reelay.refusal("convert", "demo", "-o", "a.y4m", "-f", f"subtitles={name}", "--backend=cpu",
                                       status=status)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_webvtt_cues_are_found_between_other_blocks(black, lumas, line_end):
+    Path("plain.srt").write_text(SRT.replace("Two", "\"Two\"\nit's"))
+    blocks = VTT.replace("Two", "&quot;Two&quot;\nit&#39;s").split("\n\n")
+    text = "\n\n".join([blocks[0], "STYLE\n::cue { color: yellow }", "first\n" + blocks[1], "stray", blocks[2]])
+    Path("a.vtt").write_bytes(text.replace("\n", line_end).encode())
+    drawn = lumas(black(), "subtitles=a.vtt")
+    assert lit(drawn) == SHOWN and (drawn == lumas("in.mkv", "subtitles=plain.srt")).all()
+
+
+def test_a_burned_track_is_not_kept_as_well(reelay, ffmpeg, black):
+    Path("a.srt").write_text(SRT)
+    ffmpeg("-i", black(), "-i", "a.srt", "-map", 0, "-map", 1, "-map", 1, "-c", "copy", "two.mkv")
+    assert "burned in" in reelay("convert", "two.mkv", "-o", "out.mkv", "-f", "subtitles=track=1").stderr
+    assert len(Film("out.mkv").tracks("subtitle")) == 1
+
+
+def test_a_track_can_have_another_encoding(ffmpeg, black, lumas):
+    Path("a.srt").write_text(SRT)
+    Path("old.srt").write_bytes(SRT.encode("windows-1252"))
+    ffmpeg("-i", black(), "-i", "old.srt", "-c", "copy", "old.mkv")
+    assert (lumas("old.mkv", "subtitles=track=1:encoding=windows-1252") == lumas("in.mkv", "subtitles=a.srt")).all()
+
+
+def test_a_letter_without_a_font_is_named(reelay):
+    unassigned = "\U000efffd"
+    Path("a.srt").write_text(SRT.replace("Two", unassigned))
+    for chain, is_named in (("text=" + unassigned, True), ("subtitles=a.srt", True), ("text=Café", False)):
+        assert ("no installed font has" in reelay("explain", "demo", "-f", chain).stdout) == is_named
+
+
+@pytest.mark.parametrize("chain", ["text=Hello, world", "text=Scene 1: Take 2", "text=E=mc2"])
+def test_a_text_that_needs_quotes_is_told_so(reelay, chain):
+    assert "single quotes" in reelay.refusal("explain", "demo", "-f", chain)

@@ -117,7 +117,13 @@ Chain parse_chain(std::string_view typed, const TextOrigin& origin) {
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (pieces[i].empty()) continue;
     if (i + 1 < pieces.size()) refuse_comma_between_digits(pieces[i], pieces[i + 1]);
-    append(chain, read_step(pieces[i]));
+    try {
+      append(chain, read_step(pieces[i]));
+    } catch (const Error& error) {
+      if (!has_bare_text(pieces[i]) && (i == 0 || !has_bare_text(pieces[i - 1]))) throw;
+      throw Error(error.fault(),
+                  fmt::format("{}. A text with a comma, a colon or = goes in single quotes", error.what()));
+    }
   }
   return chain;
 }

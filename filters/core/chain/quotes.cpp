@@ -60,6 +60,14 @@ bool ends_in_bare_text(const FilterDescriptor& filter, std::string_view values) 
 
 }  // namespace
 
+bool has_bare_text(std::string_view step) {
+  const std::size_t equals = step.find('=');
+  const FilterDescriptor* filter = filter_or_null(step.substr(0, equals));
+  return equals != std::string_view::npos && filter != nullptr && !filter->parameters.empty() &&
+         std::holds_alternative<TextKind>(filter->parameters[0].kind) &&
+         !trimmed(step.substr(equals + 1)).starts_with('\'');
+}
+
 std::string with_plain_quotes(std::string_view text, const TextOrigin& origin) {
   std::string plain;
   std::size_t piece = 0;  // Where the running name or value began.

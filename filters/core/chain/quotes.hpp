@@ -30,4 +30,7 @@ std::vector<std::string_view> split_unquoted(std::string_view text, char separat
 std::string without_quotes(std::string_view text);
 std::string with_quotes_if_needed(const std::string& value);
 
+/// Whether the step begins with a text that is not in quotes.
+bool has_bare_text(std::string_view step);
+
 }  // namespace reelay

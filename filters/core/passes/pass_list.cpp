@@ -49,6 +49,12 @@ Slate PassList::slate(int input) const {
   return input < std::ssize(input_.slates) ? input_.slates[input] : Slate{};
 }
 
+bool PassList::repeats_frames() const {
+  return has_siblings() && std::ranges::any_of(input_.slates, [&](const Slate& other) {
+           return other.rate.value() > slate().rate.value() * 1.0005;
+         });
+}
+
 void PassList::turn_to(std::optional<int> joined, int segment) {
   joined_ = joined;
   segment_ = segment;

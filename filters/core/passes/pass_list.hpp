@@ -43,6 +43,10 @@ class PassList {
   /// Of the input that passes are being added for, or of the first once they are joined.
   Slate slate() const { return slate(joined_.value_or(0)); }
   Slate slate(int input) const;
+  /// Whether passes are being added for one of several inputs.
+  bool has_siblings() const { return joined_.has_value(); }
+  /// Whether that one's frames come more than once, since another is faster.
+  bool repeats_frames() const;
 
   /// A frame of that format as it is stored: planar, but not yet upright.
   Picture stored_picture(const FrameFormat& format);

@@ -19,6 +19,8 @@ struct Sprite {
 
 /// All subtitles of one file or track.
 struct Cues {
+  bool has_own_fonts() const { return !fonts.empty() || header.find("[Fonts]") != std::string::npos; }
+
   struct Text {
     TimeSpan span;
     std::string event;  ///< Of ASS, as Matroska stores it.

@@ -9,6 +9,7 @@
 #include "base/scratch_folder.hpp"
 #include "base/text.hpp"
 #include "filters/core/chain/step_files.hpp"
+#include "filters/subtitles/subtitles.hpp"
 #include "pipeline/media/camera/virtual_camera.hpp"
 #include "pipeline/media/job/job_outputs.hpp"
 #include "pipeline/media/job/joined_source.hpp"
@@ -53,6 +54,8 @@ Settings with_open_pictures(const ConvertJob& job, const std::shared_ptr<Backend
 OpenedSource open_job_input(ConvertJob job, bool with_side_tracks, const std::shared_ptr<Backend>& backend,
                             const Notify& notify, const std::stop_token& stop) {
   job.reader.keep_side_tracks = with_side_tracks;
+  for (const CueRequest& request : cue_requests(job.settings.chain))
+    job.reader.tracks.burned_in.push_back(request.track);
   OpenedSource input = open_inputs(job, backend, notify, stop);
   if (job.input.is_captured() && with_side_tracks && !input.facts.has_sound && notify)
     notify("the recording is silent; --mic default adds sound");

@@ -147,6 +147,7 @@ bool JoinedInput::advance_to(double seconds, bool waits, const std::stop_token& 
                   seconds < shown_->time.seconds() + lag_ + length + (is_over ? 0 : signal_patience);
   }
   has_ended_ = is_over && !has_signal_;
+  has_signal_ = has_signal_ || (shown_ && input->facts.is_still);
   return is_new;
 }
 

@@ -1,5 +1,7 @@
 #include "pipeline/media/job/joined_source.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -41,6 +43,12 @@ class JoinedSource final : public Source {
                            notify);
     open_inputs(stop);
     gather_facts();
+    for (const JoinedInput& input : inputs_) {
+      if (notify && input.opened() == nullptr && !input.failure())
+        notify(fmt::format("{} has not answered yet; it joins when it does", input.name().label()));
+    }
+    if (notify && options.keep_side_tracks && inputs_[0].opened() == nullptr)
+      notify("there is no sound, since the first input is away at the start");
     epoch_ = Clock::now() - from_seconds(span_.from);
     first_ = next_frame(stop);
     if (!first_) throw Error(Fault::runtime, "stopped while opening the inputs");
@@ -106,8 +114,10 @@ class JoinedSource final : public Source {
       facts_.slates.push_back(opened != nullptr ? opened->facts.slates[0] : Slate{input.name().short_name()});
       facts_.is_live = facts_.is_live || opened == nullptr || opened->facts.is_live;
       if (opened == nullptr) continue;
+      if (opened->facts.is_still) continue;
       facts_.seekable = facts_.seekable && opened->facts.seekable;
-      if (opened->facts.frame_rate.value() > facts_.frame_rate.value())
+      if (std::exchange(facts_.is_still, false) ||
+          opened->facts.frame_rate.value() > facts_.frame_rate.value())
         facts_.frame_rate = opened->facts.frame_rate;
       span_.to = std::max(span_.to, opened->source->span().to);
     }

@@ -43,7 +43,7 @@ OpenedSource open_by_kind(const InputName& input, const ReaderOptions& options,
   }
   if (input.sequence()) {
     const auto sequence = std::make_shared<SequenceSource>(input, options, backend, notify, stop);
-    return {sequence, sequence->facts(), nullptr, [sequence] { return sequence->damage(); }};
+    return {sequence, sequence->facts(), sequence->side_tracks(), [sequence] { return sequence->damage(); }};
   }
   auto first = input.keeping_secrets(
       [&] { return std::make_unique<MediaReader>(input, options, backend, notify, stop); });

@@ -1,5 +1,8 @@
 #include "pipeline/media/job/read_cues.hpp"
 
+extern "C" {
+#include <libavutil/avstring.h>
+}
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,16 +20,23 @@ namespace {
 constexpr std::size_t max_subtitle_bytes = std::size_t{64} << 20;
 constexpr const char* name_the_encoding = "name its encoding, as in encoding=windows-1252";
 
+bool is_utf8(const std::string& encoding) {
+  return lower_case(encoding) == "utf-8" || lower_case(encoding) == "utf8";
+}
+
 /// Turns one track's packets into cues.
 class CueDecoder {
  public:
   /// `origin` is the container's time at which the frames' clock is 0.
-  CueDecoder(const AVStream& stream, double origin) : origin_(origin) {
+  CueDecoder(const AVStream& stream, double origin, const std::string& encoding = "UTF-8") : origin_(origin) {
     const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
     if (codec != nullptr) decoder_ = new_decoder(*codec, *stream.codecpar, stream.time_base);
-    if (codec == nullptr || avcodec_open2(decoder_.get(), codec, nullptr) < 0)
+    if (codec != nullptr && !is_utf8(encoding)) decoder_->sub_charenc = av_strdup(encoding.c_str());
+    if (codec == nullptr || avcodec_open2(decoder_.get(), codec, nullptr) < 0) {
       throw Error(Fault::input,
-                  fmt::format("there is no decoder for {}", avcodec_get_name(stream.codecpar->codec_id)));
+                  fmt::format("there is no decoder for {} in {}", avcodec_get_name(stream.codecpar->codec_id),
+                              printable(encoding)));
+    }
     cues.header.assign(decoder_->subtitle_header, decoder_->subtitle_header + decoder_->subtitle_header_size);
     cues.is_styled = codec->id == AV_CODEC_ID_ASS;
   }
@@ -88,11 +98,26 @@ AvIo io_over(std::string_view& rest) {
                                            buffer_bytes, 0, &rest, read, nullptr, nullptr)));
 }
 
+/// FFmpeg 5 ends a WebVTT file at the first block that is no cue, and knows few of HTML's entities.
+std::string only_webvtt_cues(std::string text) {
+  for (const auto& [from, to] : {std::pair{"\r\n", "\n"}, {"\r", "\n"}, {"&quot;", "\""}, {"&#39;", "'"}})
+    text = Handle<char*, av_free>(allocated(av_strireplace(text.c_str(), from, to))).get();
+  std::string cues = "WEBVTT\n\n";
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view block = rest.substr(0, rest.find("\n\n"));
+    rest.remove_prefix(std::min(block.size() + 2, rest.size()));
+    if (const std::size_t arrow = block.find("-->"); arrow != std::string_view::npos)
+      cues.append(block.substr(block.rfind('\n', arrow) + 1)).append("\n\n");
+  }
+  return cues;
+}
+
 Cues cues_in_file(const CueRequest& request) {
   std::string bytes = read_small_file(request.file, max_subtitle_bytes);
   if (trimmed(bytes).empty()) return {};
-  if (const std::string name = lower_case(request.encoding); name != "utf-8" && name != "utf8")
-    bytes = converted_to_utf8(std::move(bytes), request.encoding.c_str());
+  if (!is_utf8(request.encoding)) bytes = converted_to_utf8(std::move(bytes), request.encoding.c_str());
+  if (bytes.starts_with("WEBVTT") || bytes.starts_with("\uFEFFWEBVTT"))
+    bytes = only_webvtt_cues(std::move(bytes));
   std::string_view rest = bytes;
   const AvIo io = io_over(rest);
   AVFormatContext* opened = allocated(avformat_alloc_context());
@@ -101,7 +126,8 @@ Cues cues_in_file(const CueRequest& request) {
   listen_to_libav();
   if (avformat_open_input(&opened, "", nullptr, nullptr) < 0)
     throw Error(Fault::input, fmt::format("it is not SubRip, WebVTT or ASS in {}; if it is in another, {}",
-                                          printable(request.encoding), name_the_encoding));
+                                          printable(request.encoding),
+                                          is_utf8(request.encoding) ? name_the_encoding : "name that"));
   const std::unique_ptr<AVFormatContext, FreedBy<avformat_close_input>> file(opened);
   CueDecoder decoder(*file->streams[0], 0);
   for (AvPacket packet = new_packet(); av_read_frame(file.get(), packet.get()) >= 0; packet = new_packet())
@@ -119,7 +145,8 @@ bool holds_subtitles(const AVStream* stream) { return stream->codecpar->codec_ty
   throw Error(Fault::usage, tracks.empty() ? "it has no subtitles" : "its subtitles are " + tracks);
 }
 
-Cues cues_in_track(const InputName& input, int track, const std::stop_token& stop) {
+Cues cues_in_track(const InputName& input, const CueRequest& request, const std::stop_token& stop) {
+  const int track = request.track;
   if (std::error_code missing;
       !input.is(InputName::Kind::file) || std::filesystem::is_other(input.path(), missing))
     throw Error(Fault::usage, "a track is read before the picture, so the input must be a file");
@@ -127,7 +154,7 @@ Cues cues_in_track(const InputName& input, int track, const std::stop_token& sto
   Demuxer demuxer(input, {}, pool, stop);
   const std::span<AVStream* const> streams = demuxer.container().streams();
   if (track >= std::ssize(streams) || !holds_subtitles(streams[track])) refuse_subtitle_track(streams);
-  CueDecoder decoder(*streams[track], find_origin(demuxer));
+  CueDecoder decoder(*streams[track], find_origin(demuxer), request.encoding);
   for (AVStream* stream : streams) {
     const AVCodecParameters& about = *stream->codecpar;
     if (about.codec_type == AVMEDIA_TYPE_ATTACHMENT && decoder.cues.is_styled)
@@ -144,7 +171,7 @@ Cues cues_in_track(const InputName& input, int track, const std::stop_token& sto
 
 Cues read_cues(const CueRequest& request, const InputName& input, const std::stop_token& stop) {
   try {
-    return request.file.empty() ? cues_in_track(input, request.track, stop) : cues_in_file(request);
+    return request.file.empty() ? cues_in_track(input, request, stop) : cues_in_file(request);
   } catch (const Error& error) {
     const std::string what = request.file.empty()
                                  ? fmt::format("track {} of {}", request.track, input.label())

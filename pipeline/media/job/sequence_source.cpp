@@ -12,6 +12,7 @@ extern "C" {
 
 #include "base/text.hpp"
 #include "pipeline/media/libav/frame_notes.hpp"
+#include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
 namespace {
@@ -113,6 +114,17 @@ void SequenceSource::gather_facts(const Decoded& first, const ReaderOptions& opt
             .decoder = first.facts.decoder,
             .seekable = true,
             .assumptions = first.facts.assumptions};
+  if (const std::string& timecode = first.facts.frame_timecode; !timecode.empty()) {
+    const std::int64_t skipped = begin_ - numbers_.front();
+    Slate& slate = facts_.slates[0] = with_timecode({.rate = rate_}, timecode);
+    slate.timecode = static_cast<int>(std::max<std::int64_t>(slate.timecode - skipped, 0));
+    if (options.keep_side_tracks) {
+      side_tracks_ = std::make_shared<SideTracks>(std::make_shared<const SideContent>(
+          SideContent{.timecode = timecode,
+                      .video_start = static_cast<double>(skipped) / rate_.value(),
+                      .start = options.start}));
+    }
+  }
   std::erase_if(facts_.assumptions, [](const std::string& line) { return line.starts_with(untimed_frames); });
   if (!options.sequence_rate) {
     facts_.assumptions.push_back(

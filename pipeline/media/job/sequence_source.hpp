@@ -23,6 +23,8 @@ class SequenceSource final : public Source {
 
   /// From any thread.
   const InputFacts& facts() const { return facts_; }
+  /// No tracks, but the frames' timecode; null without one.
+  std::shared_ptr<SideTracks> side_tracks() const { return side_tracks_; }
   /// So far. From any thread.
   Damage damage() const;
 
@@ -58,6 +60,7 @@ class SequenceSource final : public Source {
   const Ratio rate_;
   const std::vector<std::int64_t> numbers_;  ///< Of the files, rising. Never empty.
   InputFacts facts_;
+  std::shared_ptr<SideTracks> side_tracks_;
   // Numbers: the part that was asked for, and the next frame.
   std::int64_t begin_ = 0;
   std::int64_t end_ = 0;

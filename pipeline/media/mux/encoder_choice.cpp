@@ -36,8 +36,11 @@ const AVCodec& named_encoder(const ContainerKind& container, const std::string& 
   }
   if (!container.holds(encoder->id)) {
     throw Error(Fault::usage,
-                fmt::format("{} cannot hold {}; choose another codec, or a container such as mkv or mov",
-                            container.name(), avcodec_get_name(encoder->id)));
+                fmt::format("{} cannot hold {}; choose another codec, or a container such as {}",
+                            container.name(), avcodec_get_name(encoder->id),
+                            container.name() == "mov" ? "mkv"
+                            : container.is_matroska() ? "mov"
+                                                      : "mkv or mov"));
   }
   return *encoder;
 }

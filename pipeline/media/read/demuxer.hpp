@@ -27,6 +27,7 @@ class Demuxer {
   /// Seconds.
   std::optional<double> claimed_duration() const;
   /// A URL without a known length.
+  bool is_still() const { return is_still_; }
   bool is_live() const { return is_live_; }
   Delivery delivery() const { return delivery_; }
   /// Whether the packets' times come from the input, and are not made up.

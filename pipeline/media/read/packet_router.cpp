@@ -99,6 +99,7 @@ void PacketRouter::open_side_tracks(const std::stop_token& stop) {
   const ContainerInput& container = demuxer_->container();
   SideContent content =
       survey_side_content(container.context(), demuxer_->video(), demuxer_->companions(), clock_.origin());
+  leave_out_burned_in(content, options_.tracks.burned_in);
   content.start = options_.start;
   content.duration = options_.duration;
   if (can_be_scouted(container)) {

@@ -224,6 +224,7 @@ class MediaReader::State {
       start = to_ticks(router_.begins_at(), router_.demuxer().video().time_base);
     const std::int64_t duration = timed && !is_pulled_down_ ? duration_of(*picture) : 0;
     const double delay = pulldown_delay(*picture, decoder_.frame_rate());
+    if (facts_.frame_timecode.empty()) facts_.frame_timecode = tag_value(picture->metadata, "timecode");
     clock_->push(importer_.import(std::move(picture)), start, duration, delay);
   }
 
@@ -328,6 +329,7 @@ class MediaReader::State {
     facts_.has_sound = std::ranges::any_of(demuxer.companions().streams, [&](int index) {
       return demuxer.container().streams()[index]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     });
+    facts_.is_still = demuxer.is_still();
     facts_.is_live = demuxer.is_live();
     facts_.delivery = demuxer.delivery();
     facts_.seekable = demuxer.container().seekable() && facts_.delivery == Delivery::on_demand;

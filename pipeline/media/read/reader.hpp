@@ -33,7 +33,9 @@ struct InputFacts {
   std::optional<std::int64_t> frames;  ///< An estimate of how many `read` will give.
   std::string container;
   std::string codec;
-  std::string decoder;  ///< "software" or "nvdec".
+  std::string decoder;         ///< "software" or "nvdec".
+  std::string frame_timecode;  ///< What the first frame says of itself, as one of DPX does.
+  bool is_still = false;
   bool has_sound = false;
   bool seekable = false;
   bool is_live = false;  ///< A camera, the screen, or a URL without a known length.

@@ -32,6 +32,8 @@ struct TrackChoice {
   std::optional<int> program;  ///< A broadcast's own number for it.
   std::optional<int> video;
   std::vector<int> sound;  ///< In the output's order.
+  std::vector<int>
+      burned_in;  ///< Subtitles that a filter draws, and that would show twice if they were kept.
 };
 
 /// Decoded sound for a player.

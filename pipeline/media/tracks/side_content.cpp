@@ -136,10 +136,13 @@ SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream) {
 }
 
 Slate slate_of(const AVFormatContext& input, const AVStream& video, Ratio rate, double origin) {
-  Slate slate{.rate = rate, .start = start_of_video(video, origin)};
-  const std::string text = find_tag(input, video, "timecode");
+  return with_timecode({.rate = rate, .start = start_of_video(video, origin)},
+                       find_tag(input, video, "timecode"));
+}
+
+Slate with_timecode(Slate slate, const std::string& text) {
   if (AVTimecode code{};
-      !text.empty() && av_timecode_init_from_string(&code, to_av(rate), text.c_str(), nullptr) >= 0) {
+      !text.empty() && av_timecode_init_from_string(&code, to_av(slate.rate), text.c_str(), nullptr) >= 0) {
     slate.timecode = std::max(code.start, 0);
     slate.drops_numbers = (code.flags & AV_TIMECODE_FLAG_DROPFRAME) != 0;
   }
@@ -168,6 +171,14 @@ SideContent survey_side_content(const AVFormatContext& input, const AVStream& vi
                                 tags_of(chapter->metadata)});
   }
   return content;
+}
+
+void leave_out_burned_in(SideContent& content, std::span<const int> tracks) {
+  std::erase_if(content.tracks, [&](const SideTrack& track) {
+    if (std::ranges::count(tracks, track.index) == 0) return false;
+    content.left_out.push_back(track.name + ": it is burned in");
+    return true;
+  });
 }
 
 void leave_out_silent_tracks(SideContent& content) {

@@ -64,6 +64,10 @@ SideContent survey_side_content(const AVFormatContext& input, const AVStream& vi
                                 const Companions& companions, double origin);
 /// Without a name.
 Slate slate_of(const AVFormatContext& input, const AVStream& video, Ratio rate, double origin);
+/// Unchanged if the text is no timecode at its rate.
+Slate with_timecode(Slate slate, const std::string& text);
+
+void leave_out_burned_in(SideContent& content, std::span<const int> tracks);
 SideTrack side_track_of(const AVFormatContext& input, const AVStream& stream);
 /// Leaves out the sound whose rate and channels are still not known.
 void leave_out_silent_tracks(SideContent& content);

@@ -208,6 +208,12 @@ void tell_of_losses(const OutputPlan& plan, const ContainerKind& container, cons
     notify(fmt::format("y4m has no matrix tag: the pixels are {}, but readers will assume {}",
                        to_string(format.color.matrix), to_string(default_matrix(format.size))));
   }
+  if ((container.is_picture() || container.is_gif()) && format.pixel_aspect != Ratio{}) {
+    notify(
+        fmt::format("the pixels are not square, and most viewers of pictures ignore that; -f resize=x{} "
+                    "makes them so",
+                    format.size.height));
+  }
   if (has_wide_gamut(format.color) && has_no_tags && !format.color.is_hdr()) {
     notify(fmt::format(
         "{} has no tag for the primaries: the pixels stay {}, and look dull where that is not known", holder,
