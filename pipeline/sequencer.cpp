@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <bit>
+#include <cstring>
 #include "base/assert.hpp"
 
 namespace reelay {
@@ -152,7 +153,7 @@ std::optional<Frame> Sequencer::new_picture(int segment, const FrameTimes& times
     constexpr std::size_t least_bytes = 1 << 14;
     Frame frame = new_block(backend_.host_pool(), std::bit_ceil(std::max(drawing->size(), least_bytes)));
     frame.format.pixels = PixelFormat::gray();
-    std::ranges::copy(*drawing, frame.block.begin());
+    std::memcpy(frame.block.data(), drawing->data(), drawing->size());
     return frame;
   }
   if (shown.time && !picture.wanted.holds(times.own.from)) return std::nullopt;

@@ -39,11 +39,11 @@ std::vector<Box> clusters_of(std::span<const Ink> inks, const Box& area, const F
 
 }  // namespace
 
-/// A part of the frame, on whole chroma samples, with a sample of each colour component and of the coverage
-/// for every pixel. Colours are faded by the coverage, and all run from 0 to 1.
-class Drawing::Sheet {
+/// The rows of a box that share their chroma, with a sample of each colour component and of the coverage for
+/// every pixel. Colours are faded by the coverage, and all run from 0 to 1.
+class Drawing::Strip {
  public:
-  Sheet(const Box& box, int colors)
+  Strip(const Box& box, int colors)
       : box_(box), colors_(colors), samples_((colors + 1) * box.size().area()) {}
 
   const Box& box() const { return box_; }
@@ -53,16 +53,24 @@ class Drawing::Sheet {
                      box_.left];
   }
 
+  void move_down_and_clear() {
+    box_ = box_.moved({0, box_.height()});
+    std::ranges::fill(samples_, 0.0F);
+  }
+
   void spread(const Ink& ink, const Box& seen, const std::array<float, 4>& shares) {
     const float scale = ink.opacity / 255;
-    for (int layer = 0; layer <= colors_; ++layer) {
-      const float value = shares[layer];
-      for (int y = seen.top; y < seen.bottom; ++y) {
-        const std::uint8_t* stencil =
-            ink.stencil + std::ptrdiff_t{y - ink.box.top} * ink.pitch + seen.left - ink.box.left;
+    const int width = seen.width();
+    covers_.resize(width);
+    for (int y = seen.top; y < seen.bottom; ++y) {
+      const std::uint8_t* stencil =
+          ink.stencil + std::ptrdiff_t{y - ink.box.top} * ink.pitch + seen.left - ink.box.left;
+      float* covers = covers_.data();
+      for (int x = 0; x < width; ++x) covers[x] = static_cast<float>(stencil[x]) * scale;
+      for (int layer = 0; layer <= colors_; ++layer) {
+        const float value = shares[layer];
         float* row = at(layer, seen.left, y);
-        for (int x = 0, width = seen.width(); x < width; ++x)
-          row[x] += (value - row[x]) * (static_cast<float>(stencil[x]) * scale);
+        for (int x = 0; x < width; ++x) row[x] += (value - row[x]) * covers[x];
       }
     }
   }
@@ -71,6 +79,7 @@ class Drawing::Sheet {
   Box box_;
   int colors_;
   std::vector<float> samples_;
+  std::vector<float> covers_;
 };
 
 /// Of the highest code, for each colour component. After them comes 1.
@@ -97,13 +106,15 @@ void Drawing::fill(const Box& box, const Rgb& color) {
 }
 
 void Drawing::add(std::span<const Ink> inks, const Box& area) {
+  std::vector<std::array<float, 4>> shares(inks.size());
+  std::ranges::transform(inks, shares.begin(), [&](const Ink& ink) { return shares_of(ink.color); });
   for (const Box& box : clusters_of(inks, area, format_)) {
-    Sheet sheet(box, format_.pixels.color_components());
-    for (const Ink& ink : inks) {
-      if (const Box seen = ink.box.shared_with(area).shared_with(box); !seen.empty())
-        sheet.spread(ink, seen, shares_of(ink.color));
-    }
-    add(sheet);
+    compose(box, [&](Strip& strip) {
+      for (std::size_t i = 0; i < inks.size(); ++i) {
+        if (const Box seen = inks[i].box.shared_with(area).shared_with(strip.box()); !seen.empty())
+          strip.spread(inks[i], seen, shares[i]);
+      }
+    });
   }
 }
 
@@ -124,40 +135,51 @@ void Drawing::add(const Sprite& sprite, const Box& place) {
   const std::vector<std::size_t> columns = sources(place.width(), sprite.size.width);
   const std::vector<std::size_t> rows = sources(place.height(), sprite.size.height);
   const int colors = format_.pixels.color_components();
-  Sheet sheet(place.aligned(format_.pixels.chroma_step), colors);
-  for (int y = 0; y < place.height(); ++y) {
-    for (int x = 0; x < place.width(); ++x) {
-      std::array<float, 4> sum{};
-      for (int i = 0; i < points * points; ++i) {
-        const auto& color = palette[sprite.indexes[rows[y * points + i / points] * sprite.size.width +
-                                                   columns[x * points + i % points]]];
-        std::ranges::transform(sum, color, sum.begin(), std::plus());
+  compose(place.aligned(format_.pixels.chroma_step), [&](Strip& strip) {
+    const Box seen = strip.box().shared_with(place).moved({-place.left, -place.top});
+    for (int y = seen.top; y < seen.bottom; ++y) {
+      for (int x = seen.left; x < seen.right; ++x) {
+        std::array<float, 4> sum{};
+        for (int i = 0; i < points * points; ++i) {
+          const auto& color = palette[sprite.indexes[rows[y * points + i / points] * sprite.size.width +
+                                                     columns[x * points + i % points]]];
+          std::ranges::transform(sum, color, sum.begin(), std::plus());
+        }
+        for (int layer = 0; layer <= colors; ++layer)
+          *strip.at(layer, place.left + x, place.top + y) = std::min(sum[layer], 1.0F);
       }
-      for (int layer = 0; layer <= colors; ++layer)
-        *sheet.at(layer, place.left + x, place.top + y) = std::min(sum[layer], 1.0F);
     }
-  }
-  add(sheet);
+  });
 }
 
-void Drawing::add(Sheet& sheet) {
-  const Box& box = sheet.box();
-  for (int c = 0; c < format_.pixels.components(); ++c) {
-    std::uint32_t* samples = add_patch(box, c, true).data();
-    const Point step{grid_across(format_, c).step, grid_down(format_, c).step};
-    const int count = box.width() / step.x;
-    const int below = (step.y - 1) * box.width();
-    const auto mean = [&](const float* row, int x) {
-      return (row[2 * x] + row[2 * x + 1] + row[2 * x + below] + row[2 * x + below + 1]) / 4;
-    };
-    for (int y = box.top; y < box.bottom; y += step.y, samples += count) {
-      const float* colors = sheet.at(c, box.left, y);
-      const float* cover = sheet.at(format_.pixels.color_components(), box.left, y);
-      if (step.x == 2) {
-        for (int x = 0; x < count; ++x) samples[x] = patch_sample(mean(colors, x), mean(cover, x));
-      } else {
-        for (int x = 0; x < count; ++x)
-          samples[x] = patch_sample((colors[x] + colors[x + below]) / 2, (cover[x] + cover[x + below]) / 2);
+void Drawing::compose(const Box& box, const std::function<void(Strip&)>& paint) {
+  const PixelFormat& pixels = format_.pixels;
+  std::array<std::size_t, 4> next{};
+  samples_.reserve(samples_.size() + pixels.components() * box.size().area());
+  for (int c = 0; c < pixels.components(); ++c) {
+    next[c] = samples_.size();
+    add_patch(box, c, true);
+  }
+  Strip strip({box.left, box.top, box.right, box.top + pixels.chroma_step.y}, pixels.color_components());
+  for (; strip.box().top < box.bottom; strip.move_down_and_clear()) {
+    paint(strip);
+    for (int c = 0; c < pixels.components(); ++c) {
+      const Point step{grid_across(format_, c).step, grid_down(format_, c).step};
+      const int count = box.width() / step.x;
+      const int below = (step.y - 1) * box.width();
+      const auto mean = [&](const float* row, int x) {
+        return (row[2 * x] + row[2 * x + 1] + row[2 * x + below] + row[2 * x + below + 1]) / 4;
+      };
+      for (int y = strip.box().top; y < strip.box().bottom; y += step.y, next[c] += count) {
+        std::uint32_t* samples = &samples_[next[c]];
+        const float* colors = strip.at(c, box.left, y);
+        const float* cover = strip.at(pixels.color_components(), box.left, y);
+        if (step.x == 2) {
+          for (int x = 0; x < count; ++x) samples[x] = patch_sample(mean(colors, x), mean(cover, x));
+        } else {
+          for (int x = 0; x < count; ++x)
+            samples[x] = patch_sample((colors[x] + colors[x + below]) / 2, (cover[x] + cover[x + below]) / 2);
+        }
       }
     }
   }

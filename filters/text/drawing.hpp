@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -41,10 +42,11 @@ class Drawing {
   std::vector<std::byte> packed() const;
 
  private:
-  class Sheet;
+  class Strip;
 
   std::array<float, 4> shares_of(const Rgb& color) const;
-  void add(Sheet& sheet);
+  /// Adds patches for a box on whole chroma samples. It is painted in strips, which stay in the cache.
+  void compose(const Box& box, const std::function<void(Strip&)>& paint);
   std::span<std::uint32_t> add_patch(const Box& box, int component, bool has_rows);
 
   FrameFormat format_;

@@ -5,6 +5,7 @@
 #include <fontconfig/fontconfig.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <mutex>
 #include <new>
@@ -93,6 +94,30 @@ void restyle_plain_cues(ASS_Track& track, double aspect) {
   }
 }
 
+/// In milliseconds, from the first to just before the second.
+using Stretch = std::pair<long long, long long>;
+
+bool is_animated(const ASS_Event& event) {
+  const std::string_view text = event.Text != nullptr ? event.Text : "";
+  const auto has = [&](std::string_view tag) { return text.find(tag) != std::string_view::npos; };
+  return (event.Effect != nullptr && event.Effect[0] != 0) ||
+         std::ranges::any_of(std::array{"\\t", "\\move", "\\fad", "\\k", "\\K"}, has);
+}
+
+/// The time around `now` in which the cues look the same. libass would shape them again for every frame.
+Stretch steady_stretch(const ASS_Track& track, long long now) {
+  Stretch steady{LLONG_MIN, LLONG_MAX};
+  for (const ASS_Event& event : std::span(track.events, track.n_events)) {
+    const long long end = event.Start + event.Duration;
+    if (event.Start <= now && now < end && is_animated(event)) return {};
+    for (const long long edge : {event.Start, end}) {
+      if (edge <= now) steady.first = std::max(steady.first, edge);
+      if (edge > now) steady.second = std::min(steady.second, edge);
+    }
+  }
+  return steady;
+}
+
 /// The first one, if any.
 std::string_view letter_without_font(std::string_view text) {
   static const auto covered = [] {
@@ -122,6 +147,7 @@ struct Typesetter::Script {
   Size frame;
   bool has_own_fonts = false;
   bool was_drawn = false;
+  Stretch steady;  ///< Around the last drawing.
 };
 
 /// Finding the fonts takes some tens of milliseconds, which a slider must not cost, so renderers are reused.
@@ -218,9 +244,12 @@ void Typesetter::load(const Cues& cues, Size frame) {
 }
 
 bool Typesetter::draw_cues(double seconds, Drawing& drawing) {
+  const long long now = std::llround(seconds * 1000);
+  if (script_->steady.first <= now && now < script_->steady.second) return false;
+  script_->steady = steady_stretch(*script_->track, now);
   int change = 0;
-  const ASS_Image* images = ass_render_frame(renderer_->set_to(script_->frame, pixel_aspect_),
-                                             script_->track.get(), std::llround(seconds * 1000), &change);
+  const ASS_Image* images =
+      ass_render_frame(renderer_->set_to(script_->frame, pixel_aspect_), script_->track.get(), now, &change);
   if (std::exchange(script_->was_drawn, true) && change == 0) return false;
   drawing.add(inks_of(images, {}), {0, 0, script_->frame.width, script_->frame.height});
   return true;

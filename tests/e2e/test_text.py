@@ -135,6 +135,12 @@ def test_ass_keeps_its_style(black, lumas):
     assert top < 15 and bottom - top > 20
 
 
+def test_a_cue_that_fades_is_drawn_anew(black, lumas):
+    Path("a.ass").write_text(ASS.replace(",Café", ",{\\fad(200,0)}Café"))
+    peaks = lumas(black(), "subtitles=a.ass").max((1, 2))[5:10].astype(int)
+    assert (np.diff(peaks) > 0).all()
+
+
 def test_another_encoding_is_refused_until_it_is_named(reelay, black, lumas):
     Path("plain.srt").write_text(SRT)
     Path("old.srt").write_bytes(SRT.encode("cp1252"))
