@@ -22,21 +22,20 @@ ValueId place_in_cycle(PassList& passes, Ratio rate, bool drops_frames) {
   });
 }
 
-PlaneRef field_match(PassList& passes, std::span<const Picture> frames, int first_parity, ValueId place) {
-  using routines::MeasureCombs;
+Size comb_parts(const Picture& picture) {
+  return routines::teams_for(picture.format.size, routines::MeasureCombs::part);
+}
+
+PlaneRef comb_measures(PassList& passes, std::span<const Picture> frames, int first_parity, ValueId place) {
   const PixelFormat& pixels = frames[0].format.pixels;
   const int brightest = pixels.model == Model::rgb ? 1 : 0;
-  const Size teams = routines::teams_for(frames[0].format.size, MeasureCombs::part);
-  const auto parts = static_cast<int>(teams.area());
-  const PlaneRef measures = passes.add(
-      "combs",
-      Routine::of(MeasureCombs{first_parity, pixels.depth - 8},
-                  {frames[0].planes[brightest], frames[1].planes[brightest], frames[2].planes[brightest]},
-                  teams),
-      {.size = {parts * MeasureCombs::kinds, 1}, .exact = true});
-  Routine matching = Routine::of(routines::MatchFields{parts}, {measures});
-  matching.value = place;
-  return passes.add("match fields", matching, record_plane<routines::FieldMatch>());
+  const Size parts = comb_parts(frames[0]);
+  Routine measuring = Routine::of(
+      routines::MeasureCombs{first_parity, pixels.depth - 8},
+      {frames[0].planes[brightest], frames[1].planes[brightest], frames[2].planes[brightest]}, parts);
+  measuring.value = place;
+  const auto words = static_cast<int>(parts.area() * sizeof(routines::CombMeasures) / sizeof(float));
+  return passes.add("combs", measuring, {.size = {words, 1}, .exact = true});
 }
 
 }  // namespace
@@ -52,16 +51,17 @@ Picture as_film(PassList& passes, const Picture& input, int first_parity) {
                     rate.value()));
   }
   const std::vector<Picture> three = passes.begin_segment(input, {.before = 1, .after = 1});
-  const PlaneRef match = field_match(passes, three, first_parity, place_in_cycle(passes, rate, drops_frames));
+  const PlaneRef measures =
+      comb_measures(passes, three, first_parity, place_in_cycle(passes, rate, drops_frames));
   const Ratio film_rate = rate == Ratio{30, 1} ? Ratio{24, 1} : Ratio{24000, 1001};
   const std::vector<Picture> frames =
       passes.begin_segment(input, {.before = PickFilm::reach,
                                    .after = PickFilm::reach,
                                    .cadence = drops_frames ? Cadence::even : Cadence::same,
                                    .rate = film_rate});
-  Routine picking = Routine::of(PickFilm{}, {});
+  Routine picking = Routine::of(PickFilm{static_cast<int>(comb_parts(input).area())}, {});
   for (int away = -PickFilm::reach; away <= PickFilm::reach; ++away)
-    picking.inputs.push_back(passes.recalled(match, away));
+    picking.inputs.push_back(passes.recalled(measures, away));
   const PlaneRef film = passes.add("pick film", picking, record_plane<routines::FilmFrame>());
 
   Picture output = frames[PickFilm::reach];

@@ -14,9 +14,11 @@ struct CombMeasures {
   /// For each partner the roughness, with the number of teeth above `teeth_shift`. Last, the squared change
   /// of the first field since the frame before.
   std::array<int, partners + 1> sums;
+  int place;  ///< Of the frame in its cycle of five, or negative if it is to stay as it is.
 };
 
-/// `CombMeasures` for each team, from every fourth row. Its inputs are one plane of three frames in a row.
+/// `CombMeasures` for each team, from every fourth row. Its inputs are one plane of three frames in a row,
+/// and its value is the frame's place.
 struct MeasureCombs {
   static constexpr std::string_view name = "measure_combs";
   static constexpr int members = 256;
@@ -72,8 +74,11 @@ struct MeasureCombs {
     team.for_each(kinds, [&](int kind) {
       int sum = 0;
       for (int row = 0; row < rows; ++row) sum += shared.samples[kind * rows + row][part.width];
-      record_in<CombMeasures>(views.output)[team.index.y * teams_for(size, part).width + team.index.x]
-          .sums[kind] = sum;
+      CombMeasures& measures =
+          record_in<CombMeasures>(views.output)[team.index.y * teams_for(size, part).width + team.index.x];
+      constexpr int all_new = 1 << 30;
+      measures.sums[kind] = kind == CombMeasures::partners && views.position.before == 0 ? all_new : sum;
+      if (kind == 0) measures.place = rounded(views.value);
     });
   }
 

@@ -41,7 +41,7 @@ struct WeaveFields {
             const int top = own.top + (first_parity ^ field);
             const Box rows{own.left, 0, own.right, (own.bottom - top + 1) / 2};
             const auto from = field == 0 ? first : second;
-            if (field == 1 && film.match.is_orphan) {
+            if (field == 1 && film.is_orphan) {
               team.for_each(rows, [&](int x, int row) {
                 to.put(x, top + 2 * row, made_up(before, first, after, x, top + 2 * row, height));
               });
@@ -51,7 +51,7 @@ struct WeaveFields {
             }
           }
         },
-        views.output, views.inputs[at], views.inputs[at + film.match.partner], views.inputs[at - 1],
+        views.output, views.inputs[at], views.inputs[at + film.partner], views.inputs[at - 1],
         views.inputs[at + 1]);
   }
 

@@ -22,6 +22,10 @@ struct RemoveScreen {
   /// Something that changes evenly from the top of a row of cells to its bottom.
   struct Ramp {
     constexpr float at(int x, float down) const { return top[x] + rise[x] * down; }
+    constexpr void set(int x, float upper, float lower) {
+      top[x] = upper;
+      rise[x] = lower - upper;
+    }
 
     Row top;
     Row rise;
@@ -30,8 +34,8 @@ struct RemoveScreen {
   struct Shared {
     std::array<std::array<float, part.width / 2 + 2>, part.height + 2> coarse;  ///< The excess, with a rim.
     std::array<Row, part.height + 2> excess;  ///< Those rows on the plane's grid.
-    Ramp screen_code;
-    Ramp screen_excess;
+    Ramp screen_code;                         ///< Less its spill.
+    Ramp per_screen_excess;
   };
 
   /// In quarters of a sample of `coarse`.
@@ -85,26 +89,24 @@ struct RemoveScreen {
     team.for_each(box.width(), [&](int x) {
       const int column = (box.left + x) >> cell_shift.x;
       const float across = static_cast<float>((box.left + x) & (cell - 1)) * (1 / static_cast<float>(cell));
-      const auto set = [&](Ramp& ramp, int member) {
-        const auto in_row = [&](int y) {
-          return between(float_at(corners, 4 * column + member, y),
-                         float_at(corners, 4 * column + 4 + member, y), across);
-        };
-        ramp.top[x] = in_row(row);
-        ramp.rise[x] = in_row(row + 1) - in_row(row);
+      const auto in_row = [&](int y, int member) {
+        return between(float_at(corners, 4 * column + member, y),
+                       float_at(corners, 4 * column + 4 + member, y), across);
       };
-      set(shared.screen_code, component % 3);
-      set(shared.screen_excess, 3);
+      const float upper = in_row(row, 3);
+      const float lower = in_row(row + 1, 3);
+      shared.screen_code.set(x, in_row(row, component % 3) - spill * upper,
+                             in_row(row + 1, component % 3) - spill * lower);
+      shared.per_screen_excess.set(x, 1 / upper, 1 / lower);
     });
   }
 
   constexpr float keyed(float code, float ground, float excess, float screen_code,
-                        float screen_excess) const {
-    const float share = most(excess, 0.0F) / screen_excess;
+                        float per_screen_excess) const {
+    const float share = excess * per_screen_excess;
     const float clear = limited((share - opaque_until) * steepness, 0.0F, 1.0F);
     const float mixed_in = least(least(clear, share), most_unmixed);
-    const float own_code =
-        (code - (screen_code * mixed_in + spill * screen_excess * (share - mixed_in))) / (1 - mixed_in);
+    const float own_code = (code - (screen_code * mixed_in + spill * excess)) / (1 - mixed_in);
     return between(limited(own_code, 0.0F, max_code), ground, clear < least_blended ? 0 : clear);
   }
 
@@ -124,8 +126,8 @@ struct RemoveScreen {
         return [=, *this, &shared](int column) {
           const int x = box.left + column;
           const float code =
-              keyed(code_at(x, y), ground_at(x, y), between(above[column], below[column], lower),
-                    shared.screen_code.at(column, down), shared.screen_excess.at(column, down));
+              keyed(code_at(x, y), ground_at(x, y), most(between(above[column], below[column], lower), 0.0F),
+                    shared.screen_code.at(column, down), shared.per_screen_excess.at(column, down));
           to.put(x, y, static_cast<int>(code + 0.5F));
         };
       });

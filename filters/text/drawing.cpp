@@ -58,7 +58,7 @@ class Drawing::Strip {
     std::ranges::fill(samples_, 0.0F);
   }
 
-  void spread(const Ink& ink, const Box& seen, const std::array<float, 4>& shares) {
+  void spread(const Ink& ink, const Box& seen, const std::array<float, 4>& shares, const EvenShares& even) {
     const float scale = ink.opacity / 255;
     const int width = seen.width();
     covers_.resize(width);
@@ -68,6 +68,7 @@ class Drawing::Strip {
       float* covers = covers_.data();
       for (int x = 0; x < width; ++x) covers[x] = static_cast<float>(stencil[x]) * scale;
       for (int layer = 0; layer <= colors_; ++layer) {
+        if (even[layer]) continue;
         const float value = shares[layer];
         float* row = at(layer, seen.left, y);
         for (int x = 0; x < width; ++x) row[x] += (value - row[x]) * covers[x];
@@ -108,11 +109,16 @@ void Drawing::fill(const Box& box, const Rgb& color) {
 void Drawing::add(std::span<const Ink> inks, const Box& area) {
   std::vector<std::array<float, 4>> shares(inks.size());
   std::ranges::transform(inks, shares.begin(), [&](const Ink& ink) { return shares_of(ink.color); });
+  EvenShares even;
+  for (int c = 1; c <= 2 && format_.pixels.chroma_step.x == 2 && !inks.empty(); ++c) {
+    const auto is_as_first = [&](const auto& other) { return other[c] == shares[0][c]; };
+    if (std::ranges::all_of(shares, is_as_first)) even[c] = shares[0][c];
+  }
   for (const Box& box : clusters_of(inks, area, format_)) {
-    compose(box, [&](Strip& strip) {
+    compose(box, even, [&](Strip& strip) {
       for (std::size_t i = 0; i < inks.size(); ++i) {
         if (const Box seen = inks[i].box.shared_with(area).shared_with(strip.box()); !seen.empty())
-          strip.spread(inks[i], seen, shares[i]);
+          strip.spread(inks[i], seen, shares[i], even);
       }
     });
   }
@@ -135,7 +141,7 @@ void Drawing::add(const Sprite& sprite, const Box& place) {
   const std::vector<std::size_t> columns = sources(place.width(), sprite.size.width);
   const std::vector<std::size_t> rows = sources(place.height(), sprite.size.height);
   const int colors = format_.pixels.color_components();
-  compose(place.aligned(format_.pixels.chroma_step), [&](Strip& strip) {
+  compose(place.aligned(format_.pixels.chroma_step), {}, [&](Strip& strip) {
     const Box seen = strip.box().shared_with(place).moved({-place.left, -place.top});
     for (int y = seen.top; y < seen.bottom; ++y) {
       for (int x = seen.left; x < seen.right; ++x) {
@@ -152,7 +158,7 @@ void Drawing::add(const Sprite& sprite, const Box& place) {
   });
 }
 
-void Drawing::compose(const Box& box, const std::function<void(Strip&)>& paint) {
+void Drawing::compose(const Box& box, const EvenShares& even, const std::function<void(Strip&)>& paint) {
   const PixelFormat& pixels = format_.pixels;
   std::array<std::size_t, 4> next{};
   samples_.reserve(samples_.size() + pixels.components() * box.size().area());
@@ -174,7 +180,9 @@ void Drawing::compose(const Box& box, const std::function<void(Strip&)>& paint) 
         std::uint32_t* samples = &samples_[next[c]];
         const float* colors = strip.at(c, box.left, y);
         const float* cover = strip.at(pixels.color_components(), box.left, y);
-        if (step.x == 2) {
+        if (const float share = even[c].value_or(0); even[c]) {
+          for (int x = 0; x < count; ++x) samples[x] = patch_sample(share * mean(cover, x), mean(cover, x));
+        } else if (step.x == 2) {
           for (int x = 0; x < count; ++x) samples[x] = patch_sample(mean(colors, x), mean(cover, x));
         } else {
           for (int x = 0; x < count; ++x)

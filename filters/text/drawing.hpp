@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,10 +44,12 @@ class Drawing {
 
  private:
   class Strip;
+  /// Of subsampled chroma that is the same wherever there is ink, as for greys. It follows from the coverage.
+  using EvenShares = std::array<std::optional<float>, 4>;
 
   std::array<float, 4> shares_of(const Rgb& color) const;
   /// Adds patches for a box on whole chroma samples. It is painted in strips, which stay in the cache.
-  void compose(const Box& box, const std::function<void(Strip&)>& paint);
+  void compose(const Box& box, const EvenShares& even, const std::function<void(Strip&)>& paint);
   std::span<std::uint32_t> add_patch(const Box& box, int component, bool has_rows);
 
   FrameFormat format_;

@@ -38,7 +38,8 @@ build() {
 
 # run_unit_tests FOLDER [CTEST_OPTION...]
 run_unit_tests() {
-  ctest --test-dir "$root/$1" --parallel "$(nproc)" --timeout 600 --no-tests=error --output-on-failure --progress "${@:2}"
+  LSAN_OPTIONS=${LSAN_OPTIONS:-print_suppressions=0:suppressions=$root/tests/known_leaks.supp} \
+    ctest --test-dir "$root/$1" --parallel "$(nproc)" --timeout 600 --no-tests=error --output-on-failure --progress "${@:2}"
 }
 
 # run_program_tests FOLDER [PYTEST_OPTION...]
