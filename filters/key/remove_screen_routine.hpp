@@ -13,7 +13,7 @@ namespace reelay::routines {
 /// screen's colour is subtracted, so that an edge keeps neither its hue nor its light.
 struct RemoveScreen {
   static constexpr std::string_view name = "remove_screen";
-  static constexpr int members = 256;
+  static constexpr int members = 128;
   static constexpr Size part{128, screen_cell / 2};  ///< It lies in one row of cells, on any grid.
   enum Input : std::uint8_t { spots = 3, own, behind };
 
