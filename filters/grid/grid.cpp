@@ -83,7 +83,7 @@ std::vector<Box> cell_boxes(Size size, int count, int columns) {
 }
 
 /// The first picture's, with colour and without alpha.
-FrameFormat grid_format(FrameFormat first, Size size) {
+FrameFormat grid_format(const FrameFormat& first, Size size) {
   FrameFormat format{.size = size, .pixels = first.pixels, .color = first.color};
   format.pixels.alpha = false;
   if (first.pixels.model != Model::gray) return format;

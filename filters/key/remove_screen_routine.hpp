@@ -128,7 +128,7 @@ struct RemoveScreen {
           const float code =
               keyed(code_at(x, y), ground_at(x, y), most(between(above[column], below[column], lower), 0.0F),
                     shared.screen_code.at(column, down), shared.per_screen_excess.at(column, down));
-          to.put(x, y, static_cast<int>(code + 0.5F));
+          to.put(x, y, rounded_code(code));
         };
       });
     };

@@ -14,7 +14,7 @@ using routines::Patch;
 /// Both run from 0 to 1.
 std::uint32_t patch_sample(float faded_code, float cover) {
   const auto half = [](float share) {
-    return static_cast<std::uint32_t>(static_cast<int>(share * Patch::full + 0.5F));
+    return static_cast<std::uint32_t>(routines::rounded_code(share * Patch::full));
   };
   return half(cover) << 16 | half(faded_code);
 }

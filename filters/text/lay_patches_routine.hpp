@@ -38,7 +38,7 @@ struct LayPatches {
     const float color = static_cast<float>(static_cast<int>(sample & Patch::full)) * (max_code * unit) +
                         static_cast<float>(ground) * through;
     const float straight = has_alpha ? color / most(static_cast<float>(cover) * unit + through, unit) : color;
-    return cover == 0 ? ground : static_cast<int>(least(straight, max_code) + 0.5F);
+    return cover == 0 ? ground : rounded_code(least(straight, max_code));
   }
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& /*shared*/) const {

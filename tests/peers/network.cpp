@@ -12,9 +12,8 @@
 #include "pipeline/bench/bench_runner.hpp"
 #include "tests/support/lone_network.hpp"
 
+namespace reelay {
 namespace {
-
-using namespace reelay;
 
 nlohmann::json layers_of(const Network& network) {
   nlohmann::json layers;
@@ -69,10 +68,11 @@ nlohmann::json measure(std::span<char*> arguments) {
 }
 
 }  // namespace
+}  // namespace reelay
 
 int main(int count, char** arguments) try {
   if (count != 6) throw std::invalid_argument("usage: network_peer person|faces WIDTH HEIGHT cpu|cuda INPUT");
-  std::cout << measure({arguments, 6}) << '\n';
+  std::cout << reelay::measure({arguments, 6}) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -58,6 +58,23 @@ bool ends_in_bare_text(const FilterDescriptor& filter, std::string_view values) 
          (is_first || lower_case(trimmed(last.substr(0, last.find('=')))) == text.name);
 }
 
+/// Appends the letter or the quoted text that `rest` begins with, and gives its length there.
+std::size_t append_plainly(std::string& plain, std::string_view rest, const FilterDescriptor* filter,
+                           bool at_value_start, const TextOrigin& origin) {
+  if (const std::size_t length = at_value_start ? double_quoted_length(rest, origin) : 0; length > 0) {
+    plain += in_quotes(rest.substr(1, length - 2));
+    return length;
+  }
+  if (rest[0] == '\'' && filter != nullptr && filter->keeps_apostrophes && !at_value_start) {
+    // A quote that has just closed goes on instead, since two in a row would stand for one.
+    plain += plain.ends_with('\'') ? std::string(2, '\'') : in_quotes("'");
+    return 1;
+  }
+  const std::size_t length = rest[0] == '\'' ? single_quoted_length(rest) : 1;
+  plain += rest.substr(0, length);
+  return length;
+}
+
 }  // namespace
 
 bool has_bare_text(std::string_view step) {
@@ -85,17 +102,7 @@ std::string with_plain_quotes(std::string_view text, const TextOrigin& origin) {
     }
     if (rest.starts_with("://"))
       throw Error(Fault::usage, "a URL needs quotes, as in overlay='rtsp://host/cam'");
-    std::size_t length = at_value_start ? double_quoted_length(rest, origin) : 0;
-    if (length > 0) {
-      plain += in_quotes(rest.substr(1, length - 2));
-    } else if (rest[0] == '\'' && filter != nullptr && filter->keeps_apostrophes && !at_value_start) {
-      // A quote that has just closed goes on instead, since two in a row would stand for one.
-      plain += plain.ends_with('\'') ? std::string(2, '\'') : in_quotes("'");
-      length = 1;
-    } else {
-      length = rest[0] == '\'' ? single_quoted_length(rest) : 1;
-      plain += rest.substr(0, length);
-    }
+    const std::size_t length = append_plainly(plain, rest, filter, at_value_start, origin);
     if (rest[0] == '=' && !in_values) {
       filter = filter_or_null(text.substr(piece, i - piece));
       values = i + 1;

@@ -149,4 +149,9 @@ constexpr int rounded_down(float value) {
 
 constexpr int rounded(float value) { return rounded_down(value + 0.5F); }
 
+/// Quicker, for what is never negative.
+constexpr int rounded_code(float value) {
+  return static_cast<int>(value + 0.5F);  // NOLINT(bugprone-incorrect-roundings)
+}
+
 }  // namespace reelay::routines

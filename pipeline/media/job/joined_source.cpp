@@ -85,7 +85,7 @@ class JoinedSource final : public Source {
   /// The first input's clock is the common one, so if that runs by itself it is started last.
   void open_inputs(const std::stop_token& stop) {
     const bool first_waits = inputs_[0].may_be_away() || inputs_[0].name().is_captured();
-    const auto open = [&](auto begin, auto end) {
+    const auto open = [&](const auto& begin, const auto& end) {
       const Clock::time_point deadline = Clock::now() + time_to_open;
       std::for_each(begin, end, [](JoinedInput& input) { input.begin_opening(); });
       std::for_each(begin, end, [&](JoinedInput& input) { input.await_opening(deadline, stop); });

@@ -128,8 +128,8 @@ std::vector<std::string> InputName::files() const { return files_named(path_, se
 std::string InputName::short_name() const {
   if (sequence_) return name_without_number(*sequence_);
   if (!path_.empty()) return std::filesystem::path(path_).stem();
+  if (!is(Kind::url)) return label();
   const std::string masked = label();
-  if (!is(Kind::url)) return masked;
   const std::size_t host = masked.find("://") + 3;
   const std::size_t user = masked.rfind('@', masked.find('/', host));
   return masked.substr(user == std::string::npos ? host : user + 1);
