@@ -1,10 +1,14 @@
 """HLS as an output: a whole video, a ladder with its master, and a live window."""
 
+import http.server
 import os
+import queue
 import re
 import resource
+import shutil
 import signal
 import socket
+import subprocess
 import threading
 from pathlib import Path
 
@@ -44,6 +48,34 @@ def test_a_ladder_has_aligned_segments_and_a_true_master(reelay, ffmpeg):
         peak = max(file.stat().st_size * 8 / 2.002 for file in files)
         assert int(bandwidth) == pytest.approx(peak, rel=0.01) and asked / 2 < peak < 1.6 * asked + 200e3
     assert starts[0] == starts[1]
+
+
+@pytest.mark.release_only
+@pytest.mark.skipif(not shutil.which("chromium"), reason="it needs Chromium")
+def test_a_browser_plays_a_ladder_to_its_end(reelay, ffmpeg):
+    ffmpeg(*flash(5, 3), *beep(5, 3), *H264, "-s", "320x180", "in.mkv")
+    reelay("convert", "in.mkv", "-o", "show.m3u8", "--ladder", "180,90")
+    Path("index.html").write_text("""<video src=show.m3u8 autoplay muted onerror="fetch('said/' + this.error.message)"
+        onended="fetch(`said/ended-${Math.round(this.currentTime)}-` +
+                       (this.getVideoPlaybackQuality().totalVideoFrames > 0))">""")
+    said = queue.Queue()
+
+    class Site(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            if self.path.startswith("/said/"):
+                said.put(self.path)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        only_loopback = "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        with subprocess.Popen(["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-proxy-server",
+                               "--user-data-dir=profile", *only_loopback, f"http://127.0.0.1:{server.server_port}/"],
+                              start_new_session=True) as browser:
+            try:
+                assert said.get(timeout=120) == "/said/ended-5-true"
+            finally:
+                os.killpg(browser.pid, signal.SIGKILL)
+                server.shutdown()
 
 
 def test_a_live_input_gets_a_sliding_window(reelay, ffmpeg):
