@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import signal
+import struct
 import time
 from pathlib import Path
 
@@ -24,13 +25,15 @@ def quadrants(ffmpeg, tmp_path_factory):
     """Makes a 128x72 clip of red, green, blue and white quarters, in reading order."""
     picture = np.array([[RED, GREEN], [BLUE, WHITE]], np.uint8).repeat(36, 0).repeat(64, 1)
 
-    def make(matrix="bt709", levels="tv", aspect="1", rotate=0):
+    def make(matrix="bt709", levels="tv", aspect="1", turned=False):
         path = tmp_path_factory.mktemp("clip") / "quadrants.mp4"
-        plain = path.with_name("plain.mp4")
         ffmpeg("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "128x72", "-r", 10, "-i", "-", "-vf",
                f"scale=out_color_matrix={matrix}:out_range={levels},format=yuv420p,setsar={aspect}", "-qp", 0,
-               "-colorspace", matrix, "-color_range", levels, plain, input=picture.tobytes() * 10)
-        ffmpeg("-i", plain, "-c", "copy", "-metadata:s:v", f"rotate={rotate}", path)
+               "-colorspace", matrix, "-color_range", levels, path, input=picture.tobytes() * 10)
+        if turned:
+            data = bytearray(path.read_bytes())
+            struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, 0, -1 << 16, 0, 1 << 16, 0)
+            path.write_bytes(data)
         return path
     return make
 
@@ -63,7 +66,7 @@ def test_colours_follow_the_tags(play, quadrants, matrix, levels):
 
 
 def test_a_rotated_anamorphic_clip_is_upright_and_in_shape(play, quadrants):
-    window = play(quadrants(aspect="2", rotate=90))  # Counterclockwise: 72 wide and 256 high, so 178x632 here.
+    window = play(quadrants(aspect="2", turned=True))  # Counterclockwise: 72 wide and 256 high, so 178x632 here.
     for place, color in {(400, 200): GREEN, (560, 200): WHITE, (400, 500): RED, (560, 500): BLUE}.items():
         window.shows(place, color)
     assert near(window.color((385, 500)), STAGE_GREY) and near(window.color((575, 500)), STAGE_GREY)
@@ -138,13 +141,13 @@ def test_filters_that_look_ahead_show_the_paused_and_the_last_frame(play, counte
 
 def test_hdr_is_tone_mapped(play, ffmpeg):
     ffmpeg("-f", "lavfi", "-i", "color=s=64x36:d=0.1,format=yuv420p10,geq=723:512:512", "-c:v", "ffv1",
-           "-color_trc", "smpte2084", "1000 nits.mkv")
+           "-vf", "setparams=color_trc=smpte2084", "1000 nits.mkv")
     play("1000 nits.mkv", "--paused").shows(CENTER, grey(255))
 
 
 def test_wide_gamut_is_shown_and_saved_as_srgb(play, ffmpeg):
-    ffmpeg("-f", "lavfi", "-i", "color=0xC83232:s=64x36:d=0.1,format=gbrp", "-c:v", "ffv1", "-color_primaries",
-           "smpte432", "-color_trc", "iec61966-2-1", "p3.mkv")
+    ffmpeg("-f", "lavfi", "-i", "color=0xC83232:s=64x36:d=0.1,format=gbrp", "-c:v", "ffv1", "-vf",
+           "setparams=color_primaries=smpte432:color_trc=iec61966-2-1", "p3.mkv")
     window = play("p3.mkv", "--paused")
     window.shows(CENTER, (218, 24, 40))
     window.press("s")

@@ -67,7 +67,9 @@ def lay_out_inputs(arguments, make_clip):
 
 @pytest.mark.parametrize("arguments", [words[1:] for words in shown_commands() if Path(words[0]).name == "reelay"],
                          ids=" ".join)
-def test_the_command_works(reelay, make_clip, arguments):
+def test_the_command_works(reelay, make_clip, arguments, request):
+    if re.search(r"\b(background|faces|follow|call|anonymous)\b", " ".join(arguments)):
+        request.getfixturevalue("models")
     lay_out_inputs(arguments, make_clip)
     if need := missing_for(arguments):
         command = arguments[0] if arguments and arguments[0] in reelay("--help").stdout.split() else "play"

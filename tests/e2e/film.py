@@ -18,6 +18,11 @@ def lavfi(graph):
     return "-f", "lavfi", "-i", graph
 
 
+def light(primaries="bt2020", transfer="smpte2084", before=""):
+    """Tags the frames. From FFmpeg 7 on, the encoder's own options for that lose to what the frames say."""
+    return "-vf", f"{before}setparams=color_primaries={primaries}:color_trc={transfer}"
+
+
 def numbered(frames=25, rate=25, size="64x48"):
     """Flat frames whose luma tells their number; see `Film.numbers`."""
     return lavfi(f"color=s={size}:r={rate},trim=end_frame={frames},format=yuv420p,geq='20+4*mod(N,50)':128:128")

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from film import FAST, H264, Film, bars, lavfi, numbered
+from film import FAST, H264, Film, bars, lavfi, light, numbered
 
 CORNERS = lavfi("color=white:s=64x32:d=0.08,drawbox=0:0:32:16:red:t=fill,drawbox=32:0:32:16:lime:t=fill,"
                 "drawbox=0:16:32:16:blue:t=fill")
@@ -73,7 +73,8 @@ def test_size_depth_and_matrix_may_change_midway(reelay, ffmpeg):
 @pytest.mark.parametrize("name, source, matrix", [
     ("tagged.mp4", (*bars("yuv420p", "bt709"), *H264, "-colorspace", "bt709"), "bt709"),
     ("untagged-wide.mp4", (*bars("yuv420p", "bt709", size="1280x32"), *H264), "bt709"),
-    ("full.mp4", (*bars("yuv420p", levels="pc"), *H264, "-color_range", "pc"), "smpte170m"),
+    ("full.mp4", (*bars("yuv420p", levels="pc"), *H264, "-color_range", "pc", "-vf", "setparams=colorspace=unknown"),
+     "smpte170m"),
     ("camera.avi", (*bars("yuvj422p", levels="pc"), "-c:v", "mjpeg", "-q:v", "1"), "bt470bg"),
     ("camera-411.avi", (*bars("yuv411p"), "-c:v", "ffv1"), "smpte170m"),
     ("yuyv.avi", (*bars("yuyv422"), "-c:v", "rawvideo"), "smpte170m"),
@@ -139,7 +140,7 @@ def test_a_tga_picture_needs_both_its_name_and_its_header(reelay, ffmpeg):
 def test_hdr_keeps_depth_tags_and_mastering_data(reelay, ffmpeg, output):
     mastering = "max-cll=1000,400:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
     ffmpeg(*numbered(3), "-pix_fmt", "yuv420p10le", "-c:v", "libx265", "-x265-params", f"log-level=none:{mastering}",
-           "-colorspace", "bt2020nc", "-color_primaries", "bt2020", "-color_trc", "smpte2084", "in.mp4")
+           "-colorspace", "bt2020nc", *light(), "in.mp4")
     reelay("convert", "in.mp4", "-o", output, "-f", "blur=1", *FAST)
     film = Film(output)
     assert {"codec_name": "hevc", "pix_fmt": "yuv420p10le", "color_space": "bt2020nc", "color_primaries": "bt2020",

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
-from film import FAST, H264, Film, lavfi, numbered
+from film import FAST, H264, Film, lavfi, light, numbered
 
 ROOT = Path(__file__).parent.parent.parent
 INVERTING_CUBE = "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"
@@ -16,8 +16,7 @@ MASTERING = "master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,164
 def make_pq(ffmpeg, metadata):
     """Grey at about 600 nits."""
     ffmpeg(*lavfi("color=s=64x48:d=0.12,format=yuv420p10,geq=674:512:512"), "-c:v", "libx265",
-           "-x265-params", f"log-level=none:{metadata}", "-colorspace", "bt2020nc", "-color_primaries", "bt2020",
-           "-color_trc", "smpte2084", "in.mp4")
+           "-x265-params", f"log-level=none:{metadata}", "-colorspace", "bt2020nc", *light(), "in.mp4")
 
 
 def make_interlaced(ffmpeg, rate, *options):
@@ -77,8 +76,8 @@ def test_redact_counts_seconds_of_the_input(reelay, ffmpeg):
 
 
 def test_a_proxy_is_small_plain_and_progressive_with_the_same_times(reelay, ffmpeg):
-    ffmpeg(*numbered(4, size="1440x1080"), "-vf", "setsar=4/3,setfield=tff", "-pix_fmt", "yuv422p10", *H264,
-           "-flags", "+ildct", "-colorspace", "bt2020nc", "-color_trc", "arib-std-b67", "in.mov")
+    ffmpeg(*numbered(4, size="1440x1080"), *light("bt2020", "arib-std-b67", "setsar=4/3,setfield=tff,"),
+           "-pix_fmt", "yuv422p10", *H264, "-flags", "+ildct", "-colorspace", "bt2020nc", "in.mov")
     reelay("convert", "in.mov", "-o", "out.mp4", "--preset", "proxy", *FAST)
     film = Film("out.mp4")
     assert (film.size, film.times) == ((1280, 720), Film("in.mov").times)

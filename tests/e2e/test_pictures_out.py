@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from film import FAST, H264, Film, lavfi, numbered
+from film import FAST, H264, Film, lavfi, light, numbered
 
 SUNSET = "gradients=s=96x64:c0=0x203080:c1=0xf0a040:x0=0:y0=0:x1=95:y1=63:seed=1:speed=0.05,trim=end_frame=10"
 
@@ -72,7 +72,7 @@ def test_a_gif_without_room_for_its_frames_says_where(reelay, make_clip):
 @pytest.mark.parametrize("output", ["out.png", "out.jpg", "out.tif", "out.webp", "out.gif"])
 def test_wide_gamut_becomes_srgb(reelay, ffmpeg, output):
     ffmpeg(*lavfi("color=0xC83232:s=64x48:d=0.04,format=rgb24,scale=out_color_matrix=bt709,format=yuv420p"), "-qp", 0,
-           "-colorspace", "bt709", "-color_primaries", "smpte432", "-color_trc", "iec61966-2-1", "in.mov")
+           "-colorspace", "bt709", *light("smpte432", "iec61966-2-1"), "in.mov")
     assert "P3 colours are converted" in reelay("convert", "in.mov", "-o", output).stderr
     assert Film(output).cells(1)[0][0] == pytest.approx((218, 24, 40), abs=5)
 
@@ -80,7 +80,7 @@ def test_wide_gamut_becomes_srgb(reelay, ffmpeg, output):
 @pytest.mark.parametrize("output", ["out.png", "out.jpg", "out.gif"])
 def test_hdr_is_tone_mapped(reelay, ffmpeg, output):
     ffmpeg(*lavfi("color=s=64x48:d=0.04,format=yuv420p10,geq=500:480:560"), "-c:v", "ffv1", "-colorspace", "bt2020nc",
-           "-color_primaries", "bt2020", "-color_trc", "smpte2084", "in.mkv")
+           *light(), "in.mkv")
     assert "tonemap" not in reelay("convert", "in.mkv", "-o", "asked.png", "-f", "tonemap").stderr
     said = reelay("convert", "in.mkv", "-o", output).stderr
     assert "goes through tonemap" in said and "stays so" not in said
@@ -89,7 +89,7 @@ def test_hdr_is_tone_mapped(reelay, ffmpeg, output):
 
 
 def test_dpx_and_y4m_keep_wide_code_values_and_say_so(reelay, ffmpeg):
-    ffmpeg(*numbered(2), *H264, "-color_primaries", "smpte432", "in.mov")
+    ffmpeg(*numbered(2), *H264, *light("smpte432", "bt709"), "in.mov")
     for output in ("out.dpx", "out.y4m"):
         assert "the pixels stay P3" in reelay("convert", "in.mov", "-o", output).stderr
     assert "P3" not in reelay("convert", "in.mov", "-o", "out.mp4", *FAST).stderr

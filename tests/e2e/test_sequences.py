@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from film import BARS, FAST, H264, Film, bars, lavfi, numbered
+from film import BARS, FAST, H264, Film, bars, lavfi, light, numbered
 
 LOSSLESS = ("--codec", "ffv1", "-f", "color=format=yuv420p")
 
@@ -167,8 +167,8 @@ def test_video_becomes_linear_light(reelay, ffmpeg):
 
 @pytest.mark.parametrize("transfer, code", [("smpte2084", 723), ("arib-std-b67", 940)])
 def test_hdr_keeps_its_highlights_in_exr(reelay, ffmpeg, transfer, code):
-    ffmpeg(*lavfi(f"color=s=16x16:d=0.04,format=yuv420p10,geq={code}:512:512"), "-c:v", "ffv1", "-color_trc", transfer,
-           "-color_primaries", "bt2020", "1000 nits.mkv")
+    ffmpeg(*lavfi(f"color=s=16x16:d=0.04,format=yuv420p10,geq={code}:512:512"), "-c:v", "ffv1",
+           *light(transfer=transfer), "1000 nits.mkv")
     reelay("convert", "1000 nits.mkv", "-o", "out.exr")
     assert samples(ffmpeg, "out.exr", "gbrpf32le", np.float32) == pytest.approx(1000 / 203, rel=0.01)
 

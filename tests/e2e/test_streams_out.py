@@ -142,7 +142,8 @@ def test_ffmpeg_receives_it(reelay, clip, wait_until, kind, url, listening):
     port = free_port(kind)
     url = url.format(port)
     sockets = Path("/proc/net/tcp" if kind == socket.SOCK_STREAM else "/proc/net/udp")
-    command = ["ffmpeg", "-nostdin", "-v", "error", *listening, "-i", url, "-c", "copy", "got.mkv"]
+    # FFmpeg 7 takes no AAC from RTP for a key frame, and would wait for one.
+    command = ["ffmpeg", "-nostdin", "-v", "error", *listening, "-i", url, "-c", "copy", "-copyinkf:a", "got.mkv"]
     with subprocess.Popen(command) as server:
         try:
             wait_until(lambda: f":{port:04X} " in sockets.read_text())
@@ -194,3 +195,8 @@ def test_explain_calls_no_server(reelay):
         url = f"rtmp://127.0.0.1:{server.getsockname()[1]}/live/Key123"
         assert "/live/***: libx264 in flv" in reelay("explain", "demo", "-o", url).stdout
         assert not select.select([server], [], [], 0)[0]
+
+
+def test_an_encoders_options_pass_over_y4m_beside_it(reelay, make_clip):
+    reelay("convert", make_clip(frames=3), "-o", "raw.y4m", "-o", "small.mp4", "--speed", "veryfast", "--crf", 30)
+    assert b"crf=30.0" in Path("small.mp4").read_bytes() and Path("raw.y4m").read_bytes().count(b"FRAME\n") == 3

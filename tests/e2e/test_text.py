@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from film import Film, lavfi, numbered
+from film import Film, lavfi, light, numbered
 
 SRT = "1\n00:00:00,200 --> 00:00:00,400\nCafé\n\n2\n00:00:00,600 --> 00:00:00,680\nTwo\n"
 VTT = "WEBVTT\n\n00:00.200 --> 00:00.400\nCafé\n\n00:00.600 --> 00:00.680\nTwo\n"
@@ -94,8 +94,7 @@ def test_letters_keep_their_shape_on_wide_pixels(black, lumas):
 
 
 def test_white_is_203_nits_in_hdr(reelay, black):
-    black("pq.mkv", "-pix_fmt", "yuv420p10", "-color_trc", "smpte2084", "-color_primaries", "bt2020", "-colorspace",
-          "bt2020nc", frames=1)
+    black("pq.mkv", "-pix_fmt", "yuv420p10", *light(), "-colorspace", "bt2020nc", frames=1)
     reelay("convert", "pq.mkv", "-o", "out.mkv", "--codec", "ffv1", "-f", "text=H:size=100")
     assert np.frombuffer(Film("out.mkv").decoded(), "<u2")[:320 * 180].max() == pytest.approx(573, abs=1)
 

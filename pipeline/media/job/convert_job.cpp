@@ -270,7 +270,7 @@ void check_output(const ConvertJob& job) {
   bool has_sequence = false;
   for (const OutputName& output : given_outputs(job)) {
     if (output.is(OutputName::Kind::virtual_camera)) continue;
-    check_encoder_options(output, job.encoder);
+    check_encoder_options(output, options_for_output(job, output));
     has_sequence = has_sequence || ContainerKind(output, job.encoder).is_sequence();
   }
   if (job.encoder.sequence && !has_sequence)

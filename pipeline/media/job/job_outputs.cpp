@@ -54,8 +54,9 @@ void tell_of_tone_map(const ConvertJob& job, const OutputName& output, const Fra
 }
 
 /// `height` is that of a ladder's size.
-EncoderOptions encoder_for(const ConvertJob& job, std::optional<int> height, bool is_live) {
-  EncoderOptions encoder = job.encoder;
+EncoderOptions encoder_for(const ConvertJob& job, const OutputName& output, std::optional<int> height,
+                           bool is_live) {
+  EncoderOptions encoder = options_for_output(job, output);
   encoder.is_recording = is_live;
   if (encoder.metadata == Metadata::automatic && hides_something(job.settings.chain))
     encoder.metadata = Metadata::discreet;
@@ -80,6 +81,20 @@ std::vector<OutputName> output_names(const ConvertJob& job) {
   for (const OutputName& output : given_outputs(job))
     std::ranges::copy(ladder_outputs(output, job.ladder), std::back_inserter(names));
   return names;
+}
+
+EncoderOptions options_for_output(const ConvertJob& job, const OutputName& output) {
+  const auto is_encoded = [&](const OutputName& name) {
+    return !name.is(OutputName::Kind::virtual_camera) && !ContainerKind(name, job.encoder).is_y4m();
+  };
+  EncoderOptions options = job.encoder;
+  if (!is_encoded(output) && std::ranges::any_of(given_outputs(job), is_encoded)) {
+    options.crf.reset();
+    options.bitrate.reset();
+    options.speed.clear();
+    options.options.clear();
+  }
+  return options;
 }
 
 JobOutputs open_outputs(const ConvertJob& job, const OpenedSource& input, const Notify& notify) {
@@ -110,7 +125,7 @@ JobOutputs open_outputs(const ConvertJob& job, const OpenedSource& input, const 
     for (std::size_t rung = 0; rung < names.size(); ++rung) {
       const auto height = job.ladder.empty() ? std::nullopt : std::optional(job.ladder[rung]);
       const auto writer =
-          std::make_shared<JobWriter>(names[rung], encoder_for(job, height, input.facts.is_live),
+          std::make_shared<JobWriter>(names[rung], encoder_for(job, given, height, input.facts.is_live),
                                       input.facts.frame_rate, tracks[outputs.size()], notify, master);
       const bool is_sent = given.is(OutputName::Kind::url);
       writer->is_paced = is_sent && needs_pacing;

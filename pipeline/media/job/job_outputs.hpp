@@ -18,4 +18,7 @@ JobOutputs open_outputs(const ConvertJob& job, const OpenedSource& input, const 
 /// Throws a usage error for outputs that do not go with each other, the ladder or the input.
 void refuse_unfit_outputs(const ConvertJob& job);
 
+/// The job's, but for y4m beside an encoded output without those that only an encoder takes.
+EncoderOptions options_for_output(const ConvertJob& job, const OutputName& output);
+
 }  // namespace reelay
