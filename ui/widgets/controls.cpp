@@ -175,7 +175,10 @@ Typing text_field(const char* id, const Box& box, std::string& text, const char*
   ImGui::SetCursorScreenPos(im(box.min));
   ImGui::SetNextItemWidth(box.width());
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2{8_dp, (box.height() - ImGui::GetFontSize()) / 2});
-  if (focus) ImGui::SetKeyboardFocusHere();
+  if (focus) {
+    ImGui::SetWindowFocus();  // ImGui 1.90.1 finds the field only in the window that has the focus.
+    ImGui::SetKeyboardFocusHere();
+  }
   // ImGui hands over what was typed only while the field has the keys, so the text is kept until it is left.
   static std::string typed;
   static ImGuiID typed_into = 0;
