@@ -79,6 +79,8 @@ Json bench_json(const BenchResults& results) {
   return json;
 }
 
+PixelFormat semi_planar(int depth) { return {Model::yuv, depth, {2, 2}, false, Packing::semi_planar}; }
+
 class BenchCommand final : public Command {
  public:
   void declare(OptionList& options) override {
@@ -88,6 +90,12 @@ class BenchCommand final : public Command {
       size_ = parse_size(text);
       if (size_->area() == 0) throw Error(Fault::usage, "give both sides, as in 1920x1080");
     });
+    options.choice("--format", "Frames in this pixel format, not the video's own", sweep_.pixels,
+                   {{"yuv420p", PixelFormat::yuv({2, 2})},
+                    {"nv12", semi_planar(8)},
+                    {"yuv420p10", PixelFormat::yuv({2, 2}, 10)},
+                    {"p010", semi_planar(10)},
+                    {"yuyv", PixelFormat{Model::yuv, 8, {2, 1}, false, Packing::yuyv}}});
     options.integer("--repeats", "Timed blocks for each figure (default 9)", sweep_.repeats, 1, 1000);
     options.text("--report", "FILE.html", "Also write a page with plots", report_);
     options.flag("--overwrite", "Replace the page if it exists", overwrite_);

@@ -37,13 +37,18 @@ std::vector<NamedChain> chains_for(const SweepOptions& options, Size size) {
   return chains;
 }
 
-std::vector<Frame> scaled_footage(const std::vector<Frame>& footage, Size size, std::size_t count,
-                                  Backend& cpu) {
-  const auto plan = make_plan(parse_chain("resize=" + to_string(size)), footage[0].format);
+std::vector<Frame> conformed_footage(std::span<const Frame> footage, Size size, const PixelFormat& pixels,
+                                     Backend& cpu) {
+  const OutputRequest request{
+      .choose_format = [&](ChainOutput scaled) {
+    if (scaled.format.pixels.model == Model::rgb && pixels.model != Model::rgb)
+      scaled.format.color.matrix = default_matrix(size);
+    scaled.format.pixels = pixels;
+    return scaled.format;
+  }};
+  const auto plan = make_plan(parse_chain("resize=" + to_string(size)), footage[0].format, {request});
   std::vector<Frame> frames;
-  for (const Frame& frame : std::span(footage).first(std::min(count, footage.size()))) {
-    frames.push_back(filter_one_frame(cpu, plan, frame));
-  }
+  for (const Frame& frame : footage) frames.push_back(filter_one_frame(cpu, plan, frame));
   return frames;
 }
 
@@ -54,6 +59,7 @@ std::vector<Frame> sample_frames(const SweepOptions& options, Size size, Backend
   constexpr int demo_frames = 8;
   FrameFormat format = options.footage.empty() ? FrameFormat{} : options.footage[0].format;
   format.size = size;
+  format.pixels = options.pixels.value_or(format.pixels);
   const std::size_t count =
       std::clamp<std::size_t>(ceil_div(sweep_working_set_bytes, block_bytes(format)), 2, most_frames);
 
@@ -62,9 +68,10 @@ std::vector<Frame> sample_frames(const SweepOptions& options, Size size, Backend
     const DemoPicture demo(size);
     while (pictures.size() < std::min<std::size_t>(count, demo_frames))
       pictures.push_back(demo.draw(std::ssize(pictures), cpu.host_pool()));
-  } else if (pictures[0].format.size != size) {
-    pictures = scaled_footage(pictures, size, count, cpu);
   }
+  pictures.resize(std::min(count, pictures.size()));
+  if (pictures[0].format.size != size || pictures[0].format.pixels != format.pixels)
+    pictures = conformed_footage(pictures, size, format.pixels, cpu);
   std::vector<Frame> frames;
   while (frames.size() < count) frames.push_back(pool.take_copy(pictures[frames.size() % pictures.size()]));
   return frames;
