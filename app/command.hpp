@@ -29,5 +29,7 @@ std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_filters_command();
 std::unique_ptr<Command> make_models_command();
 std::unique_ptr<Command> make_play_command();
+/// `play` where no command is named, which without an input goes on as the window was left.
+std::unique_ptr<Command> make_plain_command();
 
 }  // namespace reelay

@@ -8,23 +8,20 @@
 #include "pipeline/plan/planner.hpp"
 
 namespace reelay {
-namespace {
 
-/// Makes the filters read their files, so that a bad one shows before any work.
-void check_filter_files(const Chain& chain) {
+void check_filter_files(const Chain& chain, MissingModels missing) {
   for (const Step& step : chain) {
+    if (!step.filter->models.empty() && missing == MissingModels::allow) continue;
     if (!files_of(step).empty() || !step.filter->models.empty() ||
         std::holds_alternative<TextKind>(step.filter->parameters[0].kind))
       output_of({step}, FrameFormat{.size = {2, 2}});
   }
 }
 
-}  // namespace
-
-void declare_chain(OptionList& options, Chain& chain) {
-  const auto join = [&chain, given = std::make_shared<bool>(false)](Chain more) {
+void declare_chain(OptionList& options, Chain& chain, MissingModels missing) {
+  const auto join = [&chain, missing, given = std::make_shared<bool>(false)](Chain more) {
     if (!std::exchange(*given, true)) chain.clear();
-    check_filter_files(more);
+    check_filter_files(more, missing);
     for (Step& step : more) append(chain, std::move(step));
   };
   const auto take_text = [join](const std::string& text) { join(parse_chain(text)); };

@@ -25,6 +25,10 @@ struct CommandRow {
 std::unique_ptr<Command> refuse_to_play() {
   throw Error(Fault::usage, "this build has no window to play in; use 'reelay convert INPUT -o OUTPUT'");
 }
+
+constexpr auto make_plain_window = refuse_to_play;
+#else
+constexpr auto make_plain_window = make_plain_command;
 #endif
 
 constexpr auto command_table = std::to_array<CommandRow>({
@@ -55,7 +59,8 @@ std::string program_help() {
   }
   return fmt::format(R"(Reelay filters video in real time, on an NVIDIA GPU or on the CPU.
 Usage: reelay COMMAND [OPTIONS]
-       reelay [FILE]              the same as 'reelay play'
+       reelay FILE                the same as 'reelay play FILE'
+       reelay                     the window, as it was left
        reelay --version
 
 Commands:
@@ -108,13 +113,14 @@ int run_arguments(Arguments arguments) {
     return 0;
   }
   const CommandRow* row = command_called(first);
-  if (row != nullptr) {
+  const bool is_plain = row == nullptr;
+  if (!is_plain) {
     arguments.erase(arguments.begin());
   } else {
     if (!arguments.empty()) refuse_mistyped_command(arguments);
     row = command_called("play");
   }
-  const std::unique_ptr<Command> command = row->make();
+  const std::unique_ptr<Command> command = is_plain ? make_plain_window() : row->make();
   return parse_arguments(*command, row->name, row->summary, std::move(arguments)) ? command->run() : 0;
 }
 

@@ -25,6 +25,7 @@ Json play_json(const ui::DesktopReport& report) {
       {"frames", report.stats.frames},
       {"frames_shown", meter.latency().count()},
       {"draws", report.draws},
+      {"cut_texts", report.cut_texts},
       {"dropped", {{"decoder", drops.decoder}, {"pipeline", drops.pipeline}, {"display", drops.display}}},
       {"latency_ms", milliseconds_json(meter.latency())},
       {"latency_with_wait_ms", milliseconds_json(meter.latency_with_wait())},
@@ -36,12 +37,20 @@ Json play_json(const ui::DesktopReport& report) {
   for (const Mode mode : ui::both_modes)
     if (meter.submit(mode).count() > 0)
       json["submit_us"][to_string(mode)] = meter.submit(mode).quantile_us(0.5);
+  if (const auto& stream = report.stream) {
+    json["stream"] = {{"seconds", stream->seconds},
+                      {"bits_per_second", stream->bits_per_second},
+                      {"dropped", stream->dropped},
+                      {"reconnections", stream->reconnections}};
+  }
   if (!report.why_no_interop.empty()) json["why_no_interop"] = report.why_no_interop;
   return json;
 }
 
 class PlayCommand final : public Command {
  public:
+  explicit PlayCommand(bool is_plain) : is_plain_(is_plain) {}
+
   void declare(OptionList& options) override {
     declare_inputs(options, "A file, /dev/videoN, screen, a URL, demo or -", inputs_);
     options.text("-o,--output", "OUTPUT", "A virtual camera, a file to record to, or a URL to send to",
@@ -52,7 +61,8 @@ class PlayCommand final : public Command {
     options.flag("--fullscreen", "Fill the screen", desktop_.fullscreen);
     options.flag("--exit-at-end", "Close the window at the end of the input", desktop_.exit_at_end);
     options.flag("--json", "On closing, print frames, drops and latency as one JSON object", json_);
-    options_.declare(options);
+    declare_chain(options, options_.given.settings.chain, MissingModels::allow);
+    options_.declare_all_but_chain(options);
   }
 
   std::string_view examples() const override {
@@ -63,6 +73,9 @@ class PlayCommand final : public Command {
 
   int run() override {
     desktop_.job = options_.job(inputs_, output_);
+    desktop_.resumes = is_plain_ && inputs_.empty() && output_.empty();
+    // The window offers to download a model, but a script would get a black video.
+    if (!output_.empty() || desktop_.exit_at_end) check_filter_files(desktop_.job.settings.chain);
     if (!desktop_.job.further_inputs.empty()) check_job(desktop_.job);
     keep_results_out_of(desktop_.job.output);
     if (!desktop_.job.ladder.empty()) throw Error(Fault::usage, "--ladder is for 'reelay convert'");
@@ -80,6 +93,7 @@ class PlayCommand final : public Command {
   }
 
  private:
+  bool is_plain_;
   std::vector<std::string> inputs_;
   std::string output_;
   bool json_ = false;
@@ -89,6 +103,7 @@ class PlayCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_play_command() { return std::make_unique<PlayCommand>(); }
+std::unique_ptr<Command> make_play_command() { return std::make_unique<PlayCommand>(false); }
+std::unique_ptr<Command> make_plain_command() { return std::make_unique<PlayCommand>(true); }
 
 }  // namespace reelay

@@ -1,11 +1,13 @@
 #include "ui/desktop.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/text.hpp"
 #include "ui/actions.hpp"
 #include "ui/model/user_files.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/session.hpp"
 #include "ui/shortcuts.hpp"
 #include "ui/window/imgui_compat.hpp"
 
@@ -26,6 +28,7 @@ class EventLoop {
   std::int64_t run() {
     while (!finished()) {
       take(window_.wait(to_seconds(time_to_sleep())));
+      pass_on_a_key();
       const bool changed = space_.update();
       if (!ImGui::IsAnyMouseDown()) space_.history.end_gesture();
       const Clock::time_point now = Clock::now();
@@ -39,7 +42,7 @@ class EventLoop {
  private:
   bool finished() const {
     const bool at_end = space_.status.ended || space_.player.failure();
-    return window_.close_requested() || space_.options.stop.stop_requested() ||
+    return space_.view.quits || space_.options.stop.stop_requested() ||
            (space_.options.exit_at_end && at_end);
   }
 
@@ -49,14 +52,15 @@ class EventLoop {
     // A software renderer has no vertical sync to hold it back, and takes its time from the filters.
     if (owed_draws_ > 0) return last_draw_ + milliseconds(window_.software_rendered() ? 40 : 8);
     const bool tip_may_show = last_draw_ < last_input_ + from_seconds(tip_delay);
-    const bool progressing =
-        space_.outputs.exported() || space_.player.opening() || space_.model_download.share();
+    const bool progressing = !space_.exports.jobs().empty() || space_.outputs.streamed() ||
+                             space_.outputs.listener() != nullptr || space_.player.opening() ||
+                             space_.model_download.share() || !space_.models_for_ab.empty();
     return tip_may_show || progressing ? last_draw_ + milliseconds(120) : Clock::time_point::max();
   }
 
   Clock::duration time_to_sleep() const {
-    if (space_.player.screen().has_shot()) return {};
-    const bool expecting = space_.outputs.busy() || space_.player.opening() || space_.view.ab;
+    if (space_.player.screen().has_shot() || !keys_.empty()) return {};
+    const bool expecting = space_.busy() || space_.player.opening() || space_.view.ab;
     const Clock::time_point now = Clock::now();
     return std::min(next_draw(), now + milliseconds(expecting ? 50 : 250)) - now;
   }
@@ -65,9 +69,21 @@ class EventLoop {
     if (!input.any) return;
     last_input_ = Clock::now();
     owed_draws_ = draws_after_input;
-    for (const std::string& key : input.keys) space_.later([key](Workspace& space) { press(space, key); });
-    for (const std::string& path : input.dropped_files)
-      space_.later([path](Workspace& space) { actions::open_file(space, path); });
+    for (const std::string& key : input.keys)
+      if (!is_typed(key)) keys_.push_back(key);
+    if (keys_.empty() && !input.repeated_key.empty() && !is_typed(input.repeated_key))
+      keys_.push_back(input.repeated_key);
+    if (!input.dropped_files.empty())
+      space_.later([paths = input.dropped_files](Workspace& space) { actions::open_files(space, paths); });
+    if (input.close_requested) space_.later(actions::quit);
+  }
+
+  /// One for each drawing, since what a key means depends on what the last one has opened.
+  void pass_on_a_key() {
+    if (keys_.empty() || space_.has_actions()) return;
+    space_.later([key = keys_.front()](Workspace& space) { press(space, key); });
+    keys_.pop_front();
+    owed_draws_ = draws_after_input;
   }
 
   /// Those that come with time alone.
@@ -88,12 +104,14 @@ class EventLoop {
     window_.set_title(printable(space_.status.feed.title) + " - Reelay");
     window_.begin_frame();
     draw_panels(space_, messages_);
+    focus::end_frame();
     window_.end_frame();
     if (compat::input_waiting()) owed_draws_ = draws_after_input;
   }
 
   Workspace& space_;
   Window& window_;
+  std::deque<std::string> keys_;
   std::vector<Message> messages_;
   Clock::time_point last_draw_;
   Clock::time_point last_input_ = Clock::now();
@@ -119,9 +137,11 @@ DesktopReport run_desktop(const DesktopOptions& options) {
 
   preferences.window = window.size();
   if (options.loop) preferences.loop = remembered_loop;  // An option holds for one run.
+  keep_session(space);
   file.save(preferences);
   DesktopReport report = space.finish();
   report.draws = draws;
+  report.cut_texts.assign(cut_texts().begin(), cut_texts().end());
   return report;
 }
 

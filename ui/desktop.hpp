@@ -4,9 +4,11 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "pipeline/media/job/convert_job.hpp"
 #include "ui/model/meter.hpp"
+#include "ui/model/stream_figures.hpp"
 
 namespace reelay::ui {
 
@@ -14,6 +16,7 @@ struct DesktopOptions {
   /// With no input, the demo picture plays and the window offers others. The output may be empty.
   ConvertJob job;
   BackendOptions backend;
+  bool resumes = false;  ///< Without an input, it goes on as the window was left.
   bool paused = false;
   bool loop = false;
   bool fullscreen = false;
@@ -34,6 +37,8 @@ struct DesktopReport {
   Meter meter;
   std::int64_t draws = 0;  ///< Of the whole window.
   std::shared_ptr<const AbReport> ab;
+  std::optional<StreamFigures> stream;  ///< As they last were.
+  std::vector<std::string> cut_texts;
   bool failed = false;  ///< The pipeline or an output did.
 };
 

@@ -13,8 +13,8 @@ class Workspace;
 struct Shortcut {
   struct Key {
     std::string_view name;
-    void (*action)(Workspace&);
-    bool listed = true;  ///< False for a second way to do the same.
+    void (*action)(Workspace&) = nullptr;  ///< Null for one that the focus takes.
+    bool listed = true;                    ///< False for a second way to do the same.
   };
 
   std::string_view help;
@@ -27,7 +27,9 @@ struct ShortcutGroup {
 };
 
 std::span<const ShortcutGroup> shortcut_groups();
-/// Runs the key's action, if it has one and is not being typed into a field.
+/// Whether the key is for the field that is being typed into.
+bool is_typed(const std::string& key);
+/// Gives the key to the control that has the focus, or else to the handles, or else runs its action.
 void press(Workspace& space, const std::string& key);
 
 }  // namespace reelay::ui

@@ -8,14 +8,18 @@
 #include "filters/core/chain/preset.hpp"
 #include "pipeline/media/camera/video_device.hpp"
 #include "ui/desktop.hpp"
+#include "ui/model/clip_range.hpp"
 #include "ui/model/edit_history.hpp"
 #include "ui/model/marking.hpp"
 #include "ui/model/preferences.hpp"
 #include "ui/panels/file_dialog.hpp"
 #include "ui/player/ab_runner.hpp"
+#include "ui/player/cost_meter.hpp"
+#include "ui/player/export_queue.hpp"
 #include "ui/player/model_download.hpp"
 #include "ui/player/outputs.hpp"
 #include "ui/player/scope_worker.hpp"
+#include "ui/sheets.hpp"
 #include "ui/window/display.hpp"
 #include "ui/window/window.hpp"
 
@@ -26,16 +30,28 @@ struct ViewState {
   Viewpoint viewpoint;
   Box stage;             ///< Where the video was last drawn.
   float divider = 0.5F;  ///< Between before and after, as a share of the picture's width.
+  bool comparing = false;
+  ClipRange range;
+  bool shows_stand_in = false;  ///< The demo plays, though nobody asked for it.
   bool welcome = false;
   bool ab = false;
   AbSubject ab_subject = AbSubject::video;
-  bool keys = false;
   bool fullscreen_filters = false;
-  bool mouse_active = true;     ///< Full screen hides its controls while the mouse rests.
-  std::size_t cards_shown = 0;  ///< To notice a filter that was added, and scroll to it.
+  bool mouse_active = true;          ///< Full screen hides its controls while the mouse rests.
+  std::optional<int> revealed_slot;  ///< Its card is to come into sight.
+  bool types_into_revealed = false;  ///< Its first field gets the keys.
   std::optional<Marking> marking;
-  std::optional<FileDialog> dialog;
+  Sheet sheet;
+  std::optional<FileDialog> dialog;  ///< Hides the sheet.
+  bool exports_as_given = false;     ///< With the command line's encoder, and not the chosen format.
+  StreamAddress stream_address;
+  bool quits = false;
   std::vector<PresetEntry> presets;
+};
+
+struct Devices {
+  std::vector<VideoDevice> video;
+  std::vector<SoundInput> microphones;
 };
 
 /// All that the panels show and the actions change. For the main thread alone.
@@ -47,14 +63,22 @@ class Workspace {
 
   /// Panels change nothing but the view while they are drawn: they leave an action, which runs after that.
   void later(Action action) { actions_.push_back(std::move(action)); }
+  bool has_actions() const { return !actions_.empty(); }
   /// Runs the actions that were left, and takes in what other threads have done.
   /// True if the window needs drawing again.
   bool update();
   /// Ends the input and completes the outputs.
   DesktopReport finish();
 
-  /// Looks for cameras in the background.
+  /// Looks for cameras and microphones in the background.
   void scan_devices();
+  std::string microphone_label(const std::string& name) const;
+  /// Of the current draft, until that changes. Null while there is no picture or the chain cannot apply.
+  const ChainLayout* layout();
+  /// Whether the marked filter is shown on the picture that it gets, and not on the chain's.
+  bool marks_on_before();
+  /// Whether anything runs that a measurement would disturb.
+  bool busy() const { return outputs.busy() || !exports.jobs().empty(); }
   bool shows_filters() const {
     return window.fullscreen() ? view.fullscreen_filters : preferences.show_filters;
   }
@@ -74,8 +98,11 @@ class Workspace {
   Display display;
   Player player;
   Outputs outputs;
+  ExportQueue exports;
   ModelDownload model_download;
-  EditHistory history;
+  CostMeter cost_meter;
+  EditHistory history{{}};
+  std::string microphone;  ///< It is open while a camera or the screen plays.
   ViewState view;
 
   // As of the last `update`.
@@ -85,10 +112,15 @@ class Workspace {
   Texture waveform;
   AbResult ab_of_video;
   AbResult ab_of_subject;
-  std::vector<VideoDevice> devices;
+  std::vector<const ModelFile*> models_for_ab;  ///< That its subject lacks.
+  Devices devices;
 
  private:
+  void start_given_output();
+  void remember_input();
   void input_changed();
+  void follow_view();
+  bool update_outputs();
   bool update_picture();
   bool update_scopes(bool new_picture);
   bool update_ab();
@@ -98,7 +130,10 @@ class Workspace {
   AbRunner ab_runner_;
   ScopeWorker scope_worker_;
   bool scopes_current_ = false;
-  std::optional<Task<std::vector<VideoDevice>>> device_scan_;
+  std::optional<Task<Devices>> device_scan_;
+  std::optional<ChainLayout> layout_;
+  std::optional<StreamFigures> last_stream_;
+  Clock::time_point next_look_for_models_;
 };
 
 }  // namespace reelay::ui

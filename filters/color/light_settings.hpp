@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/core/passes/color_body.hpp"
+#include "filters/color/rgb_coding.hpp"
 
 namespace reelay {
 
@@ -14,7 +14,8 @@ struct LightSettings {
   };
   static constexpr int curve_steps = 2048;
 
-  ColorRows to_primaries{};
+  RgbCoding coding;
+  RgbCoding::Rows to_primaries{};
   bool has_gain = false;
 };
 

@@ -29,8 +29,7 @@ Picture add_overlay(PassList& passes, const Step& step, const Picture& input) {
   if (picture == passes.input().pictures.end()) return input;
 
   const FrameFormat& frame = input.format;
-  const Box place =
-      anchor_of(step).place(size_in_frame(step.size("size"), picture->second.format, frame), frame.size);
+  const Box place = overlay_place(step, picture->second.format, frame);
   if (place.within(frame.size).empty()) {
     passes.note(
         fmt::format("overlay shows nothing: its picture is outside the {} frame", to_string(frame.size)));
@@ -46,6 +45,10 @@ Picture add_overlay(PassList& passes, const Step& step, const Picture& input) {
 }
 
 }  // namespace
+
+Box overlay_place(const Step& step, const FrameFormat& picture, const FrameFormat& frame) {
+  return anchor_of(step).place(size_in_frame(step.size("size"), picture, frame), frame.size);
+}
 
 FilterDescriptor overlay_filter() {
   std::vector<Parameter> parameters{

@@ -38,17 +38,20 @@ class TextPainter final : public Painter {
   std::optional<std::string> drawn_;
 };
 
+Caption caption_of(const Step& step, Size frame) {
+  return {.area = {0, 0, frame.width, frame.height},
+          .anchor = anchor_of(step),
+          .size = line_height(step, frame),
+          .color = read_color(step.choice("color")).value(),
+          .box = read_color(step.choice("box")),
+          .font = std::string(step.choice("font"))};
+}
+
 Picture add_text(PassList& passes, const Step& step, const Picture& input) {
   const Size frame = input.format.size;
-  const int size = step.integer("size");
   const TextToDraw job{.text = TextWithFields(step.choice("text")),
                        .facts = {passes.slate(), input.rate.applied_to(passes.slate().rate)},
-                       .caption = {.area = {0, 0, frame.width, frame.height},
-                                   .anchor = anchor_of(step),
-                                   .size = size > 0 ? size : std::max(frame.height / 20, 1),
-                                   .color = read_color(step.choice("color")).value(),
-                                   .box = read_color(step.choice("box")),
-                                   .font = std::string(step.choice("font"))},
+                       .caption = caption_of(step, frame),
                        .span = span_of(step),
                        .format = input.format};
   if (const auto trouble = trouble_with_font(job.caption.font, job.text.filled(job.facts)))
@@ -66,6 +69,17 @@ Picture add_text(PassList& passes, const Step& step, const Picture& input) {
 }
 
 }  // namespace
+
+int line_height(const Step& step, Size frame) {
+  return step.integer("size") > 0 ? step.integer("size") : std::max(frame.height / 20, 1);
+}
+
+Box text_place(const Step& step, const FrameFormat& frame, const Slate& slate) {
+  Caption caption = caption_of(step, frame.size);
+  caption.text = TextWithFields(step.choice("text")).filled({slate, slate.rate, slate.start});
+  Drawing unseen(frame);
+  return Typesetter(frame.pixel_aspect).draw(caption, unseen);
+}
 
 FilterDescriptor text_filter() {
   std::vector<Parameter> parameters{

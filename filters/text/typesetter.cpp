@@ -199,7 +199,7 @@ Typesetter::~Typesetter() {
   spares.push_back(std::move(renderer_));
 }
 
-void Typesetter::draw(const Caption& caption, Drawing& drawing) {
+Box Typesetter::draw(const Caption& caption, Drawing& drawing) {
   const Size area = caption.area.size();
   const auto track = owned<ass_free_track>(ass_new_track(renderer_->library.get()));
   track->PlayResX = area.width;
@@ -220,9 +220,12 @@ void Typesetter::draw(const Caption& caption, Drawing& drawing) {
   track->events[event] = {.Duration = 1, .Style = style, .Text = strdup(text.c_str())};
 
   ASS_Renderer* renderer = renderer_->set_to(area, pixel_aspect_);
-  drawing.add(
-      inks_of(ass_render_frame(renderer, track.get(), 0, nullptr), {caption.area.left, caption.area.top}),
-      caption.area);
+  const std::vector<Ink> inks =
+      inks_of(ass_render_frame(renderer, track.get(), 0, nullptr), {caption.area.left, caption.area.top});
+  drawing.add(inks, caption.area);
+  Box bounds = inks.empty() ? Box{} : inks[0].box;
+  for (const Ink& ink : inks) bounds = bounds.joined(ink.box);
+  return bounds;
 }
 
 void Typesetter::load(const Cues& cues, Size frame) {

@@ -31,7 +31,8 @@ class Typesetter {
   Typesetter(const Typesetter&) = delete;
   Typesetter& operator=(const Typesetter&) = delete;
 
-  void draw(const Caption& caption, Drawing& drawing);
+  /// Returns the box around its ink.
+  Box draw(const Caption& caption, Drawing& drawing);
 
   /// Takes the texts that `draw_cues` draws, on frames of that size.
   void load(const Cues& cues, Size frame);

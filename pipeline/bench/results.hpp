@@ -24,8 +24,7 @@ struct ModeRace {
   int lanes = 1;
   bool on_device = false;
   bool fused = true;
-  int kernels = 0;               ///< For each frame.
-  std::size_t shared_bytes = 0;  ///< The most that a block of any of them needs.
+  int kernels = 0;  ///< For each frame.
   std::optional<Timing> graph;
   std::optional<Timing> stream;
   std::optional<Timing> copies;  ///< The upload and download alone.

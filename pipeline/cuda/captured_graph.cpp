@@ -25,12 +25,6 @@ cudaGraphNode_t newest_node(cudaStream_t stream) {
   return nodes[0];
 }
 
-std::size_t shared_bytes_of(const Launch& launch) {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, launch.kernel), "cudaFuncGetAttributes");
-  return attributes.sharedSizeBytes + launch.shared_bytes;
-}
-
 GraphNode describe_node(const Command& command) {
   if (const auto* copy = std::get_if<Transfer>(&command.action)) {
     return {copy->kind == cudaMemcpyHostToDevice ? GraphNode::Kind::upload : GraphNode::Kind::download,
@@ -40,8 +34,7 @@ GraphNode describe_node(const Command& command) {
   return {.kind = GraphNode::Kind::kernel,
           .label =
               fmt::format("{}, {} blocks", launch.label, launch.blocks.x * launch.blocks.y * launch.blocks.z),
-          .kernels = 1,
-          .shared_bytes = shared_bytes_of(launch)};
+          .kernels = 1};
 }
 
 }  // namespace
@@ -102,9 +95,8 @@ GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Comman
     if (std::holds_alternative<Signal>(commands[i].action)) continue;
     if (commands[i].continues()) {
       GraphNode& network = outline.back();
-      const auto& step = std::get<Launch>(commands[i].action);
-      network.label = fmt::format("{}, {} kernels", step.label, ++network.kernels);
-      network.shared_bytes = std::max(network.shared_bytes, shared_bytes_of(step));
+      network.label =
+          fmt::format("{}, {} kernels", std::get<Launch>(commands[i].action).label, ++network.kernels);
       continue;
     }
     outline.push_back(describe_node(commands[i]));

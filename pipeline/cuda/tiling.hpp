@@ -2,18 +2,20 @@
 
 #include <cstddef>
 
-#include "pipeline/cuda/kernel.hpp"
 #include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
 
 /// How a job is cut into blocks, and how a block's shared memory is divided.
 struct Tiling {
-  TileJob layout;  ///< With sizes and places, but nothing of what is computed.
+  Size tile;
+  int chunk = 0;          ///< Input columns that a resample takes at once.
+  int rounds = 1;         ///< Chunks in a tile's input.
+  int second_buffer = 0;  ///< In floats.
   std::size_t shared_bytes = 0;
 };
 
-/// `shared_memory` is that of a multiprocessor, in bytes.
-Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory);
+/// `shared_limit` is the most bytes that the GPU gives a block.
+Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_limit);
 
 }  // namespace reelay::cuda

@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from desk import Window
+from desk import Window, wait_for
 
 
 @pytest.fixture(scope="session")
@@ -76,4 +76,29 @@ def play(reelay, screen, devices, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "shaders"))
     # Mesa and fontconfig keep memory to the end.
     monkeypatch.setenv("ASAN_OPTIONS", os.environ["ASAN_OPTIONS"] + ":detect_leaks=0")
-    return lambda *arguments: Window(reelay, screen[1], tmp_path_factory.mktemp("log") / "stderr", arguments)
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path_factory.getbasetemp()}/no-sound-server")
+
+    def start(*arguments, command=("play",)):
+        return Window(reelay, screen[1], tmp_path_factory.mktemp("log") / "stderr", (*command, *arguments))
+
+    return start
+
+
+@pytest.fixture
+def sound_server(play, tmp_path_factory, monkeypatch):
+    """PulseAudio, with speakers, and a microphone called Studio that hears 660 Hz."""
+    if not shutil.which("pulseaudio"):
+        pytest.skip("needs pulseaudio")
+    folder = tmp_path_factory.mktemp("pulse")
+    modules = ["null-sink sink_name=speakers norewinds=1", "null-sink sink_name=room norewinds=1",
+               "sine sink=room frequency=660",  # Unlike the module sine-source, this keeps a short latency.
+               "remap-source master=room.monitor source_properties=device.description=Studio",
+               f"native-protocol-unix socket={folder}/socket auth-anonymous=1"]
+    command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"-Lmodule-{m}" for m in modules)]
+    environment = {**os.environ, "LD_PRELOAD": "", "XDG_RUNTIME_DIR": str(folder), "DISPLAY": ""}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as server:
+        wait_for((folder / "socket").exists)
+        monkeypatch.setenv("PULSE_SERVER", f"unix:{folder}/socket")
+        monkeypatch.setenv("SDL_AUDIODRIVER", "pulseaudio")
+        yield
+        server.kill()

@@ -13,8 +13,8 @@ from Xlib.protocol import event
 CENTER = (480, 360)  # Of the video.
 PANEL_GREY = (0x18, 0x19, 0x1B)
 STAGE_GREY = (0x0C, 0x0C, 0x0D)
+TEXT = (0xEC, 0xED, 0xEF)  # Also of a handle that is held, and of the ring around the focus.
 ACCENT = (0x3D, 0xD6, 0xB0)
-NAME_FIELD_EDGE = (480, 570), ACCENT, 30  # Shows once a file dialog takes typing.
 
 
 def wait_for(condition, describe=lambda: ""):
@@ -37,7 +37,7 @@ class Window:
         self.xdotool("mousemove", 5, 600)
         wait_for(lambda: not pixels().any(), lambda: "an earlier window is still there")
         with log.open("w") as stderr:
-            self.process = reelay.start("play", *arguments, "--backend", "cpu", "--json", stderr=stderr,
+            self.process = reelay.start(*arguments, "--backend", "cpu", "--json", stderr=stderr,
                                         stdout=subprocess.PIPE)
         self.wait(lambda: pixels().any())
 
@@ -85,17 +85,34 @@ class Window:
     def click(self, place):
         self.xdotool("mousemove", *place, "click", 1)
 
-    def answer_dialog(self, key, text):
-        """Opens a file dialog with the key, and types the text once its field has the green outline."""
-        self.press(key)
-        self.shows(*NAME_FIELD_EDGE)
-        self.xdotool("type", text)
-        self.press("Return")
+    def field_with_keys(self):
+        """The top row of the thin green outline around a field that takes typing, or None."""
+        pixels = self.pixels()[44:].astype(np.int16)
+        green = (np.abs(pixels - ACCENT).max(axis=2) < 30)
+        thin = green[1:-1] & ~green[:-2] & ~green[2:]
+        rows = np.flatnonzero(thin.sum(axis=1) >= 40)
+        heights = [top + 45 for top in rows if {top + 25, top + 31, top + 33} & set(rows)]
+        return heights[0] if heights else None
 
-    def close(self, status=0):
-        """As a window manager does. Returns what `--json` printed."""
+    def type(self, text, then="Return"):
+        """Into the field that has the keys or is about to, which the key `then` leaves."""
+        field = self.wait(self.field_with_keys, lambda: "no field takes the keys")
+        self.xdotool("type", "--", text)
+        self.press(then)
+        self.wait(lambda: self.field_with_keys() != field, lambda: "the field keeps the keys")
+
+    def answer_dialog(self, key, text):
+        self.press(key)
+        self.type(text)
+
+    def ask_to_close(self):
+        """As a window manager does."""
         display, window = self.x_window()
         self.send(display, window, "WM_PROTOCOLS", display.intern_atom("WM_DELETE_WINDOW"))
+
+    def close(self, status=0):
+        """Returns what `--json` printed."""
+        self.ask_to_close()
         return self.result(status)
 
     def result(self, status=0):
@@ -103,7 +120,7 @@ class Window:
         assert self.process.returncode == status, self.said()
         return json.loads(output)
 
-    def drop(self, path):
+    def drop(self, *paths):
         """As a file manager does, by the XDND protocol."""
         display, window = self.x_window()
         source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
@@ -112,7 +129,8 @@ class Window:
         self.send(display, window, "XdndDrop", source.id)
         self.wait(display.pending_events)
         asked = display.next_event()
-        asked.requestor.change_property(asked.property, asked.target, 8, f"{path.as_uri()}\r\n".encode())
+        names = "".join(f"{path.resolve().as_uri()}\r\n" for path in paths)
+        asked.requestor.change_property(asked.property, asked.target, 8, names.encode())
         asked.requestor.send_event(event.SelectionNotify(time=asked.time, requestor=asked.requestor,
                                                          selection=asked.selection, target=asked.target,
                                                          property=asked.property))

@@ -25,3 +25,11 @@ def test_one_click_gets_the_model_and_the_picture_is_black_until_then(play, mode
     window.shows(CENTER, BLUE)
     assert [file.suffix for file in Path("mine").iterdir()] == [".onnx"]
     assert window.close()["chain"] == "faces"
+
+
+def test_a_filter_on_the_command_line_gets_the_offer_too_unless_a_script_would_get_black(play, reelay, monkeypatch):
+    monkeypatch.setenv("REELAY_MODELS", "mine")
+    assert "reelay models get" in reelay.refusal("play", "demo", "-f", "faces", "-o", "out.mp4", status=3)
+    window = play("demo", "--paused", "-f", "faces")
+    window.shows(DOWNLOAD_BUTTON, ACCENT, 30)
+    window.shows(BESIDE_THE_OFFER, BLACK)

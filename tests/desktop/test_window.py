@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from desk import ACCENT, CENTER, NAME_FIELD_EDGE, PANEL_GREY, STAGE_GREY, near
+from desk import ACCENT, CENTER, PANEL_GREY, STAGE_GREY, TEXT, near
 
 RED, GREEN, BLUE, WHITE = (200, 40, 40), (40, 180, 60), (40, 60, 200), (235, 235, 235)
 # A 16:9 picture lies from (0, 90) to (960, 630).
 TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = (300, 200), (660, 200), (300, 450), (660, 450)
-FIRST_SLIDER, FIRST_SLIDER_END, FIRST_BYPASS, FIRST_REMOVE = (1061, 144), (1195, 144), (1216, 111), (1250, 111)
+FIRST_SLIDER, FIRST_SLIDER_END, FIRST_BYPASS, FIRST_REMOVE = (1061, 144), (1189, 144), (1216, 111), (1250, 111)
 FIRST_BROWSE, SECOND_MARK = (1242, 144), (1178, 195)
 
 
@@ -78,7 +78,7 @@ def test_steps_and_seeks(play, counter):
     for key, frame in [("period", 1), ("Right", 6), ("comma", 5), ("Up", 24), ("Home", 0)]:
         window.press(key)
         window.shows(CENTER, grey(10 * frame))
-    window.click((498, 698))  # The middle of the seek bar.
+    window.click((482, 698))  # The middle of the seek bar.
     window.shows(CENTER, grey(120))
     window.press("space")
     window.wait(lambda: window.color(CENTER)[0] >= 130)
@@ -115,21 +115,14 @@ def test_filters_are_reordered_and_removed(play, quadrants):
 def test_a_rectangle_is_drawn_on_the_picture_that_its_filter_gets(play, quadrants):
     window = play(quadrants(), "--paused", "-f", "flip,crop=0:0:64:36,color=format=gray")
     window.wait(lambda: is_grey(window.color(TOP_LEFT)) and window.color(TOP_LEFT)[0] > 40)
-    top_bar = window.pixels()[:44].copy()
     window.click(SECOND_MARK)
     window.shows(TOP_LEFT, GREEN)
-    assert (window.pixels()[:44] == top_bar).all(), "Compare has not been pressed"
-    window.drag((870, 570), (540, 390), taken=lambda: not near(window.color(TOP_LEFT), GREEN),
+    window.drag((870, 570), (540, 390), taken=lambda: near(window.color((480, 360)), TEXT),
                 done=lambda: near(window.color(BOTTOM_RIGHT), BLUE))
+    window.shows((540, 390), ACCENT)
+    window.press("Escape")
     window.wait(lambda: is_grey(window.color(BOTTOM_RIGHT)))
     assert window.close()["chain"] == "flip,crop=72:40:44:24,color=format=gray"
-
-
-def test_a_long_default_fits_its_field(play, quadrants):
-    window = play(quadrants(), "--paused", "-f", "flip,redact=0:0:20:20")
-    window.shows(TOP_LEFT, GREEN)
-    text_of_end = window.pixels()[412:428, :, 0] > 150
-    assert text_of_end[:, 1200:1248].any() and not text_of_end[:, 1248:1256].any()
 
 
 def test_filters_that_look_ahead_show_the_paused_and_the_last_frame(play, counter):
@@ -174,9 +167,7 @@ def test_a_lut_is_picked_in_a_dialog(play, quadrants, tmp_path):
     window.point(FIRST_BROWSE)
     window.shows(TOP_LEFT, RED)
     window.click(FIRST_BROWSE)
-    window.shows(*NAME_FIELD_EDGE)
-    window.xdotool("type", tmp_path / "negative.cube")
-    window.press("Return")
+    window.type(tmp_path / "negative.cube")
     window.shows(TOP_LEFT, [255 - level for level in RED])
 
 
@@ -228,7 +219,7 @@ def test_with_no_input_the_demo_runs_and_a_file_can_be_opened(play, quadrants):
     window.press("space")
     window.answer_dialog("ctrl+o", quadrants())
     window.shows(TOP_LEFT, RED)
-    assert window.close()["chain"] != ""
+    assert window.close()["chain"] == "", "the demo's filters go with the demo"
 
 
 def test_the_demo_plays_the_stretch_that_convert_writes(play, reelay):
@@ -242,11 +233,11 @@ def test_the_dialog_opens_a_file_whose_name_cannot_be_typed(play, quadrants, cou
     (tmp_path / os.fsdecode("🌊 ".encode() + b"caf\xe9.mp4")).write_bytes(quadrants().read_bytes())
     (tmp_path / "z.mkv").write_bytes(counter.read_bytes())
     window = play("z.mkv", "--paused")
-    window.press("o")
-    window.shows(*NAME_FIELD_EDGE)
+    window.press("ctrl+o")
+    window.wait(window.field_with_keys)
     window.click((500, 248))  # The second row.
     window.shows((930, 587), ACCENT, 30)  # Open, now that there is a name.
-    window.shows(*NAME_FIELD_EDGE)
+    window.wait(window.field_with_keys)
     window.press("Return")
     window.shows(TOP_LEFT, RED)
 
@@ -366,9 +357,7 @@ def test_a_url_is_remembered_without_its_secrets_which_are_asked_for_again(play,
     window = play()
     window.shows((340, 640), (0x34, 0x36, 0x3B))
     window.click((400, 626))
-    window.shows(*NAME_FIELD_EDGE)
-    window.xdotool("type", url)
-    window.press("Return")
+    window.type(url)
     window.shows(CENTER, (0, 0, 255))
 
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ui/model/playback_clock.hpp"
+#include "ui/model/recording_clock.hpp"
 #include "ui/model/sound_queue.hpp"
 
 namespace reelay::ui {
@@ -49,7 +50,10 @@ TEST(PlaybackClock, StaysWithASoundCardThatRunsFastForAnHour) {
 
 TEST(RecordingClock, RunsOnThroughPausesSeeksAndLoops) {
   RecordingClock clock;
-  const auto stamp = [&](int frame) { return clock.stamp({frame, 1, {1, 4}}); };
+  const auto stamp = [&](int frame) {
+    const auto stamped = clock.stamp({frame, 1, {1, 4}}, {}, /*real_time=*/false);
+    return stamped ? std::optional(stamped->seconds) : std::nullopt;
+  };
   EXPECT_EQ(stamp(40), 0);
   EXPECT_EQ(stamp(41), 0.25);
   EXPECT_EQ(stamp(41), std::nullopt);
@@ -58,12 +62,40 @@ TEST(RecordingClock, RunsOnThroughPausesSeeksAndLoops) {
   EXPECT_EQ(stamp(2), 1.25);
 }
 
+TEST(RecordingClock, KeepsRealTimeThroughAPauseWhichIsSilent) {
+  RecordingClock clock;
+  const auto stamp = [&](int frame, double wall) {
+    return clock.stamp({frame, 1, {1, 4}}, Clock::time_point() + from_seconds(wall), /*real_time=*/true);
+  };
+  stamp(40, 100);
+  EXPECT_EQ(stamp(41, 100.3).value().seconds, 0.25);
+  EXPECT_FALSE(stamp(41, 100.31));
+  const RecordingClock::Stamp held = stamp(41, 101).value();
+  EXPECT_EQ(held.seconds, 1);
+  EXPECT_FALSE(held.played_from);
+  EXPECT_EQ(stamp(42, 102).value().seconds, 2);
+  EXPECT_EQ(stamp(43, 102.2).value().played_from, 10.5);
+}
+
 std::vector<float> tenth_of_a_second(float value) { return std::vector(SoundQueue::rate / 10 * 2UL, value); }
 
 std::vector<float> pull_tenth(SoundQueue& queue, float gain = 1) {
   std::vector<float> samples = tenth_of_a_second(-1);
   queue.pull(samples, gain);
   return samples;
+}
+
+TEST(SoundQueue, StillHasForARecordingWhatWasPlayedBeforeASeek) {
+  SoundQueue queue;
+  queue.add({7, tenth_of_a_second(0.5F)});
+  queue.cue(9);
+  queue.clear();
+  queue.add({0, tenth_of_a_second(0.25F)});
+  std::vector<float> samples = tenth_of_a_second(1);
+  EXPECT_TRUE(queue.copy(7, samples));
+  EXPECT_EQ(samples, tenth_of_a_second(0.5F));
+  EXPECT_FALSE(queue.copy(0.05, samples));
+  EXPECT_EQ(std::pair(samples.front(), samples.back()), std::pair(0.25F, 0.0F));
 }
 
 TEST(SoundQueue, PlaysEachBlockAtItsTimeWithSilenceBetween) {

@@ -86,7 +86,7 @@ TEST_F(ModelDownloadTest, TheFilterStartsOnceADamagedModelIsReplaced) {
   if (!std::filesystem::exists(real_model)) GTEST_SKIP() << "the face model is missing";
   replace_file(model_path(face_model()), "damaged");
   add_the_filter();
-  download.start();
+  download.start(player.awaited_models());
   EXPECT_TRUE(download.share());
   run_until([&] { return !shows_black(); });
   EXPECT_TRUE(shows_the_filter());
@@ -104,7 +104,7 @@ TEST_F(ModelDownloadTest, AModelThatComesAnotherWayIsNoticed) {
 TEST_F(ModelDownloadTest, AFailureIsToldAndTheOfferStays) {
   const ScopedVariable empty_mirror("REELAY_MODELS_MIRROR", "file://" + models_folder().string());
   add_the_filter();
-  download.start();
+  download.start(player.awaited_models());
   run_until([&] { return !download.share(); });
   EXPECT_THAT(messages.current(Clock::now()),
               testing::Contains(testing::Field(&Message::text, testing::HasSubstr("cannot download"))));

@@ -20,6 +20,14 @@ Preferences any_preferences() {
       .muted = any_in(0, 1) == 1,
       .volume = any_in(0, 100)};
   for (const std::string& path : *rc::gen::arbitrary<std::vector<std::string>>()) preferences.remember(path);
+  const auto any_text = [] { return *rc::gen::arbitrary<std::string>(); };
+  if (any_in(0, 1) == 1) preferences.session = {{any_text(), any_text()}, any_text(), any_text()};
+  preferences.show_statistics = any_in(0, 1) == 1;
+  preferences.microphone = any_text();
+  preferences.virtual_camera = any_text();
+  preferences.stream_url = any_text();
+  preferences.stream_kilobits = any_in(0, 9000);
+  preferences.export_choices = {any_in(0, 5), any_in(0, 2), any_in(0, 2), any_in(0, 2)};
   return preferences;
 }
 
@@ -49,6 +57,15 @@ TEST(Preferences, MendWrongValuesOneByOne) {
       R"({"version": 1, "window_width": -5, "window_height": "tall", "volume": 1e300, "loop": true, "recent_files": [3, "/a"]})");
   EXPECT_EQ(parsed.value().preferences,
             (Preferences{.window = {640, 720}, .loop = true, .recent_files = {"/a"}}));
+}
+
+TEST(Preferences, TakeAllOfAFileFromBeforeSessionsWereKept) {
+  const auto parsed = parse_preferences(R"({"loop": true, "muted": true, "panel_width": 400,
+    "recent_files": ["/v/caf%C3%A9.mp4", "rtsp://***@host/cam"], "show_filters": false, "show_scopes": true,
+    "version": 1, "volume": 40, "window_height": 600, "window_width": 900})");
+  EXPECT_EQ(
+      parsed.value().preferences,
+      (Preferences{{900, 600}, 400, false, true, true, true, 40, {"/v/café.mp4", "rtsp://***@host/cam"}}));
 }
 
 TEST(Preferences, RefuseWhatIsNoSettingsFile) {

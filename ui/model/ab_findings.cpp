@@ -63,6 +63,28 @@ std::string verdict_text(const Comparison& comparison) {
   return fmt::format("{} is {:.1f}× as fast", winner, factor);
 }
 
+std::string why_of(const AbReport& report) {
+  const Comparison rate = compare(report.frame);
+  if (rate.verdict == Comparison::Verdict::too_early)
+    return "Too few rounds to tell whether a graph helps here.";
+  const int kernels = count_kernels(report.graph);
+  const std::string launching =
+      fmt::format("launching {} {} takes the CPU {}", kernels, kernels == 1 ? "kernel" : "kernels",
+                  duration_label(median(report.submit.stream)));
+  if (rate.verdict == Comparison::Verdict::graph_faster &&
+      uncapped_limit(report, Mode::stream) == Limit::launches) {
+    return fmt::format(
+        "A graph helps here because {} a frame, which keeps the GPU waiting, and a graph does it in {}; with "
+        "two "
+        "kernels on large frames there is no such wait to save.",
+        launching, duration_label(median(report.submit.graph)));
+  }
+  return fmt::format(
+      "A graph saves little here because {} of a frame's {}; it helps where many small kernels, as in a "
+      "background blur, keep the GPU waiting for their launches.",
+      launching, duration_label(rate.median_us.stream));
+}
+
 std::vector<Finding> ab_findings(const AbReport& report, Mode playing, bool paused, const Drops& recent) {
   const Limit now = playing_limit(recent, uncapped_limit(report, playing));
   return {pixels_finding(report), payback_finding(report), uncapped_finding(report),

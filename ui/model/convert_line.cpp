@@ -39,4 +39,10 @@ std::string convert_line(const ConvertJob& job) {
   return line;
 }
 
+std::string convert_lines(std::span<const ConvertJob> jobs) {
+  std::string lines;
+  for (const ConvertJob& job : jobs) lines += (lines.empty() ? "" : "\n") + convert_line(job);
+  return lines;
+}
+
 }  // namespace reelay::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,7 @@ std::string shell_word(std::string_view text);
 
 /// The `reelay convert` command that does the job.
 std::string convert_line(const ConvertJob& job);
+/// A line for each.
+std::string convert_lines(std::span<const ConvertJob> jobs);
 
 }  // namespace reelay::ui

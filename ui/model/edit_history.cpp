@@ -1,6 +1,7 @@
 #include "ui/model/edit_history.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace reelay::ui {
@@ -11,16 +12,23 @@ Draft Draft::of(const Chain& chain) {
   return draft;
 }
 
-Chain Draft::chain() const {
+Chain Draft::chain() const { return chain_before(slots.size()); }
+
+Chain Draft::chain_before(std::size_t index) const {
   Chain result;
-  for (const Slot& slot : slots)
+  for (const Slot& slot : std::span(slots).first(index))
     if (!slot.bypassed) result.push_back(slot.step);
   return result;
 }
 
-void Draft::add(Step step) {
+std::optional<std::size_t> Draft::index_of(int slot_id) const {
+  const auto slot = std::ranges::find(slots, slot_id, &Slot::id);
+  return slot == slots.end() ? std::nullopt : std::optional<std::size_t>(slot - slots.begin());
+}
+
+Slot& Draft::add(Step step) {
   const int id = slots.empty() ? 0 : std::ranges::max(slots, {}, &Slot::id).id + 1;
-  slots.push_back({.step = std::move(step), .id = id});
+  return slots.emplace_back(Slot{.step = std::move(step), .id = id});
 }
 
 void Draft::move(std::size_t from, std::size_t to) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "filters/core/chain/chain.hpp"
+#include "ui/model/view_geometry.hpp"
 
 namespace reelay::ui {
 
@@ -12,6 +14,9 @@ struct Slot {
   Step step;
   bool bypassed = false;
   int id = 0;  ///< Stays with the filter when it moves, so that a widget being dragged stays its own.
+  bool of_demo = false;  ///< It came with the demo picture, and goes with it.
+  /// What a redaction covers, in shares of the input, since its rectangle is rounded and may be cut off.
+  std::optional<Box> hidden;
   bool operator==(const Slot&) const = default;
 };
 
@@ -21,7 +26,10 @@ struct Draft {
 
   /// What runs.
   Chain chain() const;
-  void add(Step step);
+  /// The same, up to that slot.
+  Chain chain_before(std::size_t index) const;
+  std::optional<std::size_t> index_of(int slot_id) const;
+  Slot& add(Step step);
   void move(std::size_t from, std::size_t to);
   bool operator==(const Draft&) const = default;
 

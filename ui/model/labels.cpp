@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/url_secrets.hpp"
+#include "filters/core/picture/slate.hpp"
 
 namespace reelay::ui {
 namespace {
@@ -21,6 +22,15 @@ std::string three_digits(double value) {
 
 std::string clock_label(double seconds) {
   return clock_text(std::floor(std::clamp(seconds + 1e-6, 0.0, 1e12)));
+}
+
+std::string frame_clock_label(double seconds, Ratio frame_rate) {
+  return Slate{.rate = frame_rate}.timecode_at(seconds);
+}
+
+std::string bit_rate_label(double bits_per_second) {
+  return bits_per_second < 999'500 ? fmt::format("{:.0f} kb/s", bits_per_second / 1e3)
+                                   : fmt::format("{:.1f} Mb/s", bits_per_second / 1e6);
 }
 
 std::string duration_label(double microseconds) {

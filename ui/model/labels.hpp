@@ -11,6 +11,10 @@ namespace reelay::ui {
 
 /// "1:05", "1:02:03": the seconds that have passed in full.
 std::string clock_label(double seconds);
+/// "00:01:05:12": the frame within its second comes last.
+std::string frame_clock_label(double seconds, Ratio frame_rate);
+/// "4.5 Mb/s".
+std::string bit_rate_label(double bits_per_second);
 /// Three digits and a unit: "6.52 µs", "93.1 µs", "1.25 ms".
 std::string duration_label(double microseconds);
 /// "11,236".

@@ -10,7 +10,6 @@ constexpr double longest_frame = 10;  // A longer gap is a jump in the file's cl
 constexpr double noticeably_late = 0.08;
 constexpr double hopelessly_late = 1;
 constexpr double longest_freeze = 0.15;
-constexpr double longest_recorded_gap = 1;
 
 }  // namespace
 
@@ -42,18 +41,6 @@ void PlaybackClock::follow(double heard_seconds, Clock::time_point now) {
   constexpr double largest_step = 0.002;
   const double ahead = to_seconds(now - *origin_) - heard_seconds;
   *origin_ += from_seconds(std::clamp(ahead * share, -largest_step, largest_step));
-}
-
-std::optional<double> RecordingClock::stamp(const FrameTime& time) {
-  const double seconds = time.seconds();
-  if (last_source_) {
-    const double step = seconds - *last_source_;
-    if (step == 0) return std::nullopt;
-    if (step > 0 && (step <= longest_recorded_gap || !closes_gaps_)) usual_step_ = step;
-    last_stamp_ += usual_step_;
-  }
-  last_source_ = seconds;
-  return last_stamp_;
 }
 
 }  // namespace reelay::ui

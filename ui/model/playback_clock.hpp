@@ -31,19 +31,4 @@ class PlaybackClock {
   Clock::time_point last_shown_;
 };
 
-/// Gives a recording steady times, although the video that it records is paused, looped and sought.
-class RecordingClock {
- public:
-  explicit RecordingClock(bool closes_gaps = true) : closes_gaps_(closes_gaps) {}
-
-  /// The frame's time in the recording, in seconds from 0. Nothing for a frame that only repeats the last.
-  std::optional<double> stamp(const FrameTime& time);
-
- private:
-  bool closes_gaps_;
-  std::optional<double> last_source_;
-  double last_stamp_ = 0;
-  double usual_step_ = 1.0 / 30;
-};
-
 }  // namespace reelay::ui

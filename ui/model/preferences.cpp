@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "base/text_file.hpp"
@@ -37,11 +38,50 @@ void read_setting(const nlohmann::json& root, const char* key, int& value, int l
     value = static_cast<int>(std::clamp<double>(found->get<double>(), least, most));
 }
 
+void read_setting(const nlohmann::json& root, const char* key, std::string& value) {
+  if (const auto found = root.find(key); found != root.end() && found->is_string())
+    value = percent_decoded(found->get_ref<const std::string&>());
+}
+
+void read_setting(const nlohmann::json& root, const char* key, std::vector<std::string>& values) {
+  const auto list = root.find(key);
+  if (list == root.end() || !list->is_array()) return;
+  for (const nlohmann::json& value : *list)
+    if (value.is_string()) values.push_back(percent_decoded(value.get_ref<const std::string&>()));
+}
+
+nlohmann::json list_json(const std::vector<std::string>& values) {
+  nlohmann::json list = nlohmann::json::array();
+  for (const std::string& value : values) list.push_back(percent_encoded(value));
+  return list;
+}
+
+void read_session(const nlohmann::json& root, Preferences& preferences) {
+  const auto found = root.find("session");
+  if (found == root.end() || !found->is_object()) return;
+  Session& session = preferences.session.emplace();
+  read_setting(*found, "inputs", session.inputs);
+  read_setting(*found, "camera_mode", session.camera_mode);
+  read_setting(*found, "filters", session.filters);
+}
+
+void read_outputs(const nlohmann::json& root, Preferences& preferences) {
+  read_setting(root, "microphone", preferences.microphone);
+  read_setting(root, "virtual_camera", preferences.virtual_camera);
+  read_setting(root, "stream_url", preferences.stream_url);
+  read_setting(root, "stream_kilobits", preferences.stream_kilobits, 0, 100'000);
+  const auto last = [](const auto& list) { return static_cast<int>(list.size()) - 1; };
+  ExportChoices& choices = preferences.export_choices;
+  read_setting(root, "export_format", choices.format, 0, last(export_formats()));
+  read_setting(root, "export_quality", choices.quality, 0, last(export_qualities));
+  read_setting(root, "export_speed", choices.speed, 0, last(export_speeds));
+  read_setting(root, "export_sound", choices.sound, 0, last(export_sounds));
+}
+
 void read_recent_files(const nlohmann::json& root, Preferences& preferences) {
-  const auto files = root.find("recent_files");
-  if (files == root.end() || !files->is_array()) return;
-  for (auto file = files->rbegin(); file != files->rend(); ++file)
-    if (file->is_string()) preferences.remember(percent_decoded(file->get_ref<const std::string&>()));
+  std::vector<std::string> files;
+  read_setting(root, "recent_files", files);
+  for (const std::string& file : std::views::reverse(files)) preferences.remember(file);
 }
 
 }  // namespace
@@ -64,9 +104,21 @@ std::string to_text(const Preferences& preferences) {
                       {"loop", preferences.loop},
                       {"muted", preferences.muted},
                       {"volume", preferences.volume},
-                      {"recent_files", nlohmann::json::array()}};
-  for (const std::string& path : preferences.recent_files)
-    root["recent_files"].push_back(percent_encoded(path));
+                      {"recent_files", list_json(preferences.recent_files)},
+                      {"show_statistics", preferences.show_statistics},
+                      {"microphone", percent_encoded(preferences.microphone)},
+                      {"virtual_camera", percent_encoded(preferences.virtual_camera)},
+                      {"stream_url", percent_encoded(preferences.stream_url)},
+                      {"stream_kilobits", preferences.stream_kilobits},
+                      {"export_format", preferences.export_choices.format},
+                      {"export_quality", preferences.export_choices.quality},
+                      {"export_speed", preferences.export_choices.speed},
+                      {"export_sound", preferences.export_choices.sound}};
+  if (const std::optional<Session>& session = preferences.session) {
+    root["session"] = {{"inputs", list_json(session->inputs)},
+                       {"camera_mode", percent_encoded(session->camera_mode)},
+                       {"filters", percent_encoded(session->filters)}};
+  }
   return root.dump(2) + "\n";
 }
 
@@ -87,7 +139,10 @@ std::optional<ParsedPreferences> parse_preferences(std::string_view text) {
   read_setting(root, "loop", result.loop);
   read_setting(root, "muted", result.muted);
   read_setting(root, "volume", result.volume, 0, 100);
+  read_setting(root, "show_statistics", result.show_statistics);
   read_recent_files(root, result);
+  read_session(root, result);
+  read_outputs(root, result);
   return ParsedPreferences{.preferences = result, .from_newer_version = version > settings_version};
 }
 

@@ -7,8 +7,17 @@
 
 #include "base/error.hpp"
 #include "filters/core/picture/geometry.hpp"
+#include "ui/model/export_choices.hpp"
 
 namespace reelay::ui {
+
+/// What was on the screen, for plain `reelay` to go on from. URLs are without their secrets.
+struct Session {
+  std::vector<std::string> inputs;  ///< None for the demo picture.
+  std::string camera_mode;
+  std::string filters;  ///< As a preset.
+  bool operator==(const Session&) const = default;
+};
 
 /// What the window remembers. Lengths are in pixels of a 96 dpi screen.
 struct Preferences {
@@ -29,6 +38,14 @@ struct Preferences {
   bool muted = false;
   int volume = 100;  ///< Per cent.
   std::vector<std::string> recent_files;
+  bool show_statistics = true;
+
+  std::optional<Session> session;
+  std::string microphone;      ///< Empty for none.
+  std::string virtual_camera;  ///< The device that was last sent to.
+  std::string stream_url;      ///< Without its secrets.
+  int stream_kilobits = 0;     ///< A second; 0 follows the picture's size.
+  ExportChoices export_choices;
 };
 
 std::string to_text(const Preferences& preferences);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace reelay::ui {
 namespace {
@@ -31,7 +32,9 @@ void SoundQueue::add(const SoundBlock& block) {
 
 void SoundQueue::clear() {
   const std::scoped_lock lock(mutex_);
-  samples_.clear();
+  if (samples_.empty()) return;
+  earlier_samples_ = std::exchange(samples_, {});
+  earlier_first_ = first_;
 }
 
 void SoundQueue::cue(double seconds) {
@@ -49,6 +52,20 @@ void SoundQueue::pull(std::span<float> samples, float gain) {
   forget_behind();
 }
 
+bool SoundQueue::copy(double seconds, std::span<float> samples) const {
+  const std::scoped_lock lock(mutex_);
+  std::int64_t place = sample_at(seconds);
+  bool is_there = false;
+  for (float& sample : samples) {
+    const bool is_recent = place >= first_ && place - first_ < std::ssize(samples_);
+    const std::deque<float>& held = is_recent ? samples_ : earlier_samples_;
+    const std::int64_t index = place++ - (is_recent ? first_ : earlier_first_);
+    is_there = index >= 0 && index < std::ssize(held);
+    sample = is_there ? held[index] : 0;
+  }
+  return is_there;
+}
+
 double SoundQueue::playhead() const {
   const std::scoped_lock lock(mutex_);
   return static_cast<double>(playhead_) / (rate * channels);
@@ -59,10 +76,10 @@ double SoundQueue::end() const {
   return static_cast<double>(first_ + std::ssize(samples_)) / (rate * channels);
 }
 
-/// A little is kept, since a pause leaves the playhead ahead of the picture by the sound card's buffer.
+/// Some is kept, since a pause leaves the playhead ahead of the picture, and a recording's encoder lags.
 void SoundQueue::forget_behind() {
   const std::int64_t old =
-      std::clamp<std::int64_t>(playhead_ - sample_at(0.5) - first_, 0, std::ssize(samples_));
+      std::clamp<std::int64_t>(playhead_ - sample_at(5) - first_, 0, std::ssize(samples_));
   samples_.erase(samples_.begin(), samples_.begin() + old);
   first_ += old;
 }

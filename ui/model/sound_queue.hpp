@@ -23,6 +23,9 @@ class SoundQueue {
   void cue(double seconds);
   /// Fills `samples` from the playhead, and moves it past them.
   void pull(std::span<float> samples, float gain);
+  /// Fills `samples` from that time on, which may lie some seconds behind the playhead or before the last
+  /// `clear`. False if the end of them is not there.
+  bool copy(double seconds, std::span<float> samples) const;
   double playhead() const;
   /// The time at which the sound that has been added ends.
   double end() const;
@@ -35,6 +38,9 @@ class SoundQueue {
   // Both count single samples from time 0.
   std::int64_t first_ = 0;
   std::int64_t playhead_ = 0;
+  // As they were before the last `clear`, for a recording that lags behind a seek.
+  std::deque<float> earlier_samples_;
+  std::int64_t earlier_first_ = 0;
 };
 
 }  // namespace reelay::ui

@@ -18,6 +18,15 @@ float held_center(float center, float picture_side, float area_side) {
 
 }  // namespace
 
+Box Box::spanning(Vec corner, Vec opposite) {
+  return {{std::min(corner.x, opposite.x), std::min(corner.y, opposite.y)},
+          {std::max(corner.x, opposite.x), std::max(corner.y, opposite.y)}};
+}
+
+bool Box::holds(Vec place) const {
+  return place.x >= min.x && place.x < max.x && place.y >= min.y && place.y < max.y;
+}
+
 Box Box::within(const Box& other) const {
   const Vec low{std::max(min.x, other.min.x), std::max(min.y, other.min.y)};
   return {low,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "filters/core/picture/frame_format.hpp"
 
 namespace reelay::ui {
@@ -12,6 +14,7 @@ struct Vec {
   friend Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
   friend Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
   friend Vec operator*(Vec a, float factor) { return {a.x * factor, a.y * factor}; }
+  float length() const { return std::hypot(x, y); }
   bool operator==(const Vec&) const = default;
 };
 
@@ -22,7 +25,10 @@ struct Box {
 
   static Box at(Vec corner, Vec size) { return {corner, corner + size}; }
   static Box around(Vec center, Vec size) { return at(center - size * 0.5F, size); }
+  static Box spanning(Vec corner, Vec opposite);
 
+  bool empty() const { return width() <= 0 || height() <= 0; }
+  bool holds(Vec place) const;
   float width() const { return max.x - min.x; }
   float height() const { return max.y - min.y; }
   Vec size() const { return max - min; }
@@ -43,6 +49,12 @@ struct Box {
 
   bool operator==(const Box&) const = default;
 };
+
+inline Vec vec_of(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
+inline Vec vec_of(Size size) { return vec_of(Point{size.width, size.height}); }
+inline Box box_of(const reelay::Box& pixels) {
+  return Box::at(vec_of(Point{pixels.left, pixels.top}), vec_of(pixels.size()));
+}
 
 /// The picture's size in square pixels. One side is stretched, so that no stored pixel is lost.
 Vec display_size(const FrameFormat& format);

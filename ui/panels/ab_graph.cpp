@@ -41,6 +41,15 @@ std::vector<Box> lay_out_nodes(const GraphOutline& graph, const Box& area) {
   return boxes;
 }
 
+/// As many of its first words as fit. The tip has all.
+std::string_view words_within(std::string_view text, float width) {
+  while (text_width(text, Font::small) > width) {
+    const std::size_t end = text.find_last_not_of(" +,", text.rfind(' '));
+    text = text.find(' ') == std::string_view::npos ? "" : text.substr(0, end + 1);
+  }
+  return text;
+}
+
 void draw_node(const GraphNode& node, const Box& box) {
   const bool kernel = node.kind == GraphNode::Kind::kernel;
   std::string name = to_string(node.kind);
@@ -51,7 +60,8 @@ void draw_node(const GraphNode& node, const Box& box) {
     detail = comma == std::string::npos ? "" : node.label.substr(comma + 2);
   }
   const Color ink = kernel ? palette::accent : copy_ink;
-  const bool labelled = box.width() >= 44_dp && box.height() >= 16_dp;
+  const bool labelled =
+      box.width() >= 44_dp && box.height() >= 16_dp && !words_within(name, box.width() - 6_dp).empty();
   fill(box, palette::panel, 5_dp);
   fill(box, with_alpha(ink, labelled ? 36 : 150), 5_dp);
   tip_over(box, fmt::format("{} node: {}\n{}", kernel ? "Kernel" : "Memcpy", name, detail));
@@ -65,7 +75,8 @@ void draw_node(const GraphNode& node, const Box& box) {
   if (area.height() < 2 * line) lines = {name};
   Box rows = area.with_height(line * static_cast<float>(lines.size()));
   for (const std::string& text : lines)
-    draw_text(rows.cut_top(line), text, {Font::small, text == detail ? palette::muted : ink, Align::center});
+    draw_text(rows.cut_top(line), words_within(text, area.width()),
+              {Font::small, text == detail ? palette::muted : ink, Align::center});
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ Box draw_ab_card(const Box& box, std::string_view title, std::string_view remark
   Box body = box.inset(14_dp, 10_dp);
   Box header = body.cut_top(20_dp, 6_dp);
   flow_text(header, title, {Font::strong}, 10_dp);
-  draw_text(header, remark, {Font::small, palette::muted, Align::right});
+  if (text_width(remark, Font::small) <= header.width())
+    draw_text(header, remark, {Font::small, palette::muted, Align::right});
   return body;
 }
 
@@ -76,7 +77,8 @@ void draw_metric_card(const Box& box, const AbReport& report, int index) {
 
   for (const Mode mode : both_modes) {
     Box row = body.cut_top(26_dp);
-    draw_text(row.cut_left(48_dp), to_string(mode), {Font::small, palette::of(mode)});
+    draw_text(row.cut_left(text_width("stream", Font::small) + 4_dp), to_string(mode),
+              {Font::small, palette::of(mode)});
     if (metric.tail != nullptr) {
       draw_text(row.cut_right(56_dp), duration_label(median((report.*metric.tail)[mode])),
                 {Font::small, palette::muted, Align::right});

@@ -50,17 +50,21 @@ void draw_switches(Workspace& space, Box row) {
   tip_over(label, "Frames in flight on the GPU");
   if (settings != space.player.settings())
     space.later([settings](Workspace& then) { then.player.apply(settings); });
+}
 
-  constexpr auto subjects = std::to_array<std::string_view>({"This video", "Small frames, long chain"});
+void draw_subjects(Workspace& space, Box row) {
+  constexpr auto subjects =
+      std::to_array<std::string_view>({"Your filters", "Background blur", "Small frames, long chain"});
   AbSubject& subject = space.view.ab_subject;
-  if (const auto clicked = segments("subject", row.cut_right(std::min(260_dp, row.width())), subjects,
-                                    static_cast<std::size_t>(subject)))
+  const Box box = row.cut_left(std::min(segments_width(subjects) + 30_dp, row.width()));
+  if (const auto clicked = choice("subject", box, subjects, static_cast<std::size_t>(subject)))
     subject = static_cast<AbSubject>(*clicked);
 }
 
 std::string ab_subtitle(const Workspace& space) {
   const AbResult& result = space.ab_of_subject;
-  if (space.outputs.busy()) return "Measuring pauses while video is saved or sent.";
+  if (!space.models_for_ab.empty()) return "Waiting for the models.";
+  if (space.busy()) return "Measuring pauses while video is saved or sent.";
   if (!result.report || result.outdated) return "Measuring…";
   const AbReport& report = *result.report;
   return fmt::format("{} · {} · {} rounds", report.device, size_label(report.input.size), report.rounds());
@@ -68,36 +72,45 @@ std::string ab_subtitle(const Workspace& space) {
 
 void draw_ab_header(Workspace& space, Scroller& page) {
   Box row = page.row(44_dp, 8_dp);
-  const Box switches =
-      row.width() < 900_dp ? page.row(30_dp, 8_dp) : row.cut_right(610_dp, 8_dp).with_height(30_dp);
+  const bool is_narrow = row.width() < 700_dp;
+  const Box switches = is_narrow ? page.row(30_dp, 8_dp) : row.cut_right(370_dp, 8_dp).with_height(30_dp);
   draw_text(row.cut_top(26_dp), "Graph against stream", {Font::title});
-  draw_text(row, ab_subtitle(space), {Font::small, space.outputs.busy() ? palette::amber : palette::muted});
+  draw_text(row, ab_subtitle(space), {Font::small, space.busy() ? palette::amber : palette::muted});
   draw_switches(space, switches);
+  draw_subjects(space, page.row(30_dp, 8_dp));
 }
 
 void draw_findings(const Workspace& space, const AbReport& report, Scroller& page, int columns) {
   const std::vector<Finding> findings =
       ab_findings(report, space.mode(), space.status.paused, space.meter.recent_drops());
+  Box cells = page.row(0);
+  const float wrap = cut_cell(cells, columns).width() - 29_dp;
+  float text_height = 3 * font_size(Font::small);  // So that the rows below seldom move.
+  for (const Finding& finding : findings)
+    text_height = std::max(text_height, paragraph_size(finding.text, wrap, Font::small).y);
   Box row;
   for (int i = 0; const Finding& finding : findings) {
-    if (i % columns == 0) row = page.row(104_dp, ab_gap());
+    if (i % columns == 0) row = page.row(text_height + 48_dp, ab_gap());
     Box body = draw_ab_card(cut_cell(row, columns - i++ % columns), finding.title);
     flow_paragraph(body, finding.text, {Font::small, finding.alarming ? palette::red : palette::muted});
   }
 }
 
 void draw_no_gpu(Workspace& space, const Box& box) {
+  constexpr std::string_view text =
+      "It measures two ways of handing work to a GPU. Replaying a captured CUDA graph helps the dozens of "
+      "small "
+      "kernels of a background blur, whose launches keep the GPU waiting, and hardly helps a chain of two. "
+      "Here "
+      "the filters run on the CPU, so there is nothing to measure. 'reelay devices' says why.";
+  const float width = std::min(480_dp, box.width() - 32_dp);
+  const float words_height = paragraph_size(text, width).y + 82_dp;
   Box body =
-      Box::around(box.center(), {std::min(480_dp, box.width() - 32_dp), std::min(400_dp, box.height())})
-          .rounded();
-  draw_small_video(space, body.cut_top(body.height() - 170_dp, 20_dp), box);
+      Box::around(box.center(), {width, std::min(words_height + 250_dp, box.height() - 16_dp)}).rounded();
+  if (body.height() > words_height + 60_dp)
+    draw_small_video(space, body.cut_top(body.height() - words_height - 16_dp, 16_dp), box);
   draw_text(body.cut_top(26_dp, 8_dp), "This view needs an NVIDIA GPU", {Font::title});
-  flow_paragraph(
-      body,
-      "It measures two ways of handing work to a GPU: replaying a captured CUDA graph, and launching "
-      "every call. Here the filters run on the CPU, which has neither, so there is nothing to measure. "
-      "'reelay devices' says why no GPU is in use.",
-      {.color = palette::muted}, 16_dp);
+  flow_paragraph(body, text, {.color = palette::muted}, 16_dp);
   Box row = body.cut_top(32_dp);
   left_button(space, row, "back", {.label = "Back to the video", .look = Button::Look::filled},
               actions::toggle_ab_view);
@@ -114,15 +127,25 @@ void draw_ab_view(Workspace& space, const Box& box) {
   const Box area{box.min + Vec{12_dp, 8_dp}, box.max};
   Scroller page("page", area);
   draw_ab_header(space, page);
-  if (!space.ab_of_subject.report) {
-    draw_small_video(space, page.row(area.height() - 110_dp), area);
+  if (!space.models_for_ab.empty()) {
+    page.paragraph("Background blur needs its models from the makers.", {}, 8_dp);
+    draw_download_row(space, page.row(32_dp).cut_left(320_dp), space.models_for_ab);
     return;
   }
+  if (!space.ab_of_subject.report) {
+    draw_small_video(space, page.row(area.height() - 150_dp), area);
+    return;
+  }
+  page.scroll_by_keys();
   const AbReport& report = *space.ab_of_subject.report;
-  const int columns = area.width() < 860_dp ? 2 : metric_count;
+  page.paragraph(why_of(report), {}, ab_gap());
+  const float least_width = text_width("Uncapped limit: launches", Font::strong) + 28_dp + ab_gap();
+  const int columns = area.width() >= metric_count * least_width ? metric_count
+                      : area.width() >= 2 * least_width          ? 2
+                                                                 : 1;
   // The plots and the picture share what the header and the findings leave.
-  const float spare = std::max(area.height() - 52_dp - 104_dp - 3 * ab_gap() - 2_dp, 330_dp);
-  const float cards_height = std::round(spare * 0.56F);
+  const float spare = std::max(area.height() - 150_dp - 92_dp - 3 * ab_gap(), 270_dp);
+  const float cards_height = std::round(std::max(spare * 0.56F, 170_dp));
   Box row;
   for (int i = 0; i < metric_count; ++i) {
     if (i % columns == 0) row = page.row(cards_height, ab_gap());

@@ -1,5 +1,6 @@
 #include "ui/panels/file_dialog.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
@@ -39,6 +40,20 @@ FileDialog FileDialog::to_save(std::string title, const std::filesystem::path& s
   return dialog;
 }
 
+FileDialog FileDialog::to_choose_folder(std::string title, const std::filesystem::path& folder, Then then) {
+  FileDialog dialog = to_open(std::move(title), folder, std::move(then));
+  dialog.wants_folder_ = true;
+  return dialog;
+}
+
+void FileDialog::step_by(int step) {
+  if (entries_.empty()) return;
+  const auto picked = std::ranges::find(entries_, picked_, &FolderEntry::name);
+  const std::ptrdiff_t place = picked == entries_.end() ? 0 : picked - entries_.begin() + step;
+  pick(entries_[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(entries_) - 1)].name);
+  reveals_picked_ = true;
+}
+
 void FileDialog::enter(const std::filesystem::path& folder) {
   try {
     entries_ = list_folder(folder);
@@ -61,7 +76,14 @@ bool FileDialog::accept(Workspace& space) {
   std::filesystem::path path = name_ == as_typed(picked_) ? folder_ / picked_ : typed_path(folder_, name_);
   std::error_code error;
   focus_ = true;
-  if (!saving_ && begins_as_url(name_)) {
+  if (wants_folder_ && name_.empty()) {
+    space.later([then = then_, folder = folder_](Workspace& workspace) { then(workspace, folder); });
+    return true;
+  }
+  const bool opens = !saving_ && !wants_folder_;
+  const bool is_screen =
+      InputName::of_picture(name_).is(InputName::Kind::screen) && !std::filesystem::exists(path, error);
+  if (opens && (begins_as_url(name_) || is_screen)) {
     warning_ = mask_advice;
     if (lacks_secrets(name_)) return false;
     space.later([then = then_, url = name_](Workspace& workspace) { then(workspace, url); });
@@ -74,8 +96,9 @@ bool FileDialog::accept(Workspace& space) {
   }
   if (saving_ && !path.has_extension()) path += extension_;
   const bool exists = std::filesystem::exists(path, error);
-  if (!saving_ && !exists) {
-    warning_ = "there is no such file";
+  const InputName input(path);
+  if (wants_folder_ || (opens && !exists && !input.sequence() && !input.is_captured())) {
+    warning_ = wants_folder_ ? "there is no such folder" : "there is no such file";
     return false;
   }
   if (saving_ && exists && std::exchange(name_to_replace_, name_) != name_) {
@@ -92,7 +115,12 @@ void FileDialog::draw_places(Box box) {
   if (const Button home{.label = "Home"}; button("home", box.cut_right(home.width(), 8_dp), home))
     enter(home_folder());
   box.cut_left(6_dp);
-  draw_text(box, printable(folder_.string()), {.color = palette::muted});
+  // Its end says most.
+  std::string shown = printable(folder_.string());
+  for (std::size_t slash = 0;
+       text_width(shown) > box.width() && (slash = shown.find('/', 4)) != std::string::npos;)
+    shown.replace(0, slash, "…");
+  draw_text(box, shown, {.color = palette::muted});
 }
 
 bool FileDialog::draw_entries(const Box& box) {
@@ -107,6 +135,7 @@ bool FileDialog::draw_entries(const Box& box) {
     for (const FolderEntry& entry : entries_) {
       const Named named(number++);
       Box row = list.row(28_dp);
+      if (entry.name == picked_ && std::exchange(reveals_picked_, false)) list.reveal(row);
       if (row.within(box).height() <= 0) continue;
       const Touch touch = touch_area("entry", row);
       if (touch.pressed) clicked = entry;
@@ -141,15 +170,19 @@ bool FileDialog::draw(Workspace& space) {
   bool accepted = draw_entries(body);
 
   const bool replacing = !name_.empty() && name_ == name_to_replace_;
-  const Button confirm{.label = saving_ ? (replacing ? "Replace" : "Save") : "Open",
-                       .look = Button::Look::primary,
-                       .enabled = !name_.empty()};
-  accepted |= button("accept", footer.cut_right(92_dp, 8_dp), confirm);
-  const bool cancelled =
-      button("cancel", footer.cut_right(84_dp, 8_dp), {.label = "Cancel", .look = Button::Look::filled});
-  const bool focus = !ImGui::IsAnyMouseDown() && std::exchange(focus_, false);
-  accepted |= text_field("name", footer, name_, "A name or a path", focus).entered;
-  return !dialog.close_clicked && !cancelled && !(accepted && accept(space));
+  const char* verb = saving_                          ? (replacing ? "Replace" : "Save")
+                     : wants_folder_ && name_.empty() ? "Choose"
+                                                      : "Open";
+  const Answer answer = draw_answers(footer, {.label = verb, .enabled = wants_folder_ || !name_.empty()}, "");
+  const Named folder(static_cast<int>(std::filesystem::hash_value(folder_)));  // Or it would stay scrolled.
+  const Typing typing =
+      text_field("name", footer, name_,
+                 {.hint = saving_ || wants_folder_ ? "A name or a path" : "A name, a path or a URL",
+                  .focus = take_focus_wish(focus_),
+                  .takes_steps = true});
+  if (typing.step != 0) step_by(typing.step);
+  accepted = accepted || typing.entered || answer == Answer::accepted;
+  return !dialog.close_clicked && answer != Answer::cancelled && !(accepted && accept(space));
 }
 
 }  // namespace reelay::ui

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <thread>
 
 #include "ui/actions.hpp"
 #include "ui/model/labels.hpp"
@@ -25,6 +28,40 @@ std::size_t dragged_place(const Draft& draft, std::size_t index, const Box& card
   return index;
 }
 
+/// At the right of `row`, which loses its width.
+void flow_cost(const Workspace& space, std::size_t index, Box& row) {
+  const Draft& draft = space.history.current();
+  const std::vector<CostMeter::Cost>& costs = space.cost_meter.costs();
+  const std::size_t place = draft.chain_before(index).size();
+  const Step& step = draft.slots[index].step;
+  if (draft.slots[index].bypassed || place >= costs.size() || costs[place].step.filter != step.filter ||
+      !costs[place].microseconds)
+    return;
+  const double cost = *costs[place].microseconds;
+  const unsigned cores = space.has_gpu() ? 1 : std::max(std::thread::hardware_concurrency(), 1U);
+  const double share = cost * space.status.feed.frame_rate.value() / 1e6 / cores;
+  const std::string label = duration_label(cost);
+  const float width = text_width(label, Font::small);
+  if (width + text_width(capitalized(step.filter->name), Font::strong) + 12_dp > row.width()) return;
+  const Color ink = space.cost_meter.is_outdated() ? palette::faint
+                    : share > 0.5                  ? palette::amber
+                                                   : palette::muted;
+  row.cut_right(6_dp);
+  draw_text(row.cut_right(width), label, {Font::small, ink});
+}
+
+std::string header_tip(const Workspace& space, const FilterDescriptor& filter) {
+  return fmt::format(
+      "{}\nThe time is what it takes {} for a frame, on its own. A frame lasts {}.\nDrag to reorder.",
+      filter.help, space.has_gpu() ? "the GPU" : "one core",
+      duration_label(1e6 / space.status.feed.frame_rate.value()));
+}
+
+bool is_marked(const Workspace& space, const Slot& slot, std::optional<std::size_t> color) {
+  const std::optional<Marking>& marking = space.view.marking;
+  return marking && marking->slot_id == slot.id && marking->color == color;
+}
+
 /// `draft` takes any change.
 void draw_card_header(Workspace& space, std::size_t index, const Box& card, Draft& draft) {
   const Draft& shown = space.history.current();
@@ -35,64 +72,77 @@ void draw_card_header(Workspace& space, std::size_t index, const Box& card, Draf
     draft.slots.erase(draft.slots.begin() + static_cast<std::ptrdiff_t>(index));
   if (toggle("bypass", row.cut_right(36_dp, 4_dp), !slot.bypassed, slot.bypassed ? "Bypassed" : "Bypass"))
     draft.slots.at(index).bypassed = !slot.bypassed;
-  if (filter.takes_rectangle) {
+  if (has_handles(filter)) {
     right_button(space, row, "mark",
                  {.icon = icons::rectangle,
-                  .tip = "Draw the rectangle on the picture",
-                  .lit = space.view.marking && space.view.marking->slot_id == slot.id},
+                  .tip = "Move and size it on the picture",
+                  .lit = is_marked(space, slot, {})},
                  [id = slot.id](Workspace& then) { actions::toggle_marking(then, id); });
   }
 
-  const Touch touch = touch_area("header", row, std::string(filter.help) + "\nDrag to reorder.");
+  if (space.view.revealed_slot == slot.id && focus::is_shown()) focus::take();
+  // With the handles out, the arrows are theirs.
+  const Touch touch = touch_area("header", row, header_tip(space, filter),
+                                 space.view.marking ? focus::Role::button : focus::Role::upright);
   if (touch.hovered || touch.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   if (touch.held) {
     outline(card, palette::accent, 8_dp);
     draft.move(index, dragged_place(shown, index, card));
+  } else if (touch.step.y != 0) {
+    draft.move(index, std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(index) + touch.step.y, 0,
+                                                 std::ssize(draft.slots) - 1));
+    space.later([id = slot.id](Workspace& then) { then.view.revealed_slot = id; });
   }
   draw_icon(row.cut_left(22_dp, 2_dp), icons::grip, touch.hovered ? palette::muted : palette::faint);
+  flow_cost(space, index, row);
   draw_text(row, capitalized(filter.name), {Font::strong, slot.bypassed ? palette::faint : palette::text});
 }
 
 void draw_card(Workspace& space, std::size_t index, const Box& card, Draft& draft) {
-  const Draft& shown = space.history.current();
-  const Slot& slot = shown.slots[index];
+  const Slot& slot = space.history.current().slots[index];
   const Named named(slot.id);
   fill(card, palette::card, 8_dp);
   draw_card_header(space, index, card, draft);
+  const bool is_revealed = space.view.revealed_slot == slot.id;
   Box body = card.inset(12_dp, 0);
   body.cut_top(36_dp);
   for (std::size_t i = 0; i < slot.step.values.size(); ++i) {
-    Box row = body.cut_top(parameter_row_height());
-    if (const Parameter& parameter = slot.step.filter->parameters[i];
-        std::holds_alternative<FileKind>(parameter.kind) &&
-        button(std::string(parameter.name).c_str(), row.cut_right(28_dp, 4_dp).with_height(26_dp).rounded(),
-               {.icon = icons::folder, .tip = "Choose a file", .look = Button::Look::filled}))
+    ParameterEdit edit;
+    const Box row = body.cut_top(parameter_row_height());
+    if (i == 0 && is_revealed && space.view.types_into_revealed) focus::take();
+    space.messages.attempt([&] { edit = edit_parameter(row, slot.step, i, is_marked(space, slot, i)); });
+    if (edit.browses)
       space.later([id = slot.id, i](Workspace& then) { actions::choose_filter_file(then, id, i); });
-    space.messages.attempt([&] {
-      const std::optional<Value> value = edit_parameter(row, slot.step, i);
-      const auto edited = std::ranges::find(draft.slots, slot.id, &Slot::id);
-      if (value && edited != draft.slots.end()) edited->step.values[i] = *value;
-    });
+    if (edit.picks) space.later([id = slot.id, i](Workspace& then) { actions::toggle_marking(then, id, i); });
+    if (const auto edited = draft.index_of(slot.id); edit.value && edited)
+      draft.slots[*edited].step.values[i] = *edit.value;
   }
 }
 
 void draw_cards(Workspace& space, const Box& box, Draft& draft) {
   const std::vector<Slot>& slots = space.history.current().slots;
   Scroller list("cards", box);
-  for (std::size_t i = 0; i < slots.size(); ++i)
-    draw_card(space, i, list.row(card_height(slots[i]), i + 1 < slots.size() ? 8_dp : 0), draft);
-  if (std::exchange(space.view.cards_shown, slots.size()) + 1 == slots.size()) list.scroll_to_end();
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    const Box card = list.row(card_height(slots[i]), i + 1 < slots.size() ? 8_dp : 0);
+    draw_card(space, i, card, draft);
+    if (space.view.revealed_slot == slots[i].id) list.reveal(card);
+  }
+  space.view.revealed_slot.reset();
+  space.view.types_into_revealed = false;
 }
 
-void draw_add_button(const Box& box, Draft& draft) {
-  const Button spec{.label = "Add filter",
-                    .icon = icons::plus,
-                    .look = Button::Look::filled,
-                    .enabled = std::ssize(draft.slots) < max_filters};
+void draw_add_button(Workspace& space, const Box& box) {
+  const Button spec{
+      .label = "Add filter", .icon = icons::plus, .tip = "Add a filter\tN", .look = Button::Look::filled};
   if (button("add", box, spec)) open_menu("catalog");
   if (Menu menu{"catalog", box, box.width() - 12_dp}) {
-    for (const FilterDescriptor& filter : catalog())
-      if (menu.described_item(capitalized(filter.name), filter.help)) draft.add(Step(filter));
+    std::vector<const FilterDescriptor*> filters;
+    for (const FilterDescriptor& filter : catalog()) filters.push_back(&filter);
+    std::ranges::sort(filters, {}, &FilterDescriptor::name);
+    for (const FilterDescriptor* filter : filters) {
+      if (menu.described_item(capitalized(filter->name), filter->help))
+        space.later([filter](Workspace& then) { actions::add_filter(then, *filter); });
+    }
   }
 }
 
@@ -132,8 +182,10 @@ void draw_panel_footer(Workspace& space, const Box& box) {
                actions::copy_convert_line);
   row.cut_left(6_dp);
   if (const std::optional<FrameFormat>& format = space.player.output_format()) {
-    flow_text(row, "Output", {Font::small, palette::faint}, 8_dp);
-    draw_text(row, format_label(*format), caption);
+    const std::string label = format_label(*format);
+    if (text_width("Output  " + label, Font::small) <= row.width())
+      flow_text(row, "Output", {Font::small, palette::faint}, 8_dp);
+    draw_text(row, label, caption);
   }
 }
 
@@ -144,7 +196,7 @@ void draw_filter_panel(Workspace& space, const Box& box) {
   const Region region("filters", box);
   fill(Box(box).cut_left(1), palette::outline);
   Box rest = box;
-  draw_panel_footer(space, rest.cut_bottom(44_dp));
+  const Box footer = rest.cut_bottom(44_dp);
   rest.cut_left(12_dp);
   Box header = rest.cut_top(48_dp).inset(2_dp, 8_dp);
   header.cut_right(8_dp);
@@ -159,19 +211,14 @@ void draw_filter_panel(Workspace& space, const Box& box) {
       rest.cut_top(std::min(needed, rest.height() - 52_dp), needed > rest.height() - 52_dp ? 8_dp : 0);
   draw_cards(space, cards, draft);
   rest.cut_right(12_dp);
-  draw_add_button(rest.cut_top(36_dp, 12_dp), draft);
+  draw_add_button(space, rest.cut_top(36_dp, 12_dp));
   if (shown.slots.empty()) {
     Box hint = rest.inset(4_dp, 0);
     flow_paragraph(
         hint, "The video plays as it is. Add a filter or pick a preset, and tune it while it runs.", caption);
   }
-  if (draft == shown) return;
-  const bool adds_rectangle =
-      draft.slots.size() > shown.slots.size() && draft.slots.back().step.filter->takes_rectangle;
-  space.later([draft, adds_rectangle](Workspace& then) {
-    actions::edit(then, draft);
-    if (adds_rectangle) actions::toggle_marking(then, draft.slots.back().id);
-  });
+  draw_panel_footer(space, footer);
+  if (draft != shown) space.later([draft](Workspace& then) { actions::edit(then, draft); });
 }
 
 }  // namespace reelay::ui

@@ -7,23 +7,19 @@
 #include "ui/panels/panels.hpp"
 
 namespace reelay::ui {
-namespace {
 
-/// The button, or the progress once it has been pressed.
-void draw_download_row(Workspace& space, Box row) {
+void draw_download_row(Workspace& space, Box row, const std::vector<const ModelFile*>& models) {
   if (const std::optional<double> share = space.model_download.share()) {
     right_button(space, row, "cancel", {"Cancel"}, [](Workspace& then) { then.model_download.cancel(); });
     draw_percent_bar(row, "Downloading", *share);
     return;
   }
   std::size_t bytes = 0;
-  for (const ModelFile* model : space.player.awaited_models()) bytes += model->bytes;
+  for (const ModelFile* model : models) bytes += model->bytes;
   const std::string label = "Download " + bytes_label(bytes);
   right_button(space, row, "download", {.label = label, .icon = icons::save, .look = Button::Look::primary},
-               [](Workspace& then) { then.model_download.start(); });
+               [models](Workspace& then) { then.model_download.start(models); });
 }
-
-}  // namespace
 
 void draw_model_offer(Workspace& space, const Box& area) {
   const std::vector<const ModelFile*>& models = space.player.awaited_models();
@@ -45,7 +41,7 @@ void draw_model_offer(Workspace& space, const Box& area) {
   const Region region("model offer", card, Region::Layer::floating);
   fill(card, palette::card, 10_dp);
   Box body = card.inset(18_dp);
-  draw_download_row(space, body.cut_bottom(32_dp));
+  draw_download_row(space, body.cut_bottom(32_dp), models);
   flow_paragraph(body, cause, {}, 8_dp);
   flow_paragraph(body, credits, caption);
 }

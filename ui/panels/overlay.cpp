@@ -9,10 +9,13 @@
 namespace reelay::ui {
 namespace {
 
+/// The widths here are for Inter.
+float font_widening() { return std::max(text_width("host copy", Font::small) / 56_dp, 1.0F); }
+
 /// A value over its caption. Returns where they are.
 Box flow_figure(Box& row, float width, std::string_view value, std::string_view label,
                 Color color = palette::text) {
-  const Box box = row.cut_left(width, 10_dp);
+  const Box box = row.cut_left(width * font_widening(), 10_dp);
   Box lines = box;
   draw_text(lines.cut_top(box.height() / 2), value, {Font::strong, color});
   draw_text(lines, label, caption);
@@ -47,8 +50,14 @@ void flow_mode_switch(Workspace& space, Box& row) {
   const Mode mode = space.mode();
   const std::string_view tip =
       space.has_gpu() ? "Replay a CUDA graph, or launch every call\tG" : "Graphs need an NVIDIA GPU.";
-  if (toggle("graphs", row.cut_left(30_dp, 8_dp), mode == Mode::graph, tip))
-    space.later(actions::toggle_graphs);
+  const Box box = row.cut_left(30_dp, 8_dp).with_height(18_dp).rounded();
+  draw_toggle(box, mode == Mode::graph, false);
+  if (space.has_gpu()) {  // It alone takes the mouse.
+    const Region region("mode switch", box, Region::Layer::floating);
+    if (touch_area("graphs", box, tip).clicked) space.later(actions::toggle_graphs);
+  } else {
+    tip_over(box, tip);
+  }
   flow_figure(row, 56_dp, capitalized(to_string(mode)), space.has_gpu() ? "mode" : "no GPU",
               space.has_gpu() ? palette::of(mode) : palette::text);
 }
@@ -71,13 +80,13 @@ void draw_mode_rows(const Workspace& space, Box box) {
     const Color ink =
         result.outdated ? palette::faint : (mode == space.mode() ? palette::text : palette::muted);
     const double submit = submit_us(space, mode);
-    draw_text(row.cut_left(46_dp), to_string(mode), {Font::small, palette::of(mode)});
+    draw_text(row.cut_left(46_dp * font_widening()), to_string(mode), {Font::small, palette::of(mode)});
     progress_bar(row.cut_left(56_dp).with_height(6_dp).rounded(), static_cast<float>(submit / slowest),
                  palette::of(mode));
-    draw_text(row.cut_left(54_dp, 4_dp), submit > 0 ? duration_label(submit) : "–",
+    draw_text(row.cut_left(54_dp * font_widening(), 4_dp), submit > 0 ? duration_label(submit) : "–",
               {Font::small, ink, Align::right});
     flow_text(row, "submit", {Font::small, palette::faint});
-    draw_text(row.cut_left(74_dp, 4_dp),
+    draw_text(row.cut_left(74_dp * font_widening(), 4_dp),
               result.report ? count_label(uncapped_rate(*result.report, mode)) + " fps" : "–",
               {Font::small, ink, Align::right});
     draw_text(row, "uncapped", {Font::small, palette::faint});
@@ -88,13 +97,15 @@ void draw_mode_rows(const Workspace& space, Box box) {
 
 Box draw_overlay(Workspace& space, const Box& area) {
   const Vec margin{14_dp, 6_dp};
-  const Vec figures{294_dp, 36_dp};
-  const Vec modes = space.has_gpu() ? Vec{340_dp, figures.y} : Vec{};
+  const Vec figures{68_dp + 226_dp * font_widening(), 36_dp};
+  const Vec modes = space.has_gpu()
+                        ? Vec{std::min(64_dp + 276_dp * font_widening(), area.width() - 52_dp), figures.y}
+                        : Vec{};
   const bool stacked = figures.x + modes.x + 64_dp > area.width();
   const Vec size = stacked ? Vec{std::max(figures.x, modes.x), figures.y + modes.y}
                            : Vec{figures.x + modes.x + (space.has_gpu() ? 12_dp : 0), figures.y};
   const Box box = Box::at(area.inset(12_dp, 10_dp).min, size + margin * 2);
-  const Region region("overlay", box, Region::Layer::floating);
+  const Region region("overlay", box, Region::Layer::passive);
   fill(box, space.view.ab ? palette::panel : palette::veil, 8_dp);
 
   Box row = Box::at(box.min + margin, figures);

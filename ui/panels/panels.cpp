@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/overloaded.hpp"
+
 namespace reelay::ui {
 namespace {
 
@@ -20,13 +22,25 @@ void draw_panel_edge(Workspace& space, const Box& box) {
 }
 
 void draw_dialogs(Workspace& space) {
-  std::optional<FileDialog>& dialog = space.view.dialog;
-  if (dialog) {
-    if (!dialog->draw(space)) dialog.reset();
-  } else if (space.view.keys) {
-    draw_keys_sheet(space);
+  ViewState& view = space.view;
+  const Overloaded draw{[](std::monostate&) { return false; },
+                        [&](auto& sheet) { return draw_sheet(space, sheet); }};
+  if (view.dialog) {
+    if (!view.dialog->draw(space)) view.dialog.reset();
+  } else if (!std::visit(draw, view.sheet)) {
+    view.sheet = {};
   }
-  if (!dialog && !space.view.keys) dismiss_dialog();
+  if (!view.dialog && std::holds_alternative<std::monostate>(view.sheet)) dismiss_dialog();
+}
+
+/// The statistics, and a stream's figures under them. Returns what they leave of the area.
+Box draw_figures(Workspace& space, Box area) {
+  if (space.preferences.show_statistics && !space.view.marking) area.min.y = draw_overlay(space, area).max.y;
+  if (const std::optional<StreamFigures> stream = space.outputs.streamed()) {
+    draw_stream_figures(*stream, area.inset(12_dp, 8_dp));
+    area.cut_top(38_dp);
+  }
+  return area;
 }
 
 }  // namespace
@@ -57,17 +71,17 @@ void draw_panels(Workspace& space, std::span<const Message> messages) {
   const bool floating_bar = fullscreen && !space.view.ab && !space.preferences.show_scopes;
   const Box bottom = floating_bar ? Box(rest).cut_bottom(44_dp) : rest.cut_bottom(44_dp);
 
+  // Tab goes through them in this order.
+  if (!fullscreen) draw_top_bar(space, top);
   if (space.view.ab) {
-    const Box overlay = draw_overlay(space, rest);
-    draw_ab_view(space, {{rest.min.x, overlay.max.y}, rest.max});
+    draw_ab_view(space, draw_figures(space, rest));
   } else {
     if (space.preferences.show_scopes)
       draw_scopes(space, rest.cut_bottom(std::min(168_dp, rest.height() / 3)));
     draw_stage(space, rest);
-    draw_overlay(space, rest);
+    draw_figures(space, rest);
     if (space.view.welcome) draw_welcome(space, rest);
   }
-  if (!fullscreen) draw_top_bar(space, top);
   if (!floating_bar || space.view.mouse_active) {
     draw_transport_bar(space, bottom);
   } else {

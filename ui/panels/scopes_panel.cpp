@@ -8,9 +8,10 @@ namespace {
 
 /// Returns the plot's area.
 Box draw_scope_frame(Box box, std::string_view title, std::string_view scale) {
-  const Box header = box.cut_top(24_dp, 2_dp);
-  draw_text(header, title, {Font::small});
-  draw_text(header, scale, {Font::small, palette::faint, Align::right});
+  Box header = box.cut_top(24_dp, 2_dp);
+  flow_text(header, title, {Font::small}, 8_dp);
+  if (text_width(scale, Font::small) <= header.width())
+    draw_text(header, scale, {Font::small, palette::faint, Align::right});
   clear_box(box, palette::stage);
   return box;
 }

@@ -32,8 +32,8 @@ float drag_divider(float& share, const Box& seen) {
 void draw_comparison(Workspace& space, const Box& place, const Box& seen) {
   const float x = drag_divider(space.view.divider, seen);
   const Box left{seen.min, {x, seen.max.y}};
-  // Where the filters changed the shape, the original is fitted into the new one.
-  const Box original = fit_inside(display_size(*space.display.before_format()), place).rounded();
+  // Where `follow` has changed the shape, the original is fitted into the new one.
+  const Box original = fit_inside(display_size(space.display.picture_before()->format), place).rounded();
   clear_box(left, palette::stage);
   space.display.before.draw(original, left);
   space.display.after.draw(place, {{x, seen.min.y}, seen.max});
@@ -45,49 +45,42 @@ void draw_comparison(Workspace& space, const Box& place, const Box& seen) {
   draw_tag({x + 10_dp, seen.max.y - 12_dp}, "After", Align::left);
 }
 
-/// Shows the picture as the filter gets it, and takes one drag as the filter's rectangle.
-void draw_marking(Workspace& space, const Box& box) {
-  Marking& marking = *space.view.marking;
-  const std::vector<Slot>& slots = space.history.current().slots;
-  const auto slot = std::ranges::find(slots, marking.slot_id, &Slot::id);
-  if (slot == slots.end()) return;
-  const Box place = fit_inside(display_size(*space.display.before_format()), box).rounded();
-  space.display.before.draw(place, place);
-
-  const Touch touch = touch_area("marking", box);
-  if (touch.pressed) marking.anchor = mouse_place();
-  const std::optional<Step> drawn =
-      marking.anchor ? with_rectangle(slot->step, marking.picture, place, *marking.anchor, mouse_place())
-                     : std::nullopt;
-  if (!touch.held && drawn) {
-    space.later([id = slot->id, step = *drawn](Workspace& then) {
-      actions::replace_step(then, id, step);
-      actions::end_marking(then);
-    });
-  }
-  if (!touch.held) marking.anchor.reset();
-
-  const Box marked = marking.anchor && !drawn
-                         ? Box{place.min, place.min}
-                         : rectangle_on_screen(drawn.value_or(slot->step), marking.picture, place).rounded();
-  Box around = place;
-  for (const Box& strip :
-       {around.cut_top(marked.min.y - place.min.y), around.cut_bottom(place.max.y - marked.max.y),
-        around.cut_left(marked.min.x - place.min.x), around.cut_right(place.max.x - marked.max.x)})
-    fill(strip, with_alpha(palette::stage, 130));
-  outline(marked, palette::accent, 0);
-  draw_tag(box.inset(12_dp).max, drawn ? to_string(*drawn) : "Drag a rectangle  ·  Esc cancels",
-           Align::right);
-}
-
-void zoom_and_pan(Workspace& space, Vec shape, const Box& box) {
-  const Touch touch = touch_area("picture", box);
+void zoom_and_pan(Workspace& space, const Touch& touch, Vec shape, const Box& box, bool is_mouse_free) {
   const ImGuiIO& io = ImGui::GetIO();
   Viewpoint& viewpoint = space.view.viewpoint;
-  if (touch.held && !touch.pressed) viewpoint.pan_by(vec(io.MouseDelta), shape, box);
+  if (is_mouse_free && touch.held && !touch.pressed) viewpoint.pan_by(vec(io.MouseDelta), shape, box);
   if (!touch.hovered) return;
   if (io.MouseWheel != 0) viewpoint.zoom_by(std::pow(1.25F, io.MouseWheel), mouse_place(), shape, box);
-  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) space.later(actions::toggle_fullscreen);
+  if (is_mouse_free && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+    space.later(actions::toggle_fullscreen);
+}
+
+void draw_picture(Workspace& space, const Box& box) {
+  Display& display = space.display;
+  const ViewState& view = space.view;
+  const bool has_before = display.picture_before().has_value();
+  const bool shows_before = space.marks_on_before() && has_before;
+  const Vec shape = display_size((shows_before ? display.picture_before() : display.picture())->format);
+  const Box place = view.viewpoint.place(shape, box).rounded();
+  const Box seen = place.within(box);
+  if (view.comparing && !view.marking && has_before) {
+    draw_comparison(space, place, seen);
+  } else {
+    (shows_before ? display.before : display.after).draw(place, seen);
+  }
+
+  const Touch touch = touch_area("picture", box);
+  std::string hint;
+  bool is_mouse_free = !view.marking;
+  if (view.marking) {
+    if (shows_before || !space.marks_on_before()) hint = draw_handles(space, touch, place);
+  } else if (view.viewpoint.fits() && !view.comparing) {
+    is_mouse_free = !offer_handles(space, touch, place);
+  }
+  zoom_and_pan(space, touch, shape, box, is_mouse_free);
+  if (hint.empty() && !view.viewpoint.fits())
+    hint = fmt::format("{:.0f}%  ·  Z fits", 100 * place.width() * space.window.pixels_per_unit() / shape.x);
+  if (!hint.empty()) draw_tag(box.inset(12_dp).max, hint, Align::right);
 }
 
 void draw_trouble(const Box& area, const std::string& cause, std::string_view outlook) {
@@ -107,25 +100,8 @@ void draw_trouble(const Box& area, const std::string& cause, std::string_view ou
 void draw_stage(Workspace& space, const Box& box) {
   const Region region("stage", box);
   space.view.stage = box;
-  const std::optional<Frame>& picture = space.display.picture();
-  if (space.view.marking && space.display.before_format()) {
-    draw_marking(space, box);
-  } else if (picture &&
-             space.status.format) {  // Until a camera gives a frame, the texture holds the input before it.
-    const Vec shape = display_size(picture->format);
-    const Box place = space.view.viewpoint.place(shape, box).rounded();
-    const Box seen = place.within(box);
-    if (space.player.comparing() && space.display.before_format()) {
-      draw_comparison(space, place, seen);
-    } else {
-      space.display.after.draw(place, seen);
-    }
-    zoom_and_pan(space, shape, box);
-    if (!space.view.viewpoint.fits()) {
-      const float percent = 100 * place.width() * space.window.pixels_per_unit() / shape.x;
-      draw_tag(box.inset(12_dp).max, fmt::format("{:.0f}%  ·  Z fits", percent), Align::right);
-    }
-  }
+  // Until a camera gives a frame, the texture holds the input before it.
+  if (space.display.picture() && space.status.format) draw_picture(space, box);
   if (const std::optional<Error>& failure = space.player.failure()) {
     draw_trouble(box, sentence(failure->what()), "Change the filters or open another input to try again.");
   } else if (!space.status.feed.trouble.empty()) {

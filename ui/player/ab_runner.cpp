@@ -70,6 +70,7 @@ void AbRunner::measure(std::unique_lock<std::mutex>& lock, const std::stop_token
     return generation_ != generation || !wants_rounds();
   };
   lock.unlock();
+  if (request.subject == AbSubject::background) request.settings.chain = background_chain();
   if (request.subject == AbSubject::small_frames) {
     request.settings.chain = long_chain();
     request.samples = small_frames(backend_->host_pool());

@@ -14,7 +14,7 @@
 
 namespace reelay::ui {
 
-enum class AbSubject : std::uint8_t { video, small_frames };
+enum class AbSubject : std::uint8_t { video, background, small_frames };
 
 struct AbRequest {
   enum class Effort : std::uint8_t {
@@ -56,7 +56,7 @@ class AbRunner {
   AbRequest request_;
   std::uint64_t generation_ = 0;
   std::uint64_t failed_generation_ = 0;
-  std::array<AbResult, 2> results_;
+  std::array<AbResult, 3> results_;
   std::jthread thread_;
 };
 

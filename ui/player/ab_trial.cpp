@@ -56,6 +56,8 @@ void AbTrial::run_round() {
   add_round(report_.on_device_frame, on_device_.run(Mode::graph, frames / 2).frame_us);
 }
 
+Chain background_chain() { return parse_chain("background=blur"); }
+
 Chain long_chain() {
   Chain chain;
   for (int i = 0; i < 6; ++i)

@@ -30,6 +30,8 @@ class AbTrial {
   bool graph_first_ = true;
 };
 
+/// A real chain of many small kernels, which are the layers of its networks.
+Chain background_chain();
 /// Where graphs matter most: frames so small, and filters so many, that launches limit the rate.
 Chain long_chain();
 std::vector<Frame> small_frames(FramePool& pool);

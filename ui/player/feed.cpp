@@ -104,14 +104,18 @@ class MediaFeed final : public Feed {
 
 class CameraFeed final : public Feed {
  public:
-  CameraFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify)
+  CameraFeed(const Input& input, const std::shared_ptr<Backend>& backend, const Notify& notify,
+             const std::stop_token& stop, AbsentCamera absent)
       : camera_(input.name, input.options, backend, notify),
-        asked_rate_(reduced(std::llround(input.options.camera.mode.rate.value_or(30) * 100), 100)) {}
+        asked_rate_(reduced(std::llround(input.options.camera.mode.rate.value_or(30) * 100), 100)) {
+    if (absent == AbsentCamera::refuse) first_format_ = camera_.open(stop).format;
+  }
 
   FeedFacts facts() const override {
     CameraStatus status = camera_.status();
     return {.kind = FeedFacts::Kind::camera,
             .title = std::move(status.name),
+            .format = first_format_,
             .frame_rate = status.mode ? status.mode->rate : asked_rate_,
             .lost_frames = status.damage.bad_packets + status.stale_frames,
             .trouble = std::move(status.trouble),
@@ -126,15 +130,16 @@ class CameraFeed final : public Feed {
  private:
   CameraSource camera_;
   Ratio asked_rate_;
+  std::optional<FrameFormat> first_format_;
 };
 
 }  // namespace
 
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
-                                const Notify& notify, const std::stop_token& stop) {
+                                const Notify& notify, const std::stop_token& stop, AbsentCamera absent) {
   if (!input.further.empty()) return std::make_unique<MediaFeed>(input, backend, notify, stop);
   if (input.name.is(InputName::Kind::demo)) return std::make_unique<DemoFeed>(input.options, backend);
-  if (input.name.is_captured()) return std::make_unique<CameraFeed>(input, backend, notify);
+  if (input.name.is_captured()) return std::make_unique<CameraFeed>(input, backend, notify, stop, absent);
   return std::make_unique<MediaFeed>(input, backend, notify, stop);
 }
 

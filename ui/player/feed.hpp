@@ -16,7 +16,7 @@ struct FeedFacts {
 
   Kind kind = Kind::file;
   std::string title;
-  std::optional<FrameFormat> format;  ///< Of the first frame; a camera's is not known until it runs.
+  std::optional<FrameFormat> format;  ///< Of the first frame; unknown for a camera that is awaited.
   std::optional<double> duration;     ///< Seconds.
   Ratio frame_rate{30, 1};
   bool seekable = false;
@@ -43,8 +43,10 @@ struct Input {
   std::vector<InputName> further;  ///< They are joined with it.
 };
 
+enum class AbsentCamera : std::uint8_t { refuse, await };
+
 /// Throws an input error that names the cause.
 std::unique_ptr<Feed> open_feed(const Input& input, const std::shared_ptr<Backend>& backend,
-                                const Notify& notify, const std::stop_token& stop);
+                                const Notify& notify, const std::stop_token& stop, AbsentCamera absent);
 
 }  // namespace reelay::ui

@@ -4,10 +4,10 @@
 
 namespace reelay::ui {
 
-void ModelDownload::start() {
+void ModelDownload::start(std::vector<const ModelFile*> models) {
   if (task_) return;
   share_ = 0;
-  task_.emplace([this, models = player_.awaited_models()](const std::stop_token& stop) {
+  task_.emplace([this, models = std::move(models)](const std::stop_token& stop) {
     const auto count = static_cast<double>(models.size());
     double done = 0;
     try {

@@ -7,12 +7,12 @@
 
 namespace reelay::ui {
 
-/// Gets the models that the player waits for, on a thread of its own. For the main thread alone.
+/// Gets models on a thread of its own. For the main thread alone.
 class ModelDownload {
  public:
   ModelDownload(Player& player, Messages& messages) : player_(player), messages_(messages) {}
 
-  void start();
+  void start(std::vector<const ModelFile*> models);
   void cancel();
   /// Call often. It also notices models that have come another way. True if there is something new to show.
   bool poll();

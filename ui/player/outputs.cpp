@@ -1,41 +1,63 @@
 #include "ui/player/outputs.hpp"
 
-#include "ui/player/recorder.hpp"
+#include <cmath>
+
+#include "pipeline/media/job/convert_job.hpp"
 
 namespace reelay::ui {
 
-std::shared_ptr<Recorder> Outputs::start_file(const std::string& path, const EncoderOptions& encoder,
-                                              std::unique_ptr<Microphone> microphone) {
+RecordedSound Outputs::sound() const {
+  if (listener_) return {listener_->sound(), true};
+  return {player_.transport().sound()};
+}
+
+std::shared_ptr<Recorder> Outputs::start_file(const std::string& name, const EncoderOptions& encoder,
+                                              RecordedSound sound) {
   const Ratio frame_rate = player_.transport().status().feed.frame_rate;
-  auto recorder =
-      std::make_shared<Recorder>(path, encoder, frame_rate, std::move(microphone), messages_.notifier());
-  files_.push_back({OutputName(path), recorder, player_.attach(recorder)});
+  auto recorder = std::make_shared<Recorder>(OutputName(name), encoder, frame_rate, std::move(sound),
+                                             messages_.notifier());
+  files_.push_back({recorder, player_.attach(recorder)});
   return recorder;
 }
 
-void Outputs::save_still(const std::string& path) { start_file(path, {}, nullptr); }
+void Outputs::stop(std::shared_ptr<Recorder>& recorder) {
+  if (!recorder) return;
+  recorder->end();
+  player_.detach(*std::exchange(recorder, nullptr));
+}
+
+void Outputs::save_still(const std::string& path) { start_file(path, {}, {}); }
 
 void Outputs::start_recording(const std::string& path, EncoderOptions encoder) {
-  refuse_to_replace_input(player_.input().name, player_.settings().chain, OutputName(path));
-  for (const InputName& input : player_.input().further) refuse_to_replace_input(input, {}, OutputName(path));
+  const OutputName output(path);
+  refuse_to_replace_input(player_.input().name, player_.settings().chain, output);
+  for (const InputName& input : player_.input().further) refuse_to_replace_input(input, {}, output);
   encoder.is_recording = true;
   // An encoder's own default is seldom fast enough for live video.
   if (encoder.codec.empty() && encoder.speed.empty() && (path.ends_with(".mp4") || path.ends_with(".mkv")))
     encoder.speed = "veryfast";
-  const bool is_camera = player_.transport().status().feed.kind == FeedFacts::Kind::camera;
-  const std::string& name = player_.input().options.camera.microphone;
-  const bool with_sound = is_camera && !name.empty();
-  recording_ = start_file(
-      path, encoder,
-      with_sound ? std::make_unique<Microphone>(name, std::nullopt, messages_.notifier()) : nullptr);
-  const char* way_to_sound = is_camera ? "; start with --mic to have it" : "; an export keeps a file's sound";
-  const OutputName output(path);
-  messages_.say((output.is(OutputName::Kind::url) ? "sending to " : "recording to ") + output.label() +
-                (with_sound ? "" : std::string(" without sound") + way_to_sound));
+  if (encoder.audio_codec.empty() && encoder.container.empty() && path.ends_with(".mp4"))
+    encoder.audio_codec = "aac";
+  recording_ = start_file(path, encoder, sound());
+  const bool lacks_microphone = player_.input().name.is_captured() && !listener_;
+  messages_.say("recording to " + output.label() +
+                (lacks_microphone ? " without sound, as no microphone is chosen" : ""));
 }
 
-void Outputs::stop_recording() {
-  if (recording_) player_.detach(*std::exchange(recording_, nullptr));
+void Outputs::start_stream(const std::string& url, EncoderOptions encoder) {
+  encoder.network.usual_reconnect = INFINITY;
+  stream_ = start_file(url, encoder, sound());
+  sent_bytes_ = {{Clock::now(), 0}};
+  drops_before_stream_ = drops_before_sinks();
+  messages_.say("sending to " + stream_->name().label());
+}
+
+void Outputs::listen_to(const std::string& microphone) {
+  if (microphone == (listener_ ? listener_->name() : "")) return;
+  listener_ = microphone.empty() ? nullptr : std::make_unique<Listener>(microphone, messages_.notifier());
+  for (const File& file : files_) file.recorder->set_sound(sound());
+  if (listener_ && recording_ && !recording_->has_sound_track())
+    messages_.say("this recording began without sound; the next one will have the microphone");
 }
 
 void Outputs::start_virtual_camera(const std::string& device) {
@@ -49,7 +71,6 @@ void Outputs::stop_virtual_camera() {
   if (camera_) player_.detach(*std::exchange(camera_, nullptr));
 }
 
-/// The camera outlives pipelines, so that its viewers keep their picture when the input changes.
 void Outputs::poll_virtual_camera() {
   if (!camera_ || !is_ready(camera_finished_) || player_.failure()) return;
   if (camera_->failed()) {
@@ -60,59 +81,63 @@ void Outputs::poll_virtual_camera() {
   }
 }
 
-std::string Outputs::virtual_camera() const { return camera_ ? camera_->device() : ""; }
-
-void Outputs::start_export(const ConvertJob& job) {
-  check_output(job);
-  export_path_ = job.output.text();
-  export_share_ = 0;
-  export_.emplace([this, job, backend = player_.backend()](const std::stop_token& stop) {
-    const auto progress = [this](const ConvertProgress& so_far) {
-      export_share_ = so_far.fraction.value_or(0);
-    };
-    return convert(job, backend, {.notify = messages_.notifier(), .progress = progress, .cancel = stop});
-  });
+/// Servers and players give up on a video that falls silent.
+void Outputs::keep_frames_coming(const Recorder& recorder) {
+  const double idle = to_seconds(Clock::now() - recorder.last_written());
+  if (idle < 0.2 || !recorder.keeps_real_time() || recorder.is_ending()) return;
+  const TransportStatus status = player_.transport().status();
+  if (status.paused || !status.feed.trouble.empty() || idle > 1.5) player_.transport().repeat();
 }
 
-void Outputs::cancel_export() {
-  if (export_) export_->stop();
+bool Outputs::poll_file(File& file) {
+  Recorder& recorder = *file.recorder;
+  if (recorder.writer().is_still() && recorder.writer().frames_written() > 0 && !recorder.is_ending()) {
+    recorder.end();
+    player_.detach(recorder);
+  }
+  if (!is_ready(file.finished)) {
+    keep_frames_coming(recorder);
+    return false;
+  }
+  const bool worked = messages_.attempt([&] {
+    file.finished.get();
+    if (!recorder.writer().is_finished()) recorder.finish();  // It may have been ended between two inputs.
+  });
+  if (worked && !recorder.is_ending()) {
+    recorder.set_sound(sound());
+    file.finished = player_.attach(file.recorder);
+    return false;
+  }
+  if (worked) {
+    messages_.confirm((recorder.name().is(OutputName::Kind::url) ? "stopped sending to " : "saved ") +
+                      recorder.name().label());
+  }
+  failed_ |= !worked;
+  if (file.recorder == recording_) recording_.reset();
+  if (file.recorder == stream_) stream_.reset();
+  return true;
 }
 
-void Outputs::end_export() {
-  messages_.attempt([&] {
-    const ConvertReport report = export_->take();
-    if (report.cancelled) {
-      messages_.say("the export was cancelled");
-    } else if (report.damage.any()) {
-      messages_.complain("exported " + export_path_ +
-                         ", but the input is damaged: " + to_string(report.damage));
-    } else {
-      messages_.confirm("exported " + export_path_);
-    }
-  });
-  export_.reset();
+void Outputs::measure_stream() {
+  if (!stream_) return;
+  const Clock::time_point now = Clock::now();
+  if (now - sent_bytes_.back().first < std::chrono::milliseconds(500)) return;
+  sent_bytes_.emplace_back(now, stream_->writer().facts().value_or(OutputFacts{}).sent_bytes);
+  constexpr std::size_t one_key_frame_interval = 5;
+  if (sent_bytes_.size() > one_key_frame_interval) sent_bytes_.pop_front();
 }
 
 void Outputs::poll() {
-  std::erase_if(files_, [&](const File& file) {
-    if (file.recorder->is_full()) player_.detach(*file.recorder);
-    if (!is_ready(file.finished)) return false;
-    if (file.recorder == recording_) recording_.reset();
-    failed_ |= !messages_.attempt([&] {
-      file.finished.get();
-      messages_.confirm((file.name.is(OutputName::Kind::url) ? "stopped sending to " : "saved ") +
-                        file.name.label());
-    });
-    return true;
-  });
+  for (auto file = files_.begin(); file != files_.end();)
+    file = poll_file(*file) ? files_.erase(file) : file + 1;
   poll_virtual_camera();
-  if (export_ && export_->done()) end_export();
+  measure_stream();
 }
 
 bool Outputs::finish() {
+  for (const File& file : files_) file.recorder->end();
+  player_.finish();
   stop_virtual_camera();
-  cancel_export();
-  if (export_) end_export();
   poll();
   return !failed_;
 }
@@ -121,8 +146,24 @@ std::optional<double> Outputs::recorded() const {
   return recording_ ? std::optional(recording_->seconds()) : std::nullopt;
 }
 
-std::optional<double> Outputs::exported() const {
-  return export_ ? std::optional<double>(export_share_) : std::nullopt;
+std::int64_t Outputs::drops_before_sinks() const {
+  const Drops drops = player_.drops();
+  return drops.decoder + drops.pipeline;
+}
+
+std::optional<StreamFigures> Outputs::streamed() const {
+  if (!stream_) return std::nullopt;
+  const SendingLosses losses =
+      stream_->writer().facts().value_or(OutputFacts{}).losses.value_or(SendingLosses{});
+  const auto& [then, bytes_then] = sent_bytes_.front();
+  const auto& [now, bytes] = sent_bytes_.back();
+  return StreamFigures{
+      .label = stream_->name().label(),
+      .seconds = stream_->seconds(),
+      .bits_per_second =
+          now > then ? 8 * static_cast<double>(bytes - bytes_then) / to_seconds(now - then) : 0,
+      .dropped = losses.frames + drops_before_sinks() - drops_before_stream_,
+      .reconnections = losses.interruptions};
 }
 
 }  // namespace reelay::ui

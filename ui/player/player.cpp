@@ -12,7 +12,6 @@
 #include "pipeline/plan/planner.hpp"
 
 namespace reelay::ui {
-namespace {
 
 std::vector<const ModelFile*> unready_models(const Chain& chain) {
   std::vector<const ModelFile*> unready;
@@ -25,8 +24,6 @@ std::vector<const ModelFile*> unready_models(const Chain& chain) {
   return unready;
 }
 
-}  // namespace
-
 Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOptions screen, Messages& messages)
     : backend_(std::move(backend)),
       settings_(std::move(settings)),
@@ -34,23 +31,28 @@ Player::Player(std::shared_ptr<Backend> backend, Settings settings, ScreenOption
       messages_(messages) {}
 
 void Player::load(const Input& input, bool paused, const std::stop_token& stop) {
-  std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop);
+  std::unique_ptr<Feed> feed = open_feed(input, backend_, messages_.notifier(), stop, AbsentCamera::await);
+  awaited_models_ = unready_models(settings_.chain);
   settings_.pictures = open_pictures(settings_.chain, backend_,
                                      {.notify = messages_.notifier(), .stop = stop, .input = input.name});
   const std::optional<FrameFormat> format = feed->facts().format;
   input_ = input;
   transport_ = std::make_shared<Transport>(std::move(feed), paused, messages_);
   build_pipeline();
-  if (format) output_of(settings_.chain, chain_input(*format));
+  if (format) output_of(running_settings().chain, chain_input(*format));
 }
 
 void Player::start() { pipeline_->start(); }
 
 void Player::open(const Input& input) {
   next_input_ = input;
-  opening_.emplace([input, backend = backend_, notify = messages_.notifier()](const std::stop_token& stop) {
-    return open_feed(input, backend, notify, stop);
-  });
+  // A camera that changes its mode is busy until this player has let go of it.
+  const bool is_held = input.name.is(InputName::Kind::camera) &&
+                       (input.name == input_.name || std::ranges::count(input_.further, input.name) > 0);
+  opening_.emplace(
+      [input, is_held, backend = backend_, notify = messages_.notifier()](const std::stop_token& stop) {
+        return open_feed(input, backend, notify, stop, is_held ? AbsentCamera::await : AbsentCamera::refuse);
+      });
 }
 
 bool Player::poll() {
@@ -60,9 +62,12 @@ bool Player::poll() {
   if (!opening_ || !opening_->done()) return false;
 
   std::unique_ptr<Feed> feed;
-  messages_.attempt([&] { feed = opening_->take(); });
+  const bool is_usable = messages_.attempt([&] {
+    feed = opening_->take();
+    try_chain_on(*feed);
+  });
   opening_.reset();
-  if (!feed) return false;
+  if (!is_usable) return false;
   retire_pipeline();
   transport_->close();
   earlier_drops_ = earlier_drops_ + transport_->status().drops;
@@ -72,6 +77,19 @@ bool Player::poll() {
   build_pipeline();
   start();
   return true;
+}
+
+void Player::try_chain_on(const Feed& feed) const {
+  const FeedFacts facts = feed.facts();
+  if (!facts.format || failure_) return;
+  ChainInput input = chain_input(*facts.format);
+  input.first.reset();
+  input.span = feed.span();
+  try {
+    output_of(running_settings().chain, input);
+  } catch (const Error& error) {
+    throw Error(error.fault(), fmt::format("the filters do not fit {}: {}", facts.title, error.what()));
+  }
 }
 
 /// Those in a track belong to the earlier input.
@@ -137,12 +155,12 @@ void Player::build_pipeline() {
   const FeedFacts feed = transport_->status().feed;
   slates_ = feed.slates.empty() ? std::vector{Slate{feed.title, feed.frame_rate}} : feed.slates;
   planned_.reset();
-  const bool was_comparing = std::exchange(before_sink_, nullptr) != nullptr;
+  before_.reset();
+  before_sink_.reset();
   failure_.reset();
   screen_ = std::make_shared<Screen>(screen_options_, transport_->overflow() == Overflow::drop_oldest);
   pipeline_ = std::make_unique<Pipeline>(backend_, transport_, running_settings(), messages_.notifier());
   attach(screen_->make_sink(/*filtered=*/true));
-  set_comparing(was_comparing);
 }
 
 void Player::retire_pipeline() {
@@ -199,16 +217,16 @@ void Player::run_settings() {
   transport_->repeat();
 }
 
-void Player::set_comparing(bool comparing, const Chain& before) {
-  if (comparing == this->comparing()) return;
-  screen_->set_comparing(comparing);
-  if (comparing) {
-    before_sink_ = screen_->make_sink(/*filtered=*/false, before);
-    attach(before_sink_);
-  } else {
-    detach(*std::exchange(before_sink_, nullptr));
-    transport_->repeat();
+void Player::set_before(const std::optional<Chain>& chain) {
+  if (chain == before_ || failure_) return;
+  before_ = chain;
+  if (before_sink_) detach(*std::exchange(before_sink_, nullptr));
+  screen_->set_comparing(chain.has_value());
+  if (chain) {
+    before_sink_ = screen_->make_sink(/*filtered=*/false, *chain);
+    pipeline_->attach(before_sink_);
   }
+  transport_->repeat();
 }
 
 std::shared_future<void> Player::attach(std::shared_ptr<Sink> sink) {

@@ -12,6 +12,9 @@
 
 namespace reelay::ui {
 
+/// Those of the chain that are missing or damaged.
+std::vector<const ModelFile*> unready_models(const Chain& chain);
+
 /// Runs one input at a time through a pipeline to the screen. For the main thread alone.
 class Player {
  public:
@@ -21,7 +24,7 @@ class Player {
   /// No frame flows until `start`, so that outputs can be attached first.
   void load(const Input& input, bool paused, const std::stop_token& stop);
   void start();
-  /// Opens another in the background. The running video goes on until that has worked.
+  /// Opens another in the background. The running video goes on unless that works and the chain applies.
   void open(const Input& input);
   /// Call often. True when the input has changed.
   bool poll();
@@ -34,8 +37,9 @@ class Player {
   void apply(Settings settings);
   /// Starts the chain if its models have come. True if `awaited_models` has changed.
   bool look_for_models();
-  /// The picture that is compared has been through `before`.
-  void set_comparing(bool comparing, const Chain& before = {});
+  /// With a chain, the screen gets a second picture of each frame, which has been through that one instead.
+  /// A new input or a failure ends it.
+  void set_before(const std::optional<Chain>& chain);
   /// The sink gets the current picture even in a pause. It finishes when the input changes, at the latest.
   std::shared_future<void> attach(std::shared_ptr<Sink> sink);
   void detach(const Sink& sink) { pipeline_->detach(sink); }
@@ -46,14 +50,15 @@ class Player {
   const Settings& settings() const { return settings_; }
   /// The same, unless a model is awaited.
   Settings running_settings() const;
-  /// Those of the chain that are missing or damaged.
   const std::vector<const ModelFile*>& awaited_models() const { return awaited_models_; }
-  bool comparing() const { return before_sink_ != nullptr; }
+  /// The running chain and what it gets, as of the last `poll`.
+  const std::optional<std::pair<Chain, ChainInput>>& planned() const { return planned_; }
   /// What the chain gives, as of the last `poll`.
   const std::optional<FrameFormat>& output_format() const { return output_format_; }
   /// What a plan for frames of that format depends on.
   ChainInput chain_input(const FrameFormat& format) const;
   Transport& transport() { return *transport_; }
+  bool has_sound() const { return transport_->sound() != nullptr; }
   Screen& screen() { return *screen_; }
   /// What stopped the pipeline. The next edit or input tries again.
   const std::optional<Error>& failure() const { return failure_; }
@@ -62,6 +67,7 @@ class Player {
   PipelineStats stats() const { return pipeline_->stats(); }
 
  private:
+  void try_chain_on(const Feed& feed) const;
   void reopen_subtitles();
   void run_settings();
   void build_pipeline();
@@ -80,6 +86,7 @@ class Player {
   std::vector<Slate> slates_;
   std::shared_ptr<Transport> transport_;
   std::shared_ptr<Screen> screen_;
+  std::optional<Chain> before_;
   std::shared_ptr<Sink> before_sink_;
   std::unique_ptr<Pipeline> pipeline_;
   std::vector<std::unique_ptr<Pipeline>> finishing_;  ///< Of earlier inputs, until their sinks are done.

@@ -19,6 +19,7 @@ Transport::Transport(std::unique_ptr<Feed> feed, bool paused, Messages& messages
       opened_(feed_->facts()),
       span_(feed_->span()),
       live_(feed_->overflow() == Overflow::drop_oldest),
+      sound_(feed_->sound()),
       paused_(paused),
       ahead_(*feed_, {.on_failure =
                           [this](const std::exception_ptr& failure) {
@@ -26,7 +27,7 @@ Transport::Transport(std::unique_ptr<Feed> feed, bool paused, Messages& messages
                           },
                       .on_read = [this] { take_note_of_read(); }}) {
   try {
-    if (feed_->sound()) speaker_ = std::make_unique<Speaker>(feed_->sound());
+    if (sound_) speaker_ = std::make_unique<Speaker>(sound_);
   } catch (const Error& error) {
     messages_.say(std::string("playing without sound: ") + error.what());
   }
@@ -95,6 +96,10 @@ std::optional<Frame> Transport::paced_frame(Clock::time_point now, std::optional
       again = due_;
       return std::nullopt;
     }
+    if (loop_ && opened_.seekable && next->time.seconds() >= loop_->to) {
+      begin_seek(loop_->from + an_instant);
+      return std::nullopt;
+    }
     // With nothing decoded behind it, a late frame is still the best there is.
     if (ahead_.size() == 1 || clock_.judge(*due_, now) == PlaybackClock::Verdict::show) {
       keep_sound_in_step(now);
@@ -115,8 +120,8 @@ void Transport::reach_end(Clock::time_point now, std::optional<Clock::time_point
   const double end = last + 1 / std::max(opened_.frame_rate.value(), 1.0);
   if (const double left = end - clock_.position(now).value_or(end); left > an_instant) {
     again = now + from_seconds(left);
-  } else if (loop_ && opened_.seekable && last > span_.from) {
-    begin_seek(span_.from);
+  } else if (loop_ && opened_.seekable && last > loop_->from + an_instant) {
+    begin_seek(loop_->from + an_instant);
   } else {
     halt();
     paused_ = ended_ = true;
@@ -129,6 +134,8 @@ Frame Transport::take_front() {
   if (!recent_.empty() && recent_.back().format != frame.format) recent_.clear();
   if (recent_.size() == frames_remembered) recent_.pop_front();
   recent_.push_back(frame);
+  // No speaker moves the playhead here, and the queue would fill.
+  if (sound_ && !(speaker_ && speaker_->playing())) sound_->cue(frame.time.seconds());
   repeat_ = false;
   announce();
   return frame;
@@ -150,7 +157,7 @@ void Transport::trail_with_sound(double frame_seconds) {
   if (!speaker_) return;
   constexpr double in_hand = 0.1;
   constexpr double out_of_step = 0.4;
-  const double end = feed_->sound()->end();
+  const double end = sound_->end();
   const double earlier_end = std::exchange(sound_end_, end);
   if (end == earlier_end) return;
   // Sound that comes in batches has to last until the next.
@@ -200,9 +207,9 @@ void Transport::set_paused(bool paused) {
   announce();
 }
 
-void Transport::set_loop(bool loop) {
+void Transport::set_loop(bool loop, std::optional<TimeSpan> part) {
   const std::scoped_lock lock(mutex_);
-  loop_ = loop;
+  loop_ = loop ? std::optional(part.value_or(TimeSpan{span_.from, INFINITY})) : std::nullopt;
 }
 
 void Transport::set_gain(float gain) {
@@ -251,6 +258,7 @@ void Transport::close() {
 TransportStatus Transport::status() const {
   const std::scoped_lock lock(mutex_);
   TransportStatus status{.feed = feed_ ? feed_->facts() : opened_,
+                         .settled = !seek_goal_ && steps_ == 0,
                          .paused = paused_,
                          .ended = ended_,
                          .audible = speaker_ != nullptr,

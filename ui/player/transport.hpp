@@ -19,6 +19,7 @@ struct TransportStatus {
   FeedFacts feed;
   std::optional<FrameFormat> format;  ///< Of the last frame given out.
   double position = 0;                ///< Seconds; during a seek, its goal.
+  bool settled = false;               ///< No seek or step is still to be made.
   bool paused = false;
   bool ended = false;
   bool audible = false;
@@ -41,7 +42,8 @@ class Transport final : public Source {
   void start_clock();
   /// Playing on from the end begins again.
   void set_paused(bool paused);
-  void set_loop(bool loop);
+  /// A loop goes round `part`, or without it the whole.
+  void set_loop(bool loop, std::optional<TimeSpan> part = {});
   void set_gain(float gain);
   void seek(double seconds) override;
   // Both pause.
@@ -55,6 +57,8 @@ class Transport final : public Source {
   void close();
 
   TransportStatus status() const;
+  /// The sound around the last frame, on the frames' clock. Null without any.
+  std::shared_ptr<const SoundQueue> sound() const { return sound_; }
   /// The last few frames given out, all of one format.
   std::vector<Frame> recent_frames() const;
 
@@ -80,6 +84,7 @@ class Transport final : public Source {
   const FeedFacts opened_;
   const TimeSpan span_;
   const bool live_;
+  const std::shared_ptr<SoundQueue> sound_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
@@ -93,7 +98,7 @@ class Transport final : public Source {
   int steps_ = 0;                    ///< Still to take; negative for backwards.
   bool paused_;
   bool started_ = false;
-  bool loop_ = false;
+  std::optional<TimeSpan> loop_;
   bool repeat_ = false;
   bool filters_look_ahead_ = false;
   bool ended_ = false;

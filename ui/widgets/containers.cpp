@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "ui/widgets/controls.hpp"
+#include "base/text.hpp"
+#include "ui/model/labels.hpp"
 
 namespace reelay::ui {
 namespace {
@@ -27,11 +28,12 @@ Region::Region(const char* id, const Box& box, Layer layer) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{});
   ImGui::Begin(id, nullptr,
                bare_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing |
-                   (layer == Layer::base ? ImGuiWindowFlags_NoBringToFrontOnFocus : 0));
+                   (layer == Layer::base ? ImGuiWindowFlags_NoBringToFrontOnFocus : 0) |
+                   (layer == Layer::passive ? ImGuiWindowFlags_NoMouseInputs : 0));
   ImGui::PopStyleVar();
 }
 
-Scroller::Scroller(const char* id, const Box& box) {
+Scroller::Scroller(const char* id, const Box& box) : box_(box) {
   ImGui::SetCursorScreenPos(im(box.min));
   ImGui::BeginChild(id, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)});
   constexpr float endless = 1e7;
@@ -47,7 +49,23 @@ Scroller::~Scroller() {
 
 Box Scroller::row(float height, float gap) { return rest_.cut_top(height, gap); }
 
-void Scroller::scroll_to_end() const { ImGui::SetScrollFromPosY(rest_.min.y - ImGui::GetWindowPos().y, 1); }
+void Scroller::paragraph(std::string_view text, TextStyle style, float gap) {
+  flow_paragraph(rest_, text, style, gap);
+}
+
+void Scroller::scroll_by_keys() const {
+  if (ImGui::GetScrollMaxY() <= 0) return;
+  const int step = focus::join("scroll", Box(box_).cut_right(18_dp).inset(1), focus::Role::upright).step.y;
+  if (step != 0) ImGui::SetScrollY(ImGui::GetScrollY() + static_cast<float>(step) * 60_dp);
+}
+
+void Scroller::reveal(const Box& row) const {
+  if (row.min.y < box_.min.y || row.height() > box_.height()) {
+    ImGui::SetScrollFromPosY(row.min.y - box_.min.y, 0);
+  } else if (row.max.y > box_.max.y) {
+    ImGui::SetScrollFromPosY(row.max.y - box_.min.y, 1);
+  }
+}
 
 Menu::Menu(const char* id, const Box& anchor, float width) : width_(width) {
   const Box screen = screen_box().inset(8_dp);
@@ -69,9 +87,9 @@ Box Menu::row(float height) const {
   return box;
 }
 
-bool Menu::chosen(const Box& box) {
+bool Menu::chosen(const Box& box, std::string_view label) {
   const Named named(items_++);
-  const Touch touch = touch_area("item", box);
+  const Touch touch = touch_area("item", box, {}, focus::Role::item, label);
   if (touch.hovered) fill(box, palette::hover, 5_dp);
   if (touch.clicked) ImGui::CloseCurrentPopup();
   return touch.clicked;
@@ -79,7 +97,7 @@ bool Menu::chosen(const Box& box) {
 
 bool Menu::item(const Item& item) {
   Box box = row(30_dp);
-  const bool clicked = item.enabled && chosen(box);
+  const bool clicked = item.enabled && chosen(box, item.label);
   box = box.inset(8_dp, 0);
   draw_icon(box.cut_left(16_dp, 9_dp), item.icon, item.enabled ? palette::muted : palette::faint);
   draw_text(box.cut_right(text_width(item.detail, Font::small), 8_dp), item.detail, caption);
@@ -90,7 +108,7 @@ bool Menu::item(const Item& item) {
 bool Menu::described_item(std::string_view label, std::string_view description) {
   const Vec margin{10_dp, 6_dp};
   Box box = row(20_dp + paragraph_size(description, width_ - 2 * margin.x, Font::small).y + 2 * margin.y);
-  const bool clicked = chosen(box);
+  const bool clicked = chosen(box, label);
   box = box.inset(margin.x, margin.y);
   draw_text(box.cut_top(18_dp, 2_dp), label, {Font::strong});
   flow_paragraph(box, description, caption);
@@ -110,14 +128,17 @@ void Menu::separator() const { fill(row(9_dp).with_height(1).rounded(), palette:
 
 void open_menu(const char* id) { ImGui::OpenPopup(id); }
 
-bool any_menu_open() { return !ImGui::GetCurrentContext()->OpenPopupStack.empty(); }
-
-void dismiss_menus() {
-  if (any_menu_open()) ImGui::ClosePopupToLevel(0, /*restore_focus_to_window_under_popup=*/false);
+bool dismiss_menu() {
+  const ImVector<ImGuiPopupData>& open = ImGui::GetCurrentContext()->OpenPopupStack;
+  if (open.empty() || open.back().Window == ImGui::GetTopMostPopupModal()) return false;
+  ImGui::ClosePopupToLevel(open.Size - 1, /*restore_focus_to_window_under_popup=*/false);
+  return true;
 }
 
+bool is_dialog_open() { return ImGui::GetTopMostPopupModal() != nullptr; }
+
 void dismiss_dialog() {
-  if (ImGui::GetTopMostPopupModal() != nullptr) dismiss_menus();
+  if (is_dialog_open()) ImGui::ClosePopupToLevel(0, /*restore_focus_to_window_under_popup=*/false);
 }
 
 Dialog::Dialog(const char* id, std::string_view title, Vec size) {
@@ -129,12 +150,31 @@ Dialog::Dialog(const char* id, std::string_view title, Vec size) {
   open_ = ImGui::BeginPopupModal(id, nullptr, bare_window);
   body = box.inset(20_dp, 16_dp);
   Box header = body.cut_top(32_dp, 12_dp);
-  close_clicked = button("close", header.cut_right(32_dp), {.icon = icons::close, .tip = "Close\tEsc"});
+  close_clicked = button("close", header.cut_right(32_dp),
+                         {.icon = icons::close, .tip = "Close\tEsc", .role = focus::Role::none});
   draw_text(header, title, {Font::title});
 }
 
 Dialog::~Dialog() {
   if (open_) ImGui::EndPopup();
+}
+
+Box cut_form_row(Box& body, std::string_view label) {
+  Box row = body.cut_top(32_dp, 8_dp);
+  draw_text(row.cut_left(88_dp, 4_dp), label, {.color = palette::muted});
+  return row;
+}
+
+Answer draw_answers(Box& row, Button accept, std::string_view warning, std::string_view cancel) {
+  accept.look = Button::Look::primary;
+  const Button refuse{.label = cancel, .look = Button::Look::filled};
+  const Box accept_box = row.cut_right(std::max(accept.width(), 92_dp), 8_dp);
+  const bool cancelled = button("cancel", row.cut_right(std::max(refuse.width(), 84_dp), 8_dp), refuse);
+  const bool accepted = button("accept", accept_box, accept);
+  const std::string text = sentence(printable(warning));
+  Box lines = row.with_height(paragraph_size(text, row.width(), Font::small).y);
+  flow_paragraph(lines, text, {Font::small, palette::amber});
+  return accepted ? Answer::accepted : cancelled ? Answer::cancelled : Answer::none;
 }
 
 }  // namespace reelay::ui

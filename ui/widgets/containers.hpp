@@ -2,8 +2,7 @@
 
 #include <string_view>
 
-#include "ui/widgets/icons.hpp"
-#include "ui/widgets/paint.hpp"
+#include "ui/widgets/controls.hpp"
 
 /// Scopes that controls are drawn in. Each lasts as long as its object.
 namespace reelay::ui {
@@ -25,7 +24,8 @@ class Named : Scope {
 /// A part of the window with no background. It clips what is drawn in it.
 class Region : Scope {
  public:
-  enum class Layer : std::uint8_t { base, floating };
+  /// The mouse goes through a `passive` one.
+  enum class Layer : std::uint8_t { base, floating, passive };
   Region(const char* id, const Box& box, Layer layer = Layer::base);
   ~Region() { ImGui::End(); }
 };
@@ -37,10 +37,15 @@ class Scroller : Scope {
   ~Scroller();
   /// The next row, less the scroll bar.
   Box row(float height, float gap = 0);
-  /// After the last row.
-  void scroll_to_end() const;
+  /// Wrapped, as the next row.
+  void paragraph(std::string_view text, TextStyle style, float gap = 0);
+  /// Lets the scroll bar have the focus, for a column with more to read than controls to reach it by.
+  void scroll_by_keys() const;
+  /// Brings as much as it can of a row into sight.
+  void reveal(const Box& row) const;
 
  private:
+  Box box_;
   Box rest_;
 };
 
@@ -68,7 +73,7 @@ class Menu : Scope {
 
  private:
   Box row(float height) const;
-  bool chosen(const Box& box);
+  bool chosen(const Box& box, std::string_view label);
 
   float width_;
   bool open_;
@@ -76,8 +81,9 @@ class Menu : Scope {
 };
 
 void open_menu(const char* id);
-bool any_menu_open();
-void dismiss_menus();
+/// False if none is open.
+bool dismiss_menu();
+bool is_dialog_open();
 /// Call it while no dialog is shown, or the last one would go on blocking the mouse.
 void dismiss_dialog();
 
@@ -93,6 +99,15 @@ class Dialog : Scope {
  private:
   bool open_;
 };
+
+/// The next row of a dialog, less its label.
+Box cut_form_row(Box& body, std::string_view label);
+
+enum class Answer : std::uint8_t { none, accepted, cancelled };
+
+/// The two buttons that end a dialog, at the right of `row`, which loses their width. `warning` stands beside
+/// them.
+Answer draw_answers(Box& row, Button accept, std::string_view warning, std::string_view cancel = "Cancel");
 
 /// The whole window.
 Box screen_box();

@@ -60,20 +60,26 @@ Color button_ground(const Button& spec) {
 
 Vec mouse_place() { return vec(ImGui::GetIO().MousePos); }
 
-Touch touch_area(const char* id, const Box& box, std::string_view tip) {
+Touch touch_area(const char* id, const Box& box, std::string_view tip, focus::Role role,
+                 std::string_view label) {
+  const focus::Keyed keyed = focus::join(id, box, role, label);
   ImGui::SetCursorScreenPos(im(box.min));
   const bool clicked =
       ImGui::InvisibleButton(id, {std::max(box.width(), 1.0F), std::max(box.height(), 1.0F)});
   const Touch touch{.hovered = ImGui::IsItemHovered(),
                     .pressed = ImGui::IsItemActivated(),
                     .held = ImGui::IsItemActive(),
-                    .clicked = clicked};
+                    .clicked = clicked || keyed.entered,
+                    .step = keyed.step};
   if (touch.hovered) show_tip(tip);
   return touch;
 }
 
 void tip_over(const Box& box, std::string_view tip) {
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(im(box.min), im(box.max))) show_tip(tip);
+  const bool is_passive = (ImGui::GetCurrentWindow()->Flags & ImGuiWindowFlags_NoMouseInputs) != 0;
+  const bool is_free =
+      is_passive ? ImGui::GetCurrentContext()->OpenPopupStack.empty() : ImGui::IsWindowHovered();
+  if (is_free && ImGui::IsMouseHoveringRect(im(box.min), im(box.max))) show_tip(tip);
 }
 
 float Button::width() const {
@@ -84,7 +90,7 @@ float Button::width() const {
 }
 
 bool button(const char* id, const Box& box, const Button& spec) {
-  const Touch touch = touch_area(id, box, spec.tip);
+  const Touch touch = touch_area(id, box, spec.tip, spec.enabled ? spec.role : focus::Role::none);
   fill(box, button_ground(spec), 6_dp);
   if (touch.hovered && spec.enabled) fill(box, with_alpha(palette::hover, touch.held ? 36 : 20), 6_dp);
   const Color ink = button_ink(spec, touch.hovered);
@@ -99,14 +105,18 @@ bool button(const char* id, const Box& box, const Button& spec) {
   return touch.clicked && spec.enabled;
 }
 
-bool toggle(const char* id, const Box& box, bool on, std::string_view tip) {
-  const Touch touch = touch_area(id, box, tip);
+void draw_toggle(const Box& box, bool on, bool hovered) {
   const Box track = Box::around(box.center(), {28_dp, 16_dp}).rounded();
   const float radius = track.height() / 2;
   fill(track, on ? palette::accent : palette::raised, radius);
-  if (touch.hovered) fill(track, palette::hover, radius);
+  if (hovered) fill(track, palette::hover, radius);
   disc({on ? track.max.x - radius : track.min.x + radius, track.center().y}, radius - 2_dp,
        on ? palette::on_accent : palette::muted);
+}
+
+bool toggle(const char* id, const Box& box, bool on, std::string_view tip) {
+  const Touch touch = touch_area(id, box, tip, focus::Role::button);
+  draw_toggle(box, on, touch.hovered);
   return touch.clicked;
 }
 
@@ -117,6 +127,9 @@ std::optional<std::size_t> segments(const char* id, const Box& box, std::span<co
   float spare = row.width();
   for (const std::string_view label : labels) spare -= text_width(label, Font::small);
   std::optional<std::size_t> clicked;
+  if (const int step = focus::join(id, box, focus::Role::sideways).step.x; step != 0)
+    clicked =
+        std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(selected) + step, 0, std::ssize(labels) - 1);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const Named named(static_cast<int>(i));
     const Box cell =
@@ -130,32 +143,39 @@ std::optional<std::size_t> segments(const char* id, const Box& box, std::span<co
   return clicked;
 }
 
+float segments_width(std::span<const std::string_view> labels) {
+  float width = 0;
+  for (const std::string_view label : labels) width += text_width(label, Font::small) + 14_dp;
+  return width;
+}
+
 std::optional<std::size_t> choice(const char* id, const Box& box, std::span<const std::string_view> labels,
                                   std::size_t selected) {
-  float needed = 0;
-  for (const std::string_view label : labels) needed += text_width(label, Font::small) + 14_dp;
-  if (needed <= box.width()) return segments(id, box, labels, selected);
+  if (segments_width(labels) <= box.width()) return segments(id, box, labels, selected);
 
   const std::string_view current = selected < labels.size() ? labels[selected] : " ";
   if (button(id, box, {.label = current, .look = Button::Look::filled, .drops = true})) open_menu(id);
   std::optional<std::size_t> clicked;
-  if (Menu menu{id, box, box.width() - 12_dp}) {
+  if (Menu menu{id, box, std::max(box.width() - 12_dp, 160_dp)}) {
     for (std::size_t i = 0; i < labels.size(); ++i)
       if (menu.item({.label = labels[i], .icon = i == selected ? icons::check : Icon{}})) clicked = i;
   }
   return clicked;
 }
 
+Box slider_track(const Box& box) { return box.inset(7_dp, 0).with_height(4_dp).rounded(); }
+
 Slide slider(const char* id, const Box& box, float share, Color light) {
-  const Touch touch = touch_area(id, box);
-  const Box track = box.inset(7_dp, 0).with_height(4_dp).rounded();
+  const Touch touch = touch_area(id, box, {}, focus::Role::sideways);
+  const Box track = slider_track(box);
   const float under_mouse =
       std::clamp((mouse_place().x - track.min.x) / std::max(track.width(), 1.0F), 0.0F, 1.0F);
-  share = touch.held ? under_mouse : std::clamp(share, 0.0F, 1.0F);
+  share = touch.held ? under_mouse : std::clamp(share + static_cast<float>(touch.step.x) / 100, 0.0F, 1.0F);
   progress_bar(track, share, light);
   disc({track.min.x + share * track.width(), track.center().y}, touch.hovered || touch.held ? 7_dp : 6_dp,
        palette::text);
-  return {.touch = touch, .share = under_mouse};
+  const bool moved = touch.held || touch.step.x != 0;
+  return {.touch = touch, .share = moved ? share : under_mouse, .moved = moved};
 }
 
 std::string as_typed(std::string_view text) {
@@ -169,13 +189,16 @@ std::string as_typed(std::string_view text) {
   return typed;
 }
 
-Typing text_field(const char* id, const Box& box, std::string& text, const char* hint, bool focus) {
+Typing text_field(const char* id, const Box& box, std::string& text, const Field& field) {
   want_glyphs(text);
+  if (field.focus) focus::take();
+  const focus::Keyed keyed =
+      focus::join(id, box, field.takes_steps ? focus::Role::upright : focus::Role::button);
   ImGui::PushID(id);
   ImGui::SetCursorScreenPos(im(box.min));
   ImGui::SetNextItemWidth(box.width());
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2{8_dp, (box.height() - ImGui::GetFontSize()) / 2});
-  if (focus) {
+  if (keyed.arrived || keyed.entered) {
     ImGui::SetWindowFocus();  // ImGui 1.90.1 finds the field only in the window that has the focus.
     ImGui::SetKeyboardFocusHere();
   }
@@ -183,7 +206,9 @@ Typing text_field(const char* id, const Box& box, std::string& text, const char*
   static std::string typed;
   static ImGuiID typed_into = 0;
   const ImGuiID self = ImGui::GetID("##text");
-  const bool edited = ImGui::InputTextWithHint("##text", hint, &text, ImGuiInputTextFlags_AutoSelectAll);
+  const bool edited = ImGui::InputTextWithHint(
+      "##text", field.hint, &text,
+      ImGuiInputTextFlags_AutoSelectAll | (field.is_secret ? ImGuiInputTextFlags_Password : 0));
   ImGui::PopStyleVar();
   ImGui::PopID();
   if (edited) {
@@ -191,11 +216,19 @@ Typing text_field(const char* id, const Box& box, std::string& text, const char*
     typed_into = self;
   }
   if (ImGui::IsItemActive()) outline(box, palette::accent, 6_dp);
-  if (!ImGui::IsItemDeactivated()) return {};
+  const bool is_left =
+      ImGui::IsItemActive() && !keyed.focused && focus::is_shown() && !ImGui::IsItemActivated();
+  const int step = keyed.step.y;
+  if (ImGui::IsItemActive() && !keyed.focused && !is_left) focus::keep_at(id);
+  if (is_left || (step != 0 && ImGui::IsItemActive())) ImGui::ClearActiveID();
+  if (ImGui::IsItemActive() || keyed.arrived || keyed.entered) focus::note_typing();
+  if (!is_left && !ImGui::IsItemDeactivated()) return {.step = step};
   const bool changed = std::exchange(typed_into, 0) == self;
   if (changed) text = typed;
-  return {.entered = compat::enter_pressed(), .finished = changed};
+  return {.entered = compat::enter_pressed(), .finished = changed, .step = step};
 }
+
+bool take_focus_wish(bool& wish) { return !ImGui::IsAnyMouseDown() && std::exchange(wish, false); }
 
 void progress_bar(const Box& box, float share, Color color) {
   fill(box, palette::raised, box.height() / 2);

@@ -145,6 +145,8 @@ void want_glyphs(std::string_view text) {
 
 bool fonts_outdated() { return font_library.loaded != font_library.wanted.size(); }
 
+bool uses_builtin_font() { return font_library.faces[0].empty() || font_library.faces[1].empty(); }
+
 ImFont* font_of(Font font) { return font_library.fonts.at(static_cast<std::size_t>(font)); }
 
 float font_size(Font font) {

@@ -16,6 +16,9 @@ void want_glyphs(std::string_view text);
 /// Whether the last frame had characters that the next will draw better.
 bool fonts_outdated();
 
+/// ImGui's own, which has only Latin-1, stands in where the system has none.
+bool uses_builtin_font();
+
 ImFont* font_of(Font font);
 float font_size(Font font);
 

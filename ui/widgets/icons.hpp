@@ -59,6 +59,12 @@ inline constexpr Icon terminal{"B 1 2.5 15 13.5 L 4 6 6.3 8 4 10 L 8 10.3 12 10.
 inline constexpr Icon bookmark{"P 3.5 2 12.5 2 12.5 14 8 10.8 3.5 14"};
 inline constexpr Icon info{"O 8 8 6.5 L 8 7.3 8 11.5 D 8 5 1"};
 inline constexpr Icon warning{"P 8 2 14.8 13.8 1.2 13.8 L 8 6.3 8 9.8 D 8 11.7 0.9"};
+inline constexpr Icon microphone{"B 5.7 1.5 10.3 9.5 A 8 7.5 4.8 0 180 L 8 12.3 8 15"};
+inline constexpr Icon screen{"B 1 2.5 15 11.5 L 8 11.5 8 14 L 5 14 11 14"};
+inline constexpr Icon in_point{"L 10 2.5 5.5 2.5 5.5 13.5 10 13.5"};
+inline constexpr Icon out_point{"L 6 2.5 10.5 2.5 10.5 13.5 6 13.5"};
+inline constexpr Icon dropper{
+    "L 7 4 12 9 L 8.5 5.5 3 11 2.3 13.7 5 13 10.5 7.5 F 8.7 5.2 12 1.7 14.3 4 10.8 7.3"};
 inline constexpr Icon logo{"O 8 8 7 D 8 4.4 1.7 D 11.6 8 1.7 D 8 11.6 1.7 D 4.4 8 1.7 L 8 15 16 15"};
 
 }  // namespace icons

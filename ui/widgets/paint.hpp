@@ -1,6 +1,8 @@
 #pragma once
 
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "ui/model/view_geometry.hpp"
@@ -29,10 +31,13 @@ void disc(Vec center, float radius, Color color);
 void polyline(std::span<const Vec> points, Color color, float thickness);
 
 float text_width(std::string_view text, Font font = Font::body);
-/// One line, centred in the box's height, and ended with an ellipsis if it is too long.
+/// One line, centred in the box's height. If it is too long it is set a little smaller, and if that does not
+/// suffice it is ended with an ellipsis.
 void draw_text(const Box& box, std::string_view text, TextStyle style = {});
 /// The same at the left of `row`, which loses what the text took and `gap`.
 void flow_text(Box& row, std::string_view text, TextStyle style = {}, float gap = 0);
+/// The first few texts that have needed an ellipsis.
+const std::set<std::string>& cut_texts();
 Vec paragraph_size(std::string_view text, float width, Font font = Font::body);
 /// Wrapped, at the top of `area`, which loses what the text took and `gap`.
 void flow_paragraph(Box& area, std::string_view text, TextStyle style = {}, float gap = 0);

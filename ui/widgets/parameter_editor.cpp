@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "filters/timing.hpp"
 #include "ui/model/slider_scale.hpp"
 #include "ui/widgets/containers.hpp"
 #include "ui/widgets/controls.hpp"
@@ -16,13 +17,16 @@ namespace {
 /// One overload for each kind of parameter, so that a new kind does not compile until it has a control.
 struct ParameterControl {
   std::optional<Value> operator()(const NumberKind& kind) {
-    // By the default, since a field that grew with its value would move the slider under the mouse.
-    const float needed = text_width(to_string(parameter.initial)) + 20_dp;
-    const Box field = box.cut_right(std::max(56_dp, needed), 4_dp);
-    const Slide slide = slider("slider", box, slider_share(kind, std::get<double>(value)));
+    const Box field = box.cut_right(62_dp, 4_dp);
+    const double number = std::get<double>(value);
+    const Slide slide = slider("slider", box, slider_share(kind, number));
     const std::optional<Value> entered = typed(field);
+    if (!slide.moved) return entered;
     const double slid = slider_value(kind, slide.share);
-    return slide.touch.held ? Value{kind.whole ? std::round(slid) : slid} : entered;
+    if (!kind.whole) return slid;
+    // A key moves by whole steps, as a hundredth of the slider may be less than one.
+    return slide.touch.held ? std::round(slid)
+                            : std::clamp(number + slide.touch.step.x, kind.least, kind.most);
   }
 
   std::optional<Value> operator()(const ChoiceKind& kind) const {
@@ -54,10 +58,15 @@ struct ParameterControl {
   }
 
   std::optional<Value> operator()(const ColorKind& kind) {
+    if (std::holds_alternative<ColorKind>(parameter.kind)) {
+      edit.picks =
+          button("pick", box.cut_left(26_dp, 4_dp),
+                 {"", icons::dropper, "Pick the colour in the picture", Button::Look::filled, is_picking});
+    }
     if (const auto color = read_color(std::get<std::string>(value))) {
-      const Box swatch = box.cut_left(26_dp, 4_dp);
-      fill(swatch, IM_COL32((*color)[0], (*color)[1], (*color)[2], 255), 5_dp);
-      outline(swatch, palette::raised, 5_dp);
+      const Box swatch = box.cut_left(14_dp, 4_dp);
+      fill(swatch, IM_COL32((*color)[0], (*color)[1], (*color)[2], 255), 4_dp);
+      outline(swatch, palette::raised, 4_dp);
     }
     std::vector<std::string_view> words = kind.other_words;
     words.insert(words.end(), {"black", "white", "gray", "red", "green", "blue"});
@@ -68,8 +77,9 @@ struct ParameterControl {
 
   std::optional<Value> operator()(const TextKind& /*kind*/) const { return typed(box); }
 
-  /// The card adds the button that opens a dialog.
   std::optional<Value> operator()(const FileKind& kind) {
+    edit.browses = button("browse", box.cut_right(28_dp, 4_dp),
+                          {"", icons::folder, "Choose a file", Button::Look::filled});
     return kind.or_color ? (*this)(*kind.or_color) : typed(box);
   }
 
@@ -85,7 +95,7 @@ struct ParameterControl {
                {.icon = icons::down, .tip = tip, .look = Button::Look::filled}))
       open_menu("suggestions");
     std::optional<Value> result = typed(box);
-    if (Menu menu{"suggestions", anchor, anchor.width() - 12_dp}) {
+    if (Menu menu{"suggestions", anchor, std::max(anchor.width() - 12_dp, 200_dp)}) {
       for (const Suggestion& entry : suggestions) {
         if (menu.item({entry.label, entry.detail, entry.value == value ? icons::check : Icon{}}))
           result = entry.value;
@@ -95,33 +105,43 @@ struct ParameterControl {
   }
 
   std::optional<Value> typed(const Box& field) const {
-    std::string text = to_string(value);
-    if (!text_field("text", field, text).finished) return std::nullopt;
-    return parse_value(filter, parameter, text);
+    const auto* number = std::get_if<NumberKind>(&parameter.kind);
+    const bool is_endless = number != nullptr && number->seconds && std::get<double>(value) == latest_second;
+    std::string text = is_endless ? "" : to_string(value);
+    if (!text_field("text", field, text, {.hint = is_endless ? "never" : ""}).finished) return std::nullopt;
+    return text.empty() ? parameter.initial : parse_value(filter, parameter, text);
   }
 
   Box box;
   std::string_view filter;
   const Parameter& parameter;
   const Value& value;
+  bool is_picking;
+  ParameterEdit& edit;
 };
 
 }  // namespace
 
 float parameter_row_height() { return 32_dp; }
 
-std::optional<Value> edit_parameter(const Box& box, const Step& step, std::size_t index) {
+ParameterEdit edit_parameter(const Box& box, const Step& step, std::size_t index, bool is_picking) {
   const Named named(static_cast<int>(index));
   const Parameter& parameter = step.filter->parameters[index];
   Box row = box.with_height(26_dp).rounded();
-  const Box label = row.cut_left(68_dp, 2_dp);
+  float label_width = 68_dp;
+  for (const Parameter& each : step.filter->parameters)
+    label_width = std::max(label_width, text_width(each.name, Font::small) + 2_dp);
+  const Box label = row.cut_left(label_width, 2_dp);
   const Touch touch = touch_area(
       "label", label,
       fmt::format("{}\nTakes {}. Double-click to reset.", parameter.help, valid_values(parameter)));
   draw_text(label, parameter.name, caption);
-  const std::optional<Value> edited =
-      std::visit(ParameterControl{row, step.filter->name, parameter, step.values[index]}, parameter.kind);
-  return touch.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) ? parameter.initial : edited;
+  ParameterEdit edit;
+  edit.value =
+      std::visit(ParameterControl{row, step.filter->name, parameter, step.values[index], is_picking, edit},
+                 parameter.kind);
+  if (touch.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) edit.value = parameter.initial;
+  return edit;
 }
 
 }  // namespace reelay::ui

@@ -40,10 +40,16 @@ ScreenOptions Display::screen_options() const {
 void Display::show(const Shot& shot) {
   upload(after, shot.after);
   picture_ = shot.after;
-  before_format_.reset();
-  if (!shot.before) return;
-  upload(before, *shot.before);
-  before_format_ = shot.before->format;
+  picture_before_ = shot.before;
+  if (shot.before) upload(before, *shot.before);
+}
+
+Frame Display::on_host(const Frame& frame) const {
+  return frame.memory == Memory::device ? backend_->copy(frame, backend_->host_pool()) : frame;
+}
+
+std::optional<Frame> Display::before_on_host() const {
+  return picture_before_ ? std::optional(on_host(*picture_before_)) : std::nullopt;
 }
 
 void Display::upload(Texture& texture, const Frame& frame) {
@@ -55,7 +61,7 @@ void Display::upload(Texture& texture, const Frame& frame) {
       give_up_interop(error.what());
     }
   }
-  texture.upload(frame.memory == Memory::device ? backend_->copy(frame, backend_->host_pool()) : frame);
+  texture.upload(on_host(frame));
 }
 
 }  // namespace reelay::ui

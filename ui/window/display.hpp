@@ -27,13 +27,15 @@ class Display {
   /// What `after` holds.
   const std::optional<Frame>& picture() const { return picture_; }
   /// What `before` holds, if it is of the same moment.
-  const std::optional<FrameFormat>& before_format() const { return before_format_; }
+  const std::optional<Frame>& picture_before() const { return picture_before_; }
+  std::optional<Frame> before_on_host() const;
 
   Texture after;
   Texture before;
 
  private:
   void upload(Texture& texture, const Frame& frame);
+  Frame on_host(const Frame& frame) const;
   void give_up_interop(const std::string& cause);
 
   const Window& window_;
@@ -41,7 +43,7 @@ class Display {
   Messages& messages_;
   std::string why_no_interop_;
   std::optional<Frame> picture_;
-  std::optional<FrameFormat> before_format_;
+  std::optional<Frame> picture_before_;
 };
 
 }  // namespace reelay::ui

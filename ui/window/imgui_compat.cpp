@@ -22,7 +22,15 @@ void start(GLFWwindow* window) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // Blinking would keep a paused window drawing.
+  static GLFWkeyfun own_callback = nullptr;
+  own_callback = glfwSetKeyCallback(window, nullptr);
+  glfwSetKeyCallback(window, own_callback);
   ImGui_ImplGlfw_InitForOpenGL(window, /*install_callbacks=*/true);
+  // ImGui would move the focus too, from one of its fields to the next.
+  glfwSetKeyCallback(window, [](GLFWwindow* target, int key, int scancode, int action, int modifiers) {
+    (key == GLFW_KEY_TAB ? own_callback : ImGui_ImplGlfw_KeyCallback)(target, key, scancode, action,
+                                                                      modifiers);
+  });
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -40,6 +48,7 @@ void new_frame([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] std::span<c
   ImGuiIO& io = ImGui::GetIO();
   for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_LAST; ++key)
     io.KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS || std::ranges::count(pressed, key) > 0;
+  io.KeysDown[GLFW_KEY_TAB] = false;
   io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
 #endif
   ImGui::NewFrame();

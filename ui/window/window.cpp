@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -35,6 +36,9 @@ std::string key_name(int key, int scancode) {
   switch (key) {
     case GLFW_KEY_SPACE: return "Space";
     case GLFW_KEY_ESCAPE: return "Esc";
+    case GLFW_KEY_TAB: return "Tab";
+    case GLFW_KEY_ENTER:
+    case GLFW_KEY_KP_ENTER: return "Enter";
     case GLFW_KEY_LEFT: return "Left";
     case GLFW_KEY_RIGHT: return "Right";
     case GLFW_KEY_UP: return "Up";
@@ -46,10 +50,13 @@ std::string key_name(int key, int scancode) {
   }
 }
 
-std::string modifier_prefix(int modifiers) {
+bool moves_something(int key) { return key == GLFW_KEY_TAB || (key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP); }
+
+std::string modifier_prefix(int key, int modifiers) {
   if ((modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return "Alt+";
-  if ((modifiers & GLFW_MOD_CONTROL) == 0) return "";
-  return (modifiers & GLFW_MOD_SHIFT) != 0 ? "Ctrl+Shift+" : "Ctrl+";
+  const bool shifted = (modifiers & GLFW_MOD_SHIFT) != 0;
+  if ((modifiers & GLFW_MOD_CONTROL) == 0) return shifted && moves_something(key) ? "Shift+" : "";
+  return shifted ? "Ctrl+Shift+" : "Ctrl+";
 }
 
 /// The monitor that holds the middle of the window.
@@ -86,7 +93,10 @@ Size within_screen(Size size) {
 
 struct Window::Library {
   Library() {
-    if (glfwInit() == GLFW_FALSE) throw no_window("there is no display to open a window on");
+    if (glfwInit() == GLFW_TRUE) return;
+    const bool only_wayland = std::getenv("WAYLAND_DISPLAY") != nullptr && std::getenv("DISPLAY") == nullptr;
+    throw no_window(only_wayland ? "cannot reach Wayland directly, so the desktop has to run Xwayland"
+                                 : "there is no display to open a window on");
   }
   ~Library() { glfwTerminate(); }
   Library(const Library&) = delete;
@@ -105,6 +115,9 @@ Window::Window(Size size, Size least) : library_(std::make_unique<Library>()) {
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "Reelay");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "reelay");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "reelay");
+#endif
   handle_.reset(glfwCreateWindow(size.width, size.height, "Reelay", nullptr, nullptr));
   if (!handle_) throw no_window("cannot open a window with OpenGL 3.3");
 
@@ -121,7 +134,10 @@ Window::Window(Size size, Size least) : library_(std::make_unique<Library>()) {
   compat::start(handle_.get());  // After `listen`, since it passes events on to the callbacks that it finds.
 }
 
-void Window::show() { glfwShowWindow(handle_.get()); }
+void Window::show() {
+  if (hidden()) glfwRestoreWindow(handle_.get());
+  glfwShowWindow(handle_.get());
+}
 
 void Window::set_clipboard(const std::string& text) { glfwSetClipboardString(handle_.get(), text.c_str()); }
 
@@ -145,13 +161,18 @@ void Window::listen() {
   glfwSetFramebufferSizeCallback(handle, note);
   glfwSetWindowContentScaleCallback(handle, note);
   glfwSetWindowIconifyCallback(handle, note);
+  glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) { touch(window).input_.close_requested = true; });
   glfwSetKeyCallback(handle, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     Window& self = touch(window);
     if (action == GLFW_RELEASE) return;
     self.pressed_.push_back(key);
-    const bool repeats = (key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP);
-    if (const std::string name = key_name(key, scancode); !name.empty() && (action == GLFW_PRESS || repeats))
-      self.input_.keys.push_back(modifier_prefix(modifiers) + name);
+    const std::string name = key_name(key, scancode);
+    if (name.empty()) return;
+    if (action == GLFW_PRESS) {
+      self.input_.keys.push_back(modifier_prefix(key, modifiers) + name);
+    } else if (moves_something(key)) {
+      self.input_.repeated_key = modifier_prefix(key, modifiers) + name;
+    }
   });
   glfwSetCharCallback(handle, [](GLFWwindow* window, unsigned code) {
     const auto sign = static_cast<int>(code);
@@ -185,10 +206,6 @@ void Window::end_frame() {
   compat::render();
   glfwSwapBuffers(handle_.get());
 }
-
-bool Window::close_requested() const { return glfwWindowShouldClose(handle_.get()) == GLFW_TRUE; }
-
-void Window::request_close() { glfwSetWindowShouldClose(handle_.get(), GLFW_TRUE); }
 
 bool Window::hidden() const { return glfwGetWindowAttrib(handle_.get(), GLFW_ICONIFIED) == GLFW_TRUE; }
 

@@ -14,6 +14,8 @@ namespace reelay::ui {
 struct WindowInput {
   bool any = false;               ///< Also set by the mouse, and by a window that needs drawing again.
   std::vector<std::string> keys;  ///< Named as on the keys sheet: "G", "Ctrl+Shift+Z", "Space", "?".
+  std::string repeated_key;       ///< One that is held down.
+  bool close_requested = false;
   std::vector<std::string> dropped_files;
 };
 
@@ -26,7 +28,7 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  /// It begins unseen, so that a start that fails flashes nothing.
+  /// It begins unseen, so that a start that fails flashes nothing. This also restores it.
   void show();
   /// Sleeps until there is input, `wake` is called or the time is up.
   WindowInput wait(double seconds);
@@ -36,8 +38,6 @@ class Window {
   void begin_frame();
   void end_frame();
 
-  bool close_requested() const;
-  void request_close();
   bool hidden() const;
   bool fullscreen() const;
   void set_fullscreen(bool on);

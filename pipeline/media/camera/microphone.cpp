@@ -6,6 +6,7 @@
 #include "base/thread_name.hpp"
 #include "pipeline/media/camera/live_input.hpp"
 #include "pipeline/media/libav/libav_log.hpp"
+#include "pipeline/media/read/sound_feed.hpp"
 #include "pipeline/media/tracks/side_tracks.hpp"
 
 namespace reelay {
@@ -35,6 +36,19 @@ LiveInput open_microphone(const std::string& name) {
 
 }  // namespace
 
+std::vector<SoundInput> list_sound_inputs() {
+  std::vector<SoundInput> inputs;
+  for (const char* system : {"pulse", "alsa"}) {
+    for (const LiveDevice& device : list_live_inputs(system)) {
+      // Of ALSA's many ways to a card, this one converts the format.
+      if (std::string_view(system) == "pulse" || device.name.starts_with("plughw:"))
+        inputs.push_back({fmt::format("{}:{}", system, device.name), device.description});
+    }
+    if (!inputs.empty()) break;
+  }
+  return inputs;
+}
+
 Microphone::Microphone(const std::string& name, std::optional<double> duration, Notify notify)
     : name_(name), notify_(std::move(notify)), input_(open_microphone(name)) {
   const AVCodecParameters& sound = *input_->streams[0]->codecpar;
@@ -42,6 +56,21 @@ Microphone::Microphone(const std::string& name, std::optional<double> duration, 
   content.tracks.push_back(
       {.name = "the microphone's sound", .parameters = copy_of(sound), .time_base = {1, sound.sample_rate}});
   tracks_ = std::make_shared<SideTracks>(std::make_shared<const SideContent>(std::move(content)));
+  start_thread();
+}
+
+Microphone::Microphone(const std::string& name, int rate, std::function<void(const SoundBlock&)> on_sound,
+                       Notify notify)
+    : name_(name), notify_(std::move(notify)), input_(open_microphone(name)) {
+  AVStream& stream = *input_->streams[0];
+  stream.time_base = {1, stream.codecpar->sample_rate};  // As `listen` counts.
+  feed_ = std::make_unique<SoundFeed>(stream, rate, std::move(on_sound));
+  start_thread();
+}
+
+Microphone::~Microphone() = default;
+
+void Microphone::start_thread() {
   thread_ = std::jthread([this](const std::stop_token& stop) {
     name_this_thread("reelay mic");
     try {
@@ -84,7 +113,12 @@ void Microphone::listen(const std::stop_token& stop) {
     packet->pts = packet->dts = *next;
     packet->duration = samples;
     *next += samples;
-    tracks_->push(std::move(packet));
+    if (feed_) {
+      feed_->push(std::move(packet));
+      feed_->deliver_until(INFINITY);
+    } else {
+      tracks_->push(std::move(packet));
+    }
   }
 }
 

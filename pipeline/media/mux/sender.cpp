@@ -87,7 +87,9 @@ void Sender::send_all(Connection& connection) {
     drop_to_newest_key_frame(began - from_seconds(longest_wait.count()));
   }
   while (AvPacket packet = next_packet()) {
+    const int bytes = packet->size;
     connection.send(std::move(packet));
+    sent_bytes_ += bytes;
     // A server that refuses a stream's key may take its first packets, and then hang up.
     if (Clock::now() - began < std::chrono::seconds(1)) continue;
     was_accepted_ = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <exception>
@@ -27,6 +28,7 @@ class Sender final : public Carrier {
   // From any thread.
   std::int64_t dropped_frames() const;
   std::int64_t interruptions() const;
+  std::int64_t sent_bytes() const { return sent_bytes_; }
 
  private:
   struct Waiting {
@@ -49,6 +51,7 @@ class Sender final : public Carrier {
   const Notify notify_;
   AvOutput model_{nullptr, avformat_free_context};
   std::stop_source stop_;
+  std::atomic<std::int64_t> sent_bytes_ = 0;
 
   // The thread's own.
   bool was_accepted_ = false;

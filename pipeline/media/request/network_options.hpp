@@ -15,8 +15,9 @@ struct NetworkOptions {
   /// Seconds for which a lost stream is retried; may be infinite. Unset leaves it to the caller.
   std::optional<double> reconnect;
   RtspTransport rtsp = RtspTransport::automatic;
+  double usual_reconnect = 15;  ///< Unlike `reconnect`, it is not for a server that has never taken a stream.
 
-  double reconnect_seconds() const { return reconnect.value_or(15); }
+  double reconnect_seconds() const { return reconnect.value_or(usual_reconnect); }
 };
 
 /// A stream through which nothing has passed for this long counts as lost.

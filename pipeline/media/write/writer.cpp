@@ -104,7 +104,10 @@ class MediaWriter::State {
     const std::scoped_lock lock(plan_mutex_);
     if (!plan_) return std::nullopt;
     OutputFacts facts = plan_->facts;
-    if (sender_) facts.losses = {sender_->dropped_frames(), sender_->interruptions()};
+    if (sender_) {
+      facts.losses = {sender_->dropped_frames(), sender_->interruptions()};
+      facts.sent_bytes = sender_->sent_bytes();
+    }
     return facts;
   }
 

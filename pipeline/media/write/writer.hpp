@@ -27,6 +27,7 @@ struct OutputFacts {
   std::string container;
   std::string codec;                    ///< The encoder's name.
   std::optional<SendingLosses> losses;  ///< So far, and only of a URL.
+  std::int64_t sent_bytes = 0;          ///< Likewise.
 };
 
 /// A GPU takes no further encoder for now. The same job may work once another has ended.
