@@ -48,6 +48,7 @@ void add_workload(Json& json, const WorkloadResult& workload) {
                     {"fused", race.fused},
                     {"lanes", race.lanes},
                     {"kernels", &timing == &race.copies ? 0 : race.kernels},
+                    {"shared_bytes", &timing == &race.copies ? 0 : race.shared_bytes},
                     {"us_per_frame", timing->median},
                     {"quartiles_us", {timing->low, timing->high}},
                     {"submit_us", timing->submit},
@@ -107,6 +108,11 @@ class BenchCommand final : public Command {
                    {{"on", {true}}, {"off", {false}}});
     options.value("--lanes", "N", "Only this many frames in flight",
                   [this](const std::string& text) { sweep_.lanes = {parse_integer(text, 1, max_lanes)}; });
+    options.value("--shared-memory", "KB", "Cut tiles as a GPU does whose multiprocessors have this much",
+                  [this](const std::string& text) {
+                    backend_.most_shared_memory = static_cast<std::size_t>(parse_integer(text, 64, 1024))
+                                                  << 10;
+                  });
   }
 
   std::string_view examples() const override {

@@ -1,25 +1,40 @@
-# Lists the filters' bodies (see body.hpp) in two files that both back ends include, so that a new one needs no line here.
+# Lists the filters' bodies in files that both back ends include, so that a new one needs no line here.
 
-file(GLOB bodies CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_LIST_DIR}/*/*_body.inl)
-set(settings "")
-set(definitions "")
-set(cases "")
-foreach(body IN LISTS bodies)
-  string(REGEX REPLACE "_body.inl$" "" stem ${body})
-  cmake_path(GET stem FILENAME name)
-  string(APPEND settings "#include \"${stem}_settings.hpp\"\n")
-  string(APPEND definitions "namespace ${name}_body {\n#include \"${body}\"\n}\n")
-  string(APPEND cases "  if (name == \"${name}\") return visit(${name}_body::Body{}), true;\n")
-endforeach()
-
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/body_settings.hpp CONTENT "${settings}")
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/bodies.inl CONTENT "${definitions}
-/// Calls `visit` with the body of that name, and says whether there is one.
-template <class Visit>
-bool with_body(std::string_view name, Visit visit) {
-${cases}  return false;
+# For the files NAME_SUFFIX.inl, generated/KIND_settings.hpp has their settings, and generated/KIND.inl their code.
+function(list_bodies kind suffix)
+  file(GLOB bodies CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_LIST_DIR}/*/*_${suffix}.inl)
+  foreach(text settings names definitions cases)
+    set(${text} "")
+  endforeach()
+  foreach(body IN LISTS bodies)
+    list(FIND bodies ${body} number)
+    string(REGEX REPLACE "_${suffix}.inl$" "" stem ${body})
+    cmake_path(GET stem FILENAME name)
+    string(APPEND settings "#include \"${stem}_settings.hpp\"\n")
+    string(APPEND names "  if (name == \"${name}\") return ${number};\n")
+    string(APPEND definitions "namespace ${name}_body {\n#include \"${body}\"\n}\n")
+    string(APPEND cases "  if (number == ${number}) visit(${name}_body::Body{});\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/${kind}_settings.hpp CONTENT "#pragma once
+#include <stdexcept>
+#include <string>
+${settings}
+namespace reelay {
+inline int number_of_${kind}(std::string_view name) {
+${names}  throw std::logic_error(\"no body is called \" + std::string(name));
+}
 }
 ")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/${kind}.inl CONTENT "${definitions}
+/// Calls `visit` with the body that has this number.
+template <class Visit>
+constexpr void with_${kind}(int number, Visit visit) {
+${cases}}
+")
+endfunction()
+
+list_bodies(body body) # See body.hpp.
+list_bodies(color_body color) # See color_body.hpp.
 add_library(reelay_bodies INTERFACE)
 target_include_directories(reelay_bodies INTERFACE ${PROJECT_BINARY_DIR}/include)
 

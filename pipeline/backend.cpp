@@ -6,12 +6,13 @@ namespace reelay {
 
 std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify) {
   if (options.choice == BackendChoice::cpu) return make_cpu_backend(options.threads);
-  if (options.choice == BackendChoice::cuda) return make_cuda_backend(options.device);
+  if (options.choice == BackendChoice::cuda)
+    return make_cuda_backend(options.device, options.most_shared_memory);
 
   std::shared_ptr<Backend> backend;
   std::string line;
   try {
-    backend = make_cuda_backend(options.device);
+    backend = make_cuda_backend(options.device, options.most_shared_memory);
     line = fmt::format("using CUDA: found a working GPU ({})", backend->description());
   } catch (const Error& error) {
     if (error.fault() == Fault::usage) throw;

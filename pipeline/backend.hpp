@@ -59,6 +59,9 @@ struct BackendOptions {
   BackendChoice choice = BackendChoice::automatic;
   int device = 0;
   int threads = 0;  ///< For the CPU's filters; 0 is one per core.
+  /// In bytes for each multiprocessor, and at least 64 KB. It makes a GPU cut its tiles as a smaller one
+  /// does.
+  std::size_t most_shared_memory = SIZE_MAX;
 };
 
 /// `threads` of 0 is one per core.
@@ -66,7 +69,7 @@ std::shared_ptr<Backend> make_cpu_backend(int threads);
 
 /// Proves that the GPU can run Reelay's kernels, or throws a runtime error that says why it cannot.
 /// A `device` beyond those that exist is a usage error.
-std::shared_ptr<Backend> make_cuda_backend(int device);
+std::shared_ptr<Backend> make_cuda_backend(int device, std::size_t most_shared_memory = SIZE_MAX);
 
 /// `automatic` takes the GPU where one works and tells `notify` what it took and why.
 /// `cuda` never falls back: it throws.

@@ -55,9 +55,11 @@ BoundJob bind_job(const Work& work, const LaneMemory& memory, const Job& job) {
   const SegmentWork& segment = work.segments[result.segment];
   REELAY_ASSERT(segment.runs);
   BoundJob bound{.job = &job, .output_max_code = result.max_code, .position = segment.position};
-  for (int i = 0; i < count_outputs(job.head); ++i)
-    bound.outputs.at(i) =
-        view_of(work, memory, {.id = job.output + i, .size = work.plan->planes[job.output + i].size});
+  const auto whole = [&](PlaneId id) {
+    return view_of(work, memory, {.id = id, .size = work.plan->planes[id].size});
+  };
+  bound.outputs[0] = whole(job.output);
+  std::ranges::transform(job.further_outputs, bound.outputs.begin() + 1, whole);
   std::size_t count = 0;
   for_each_input(job.head,
                  [&](const PlaneRef& input) { bound.inputs.at(count++) = view_of(work, memory, input); });

@@ -15,6 +15,7 @@ struct GraphNode {
   std::string label;               ///< "3.1 MB", "blur + sharpen, 345 blocks".
   std::vector<std::size_t> after;  ///< The earlier nodes that it waits for.
   int kernels = 0;                 ///< More than 1 for a network.
+  std::size_t shared_bytes = 0;    ///< What a block of it needs, at most.
 };
 
 constexpr const char* to_string(GraphNode::Kind kind) {

@@ -56,7 +56,12 @@ Picture add_adjust(PassList& passes, const Step& step, const Picture& input) {
   const auto settings = PackedSettings::of(CurveSettings{static_cast<float>(pixels.max_code())});
   const auto table = gamma_table(step.number("gamma"), input.format);
   for (int c = 0; c < (pixels.model == Model::rgb ? 3 : 1); ++c) {
-    output.planes[c] = passes.add("adjust", Custom{"curve", settings, {output.planes[c]}, table},
+    output.planes[c] = passes.add("adjust",
+                                  Custom{.body = "curve",
+                                         .settings = settings,
+                                         .inputs = {output.planes[c]},
+                                         .table = table,
+                                         .only_looks_up = true},
                                   {input.format.size, pixels.max_code()});
   }
   return output;

@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::string_view color_label = "color";
 
+Point siting_of(const ColorTags& color) {
+  return {static_cast<int>(color.siting_x), static_cast<int>(color.siting_y)};
+}
+
 /// Component `source` of the picture, on the grid that component `target` has in `to`.
 PlaneRef regridded(PassList& passes, const Picture& input, int source, const FrameFormat& to, int target,
                    bool exact) {
@@ -61,8 +65,7 @@ class Converter {
     const bool interpolates = own == 0 && sources.size() > 1 && step.x == 2 && !is_subsampled(c);
     if (interpolates) {
       mix.step = step;
-      mix.siting = {static_cast<int>(input_.format.color.siting_x),
-                    static_cast<int>(input_.format.color.siting_y)};
+      mix.siting = siting_of(input_.format.color);
     }
     for (const int s : std::span(sources).subspan(1)) {
       mix.others.push_back({interpolates ? input_.planes[s] : on_grid_of(c, s), gain(s)});
@@ -104,11 +107,11 @@ class Converter {
 
 }  // namespace
 
-RgbCoding::Rows rows_of(const ColorTransform& transform, int first) {
-  RgbCoding::Rows rows{};
-  for (int c = first; c < 3; ++c) {
-    for (int s = 0; s < 3; ++s) rows[c - first][s] = static_cast<float>(transform.gain[c][s]);
-    rows[c - first][3] = static_cast<float>(transform.offset[c]);
+ColorRows rows_of(const ColorTransform& transform) {
+  ColorRows rows{};
+  for (int c = 0; c < 3; ++c) {
+    for (int s = 0; s < 3; ++s) rows[c][s] = static_cast<float>(transform.gain[c][s]);
+    rows[c][3] = static_cast<float>(transform.offset[c]);
   }
   return rows;
 }
@@ -160,22 +163,17 @@ Picture through_rgb(PassList& passes, const Picture& input, const FrameFormat& t
   Picture output = input;
   output.format = target;
   const int colors = target.pixels.color_components();
-  const auto add_components = [&](int first, int count) {
-    const RgbCoding coding{rows_of(decoding(input.format)), rows_of(encoding(target), first),
-                           static_cast<float>(target.pixels.max_code())};
-    Custom custom{body.name, body.settings(coding), {}, body.table, count};
-    for (int s = 0; s < 3; ++s)
-      custom.inputs.push_back(regridded(passes, input, std::min(s, colors - 1), target, first, true));
-    std::ranges::copy(
-        passes.add_custom(body.name, custom, {target.component_size(first), target.pixels.max_code()}),
-        &output.planes[first]);
-  };
-  if (target.pixels.chroma_step == Point{1, 1}) {
-    add_components(0, colors);
-  } else {
-    add_components(0, 1);
-    add_components(1, 2);
-  }
+  const int max_code = target.pixels.max_code();
+  Recolor recolor{.coding = {.step = target.pixels.chroma_step,
+                             .siting = siting_of(target.color),
+                             .decode = rows_of(decoding(input.format)),
+                             .encode = rows_of(encoding(target)),
+                             .max_code = static_cast<float>(max_code),
+                             .dithers = body.wants_dither},
+                  .bodies = {body},
+                  .outputs = colors};
+  for (int c = 0; c < 3; ++c) recolor.inputs.push_back(input.planes[std::min(c, colors - 1)]);
+  std::ranges::copy(passes.add_recolor(body.name, recolor), output.planes.begin());
   if (target.pixels.alpha) output.planes[colors] = Converter(passes, body.name, input, target, {}).alpha();
   return output;
 }

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-
 #include "filters/color/color_matrix.hpp"
-#include "filters/color/rgb_coding.hpp"
 #include "filters/core/passes/pass_list.hpp"
 
 namespace reelay {
@@ -19,22 +16,14 @@ std::vector<PlaneRef> alpha_on_each_grid(PassList& passes, const Picture& input,
 /// The picture with its colours faded to black by its alpha, which it keeps.
 Picture premultiplied(PassList& passes, const Picture& input);
 
-/// The transform's results from `first` on, for a body.
-RgbCoding::Rows rows_of(const ColorTransform& transform, int first = 0);
+/// The transform as a body takes it.
+ColorRows rows_of(const ColorTransform& transform);
 
 /// The picture with `transform` applied to its colour components.
 Picture transformed(PassList& passes, std::string_view label, const Picture& input,
                     const ColorTransform& transform);
 
-/// A body that turns colours into colours. Its settings are made from the coding of each pass that runs it.
-struct ColorBody {
-  std::string_view name;
-  std::function<PackedSettings(const RgbCoding&)> settings;
-  std::shared_ptr<const std::vector<float>> table;
-};
-
 /// The picture through a body that works on R, G and B, in a format of the same size and chroma layout.
-/// Subsampled chroma is computed on its own grid, so a body that changes nothing does not soften it.
 Picture through_rgb(PassList& passes, const Picture& input, const FrameFormat& target, const ColorBody& body);
 
 }  // namespace reelay

@@ -134,11 +134,9 @@ Picture relit(PassList& passes, const Picture& input, const FrameFormat& target)
     between.color.matrix = from.matrix;
     between.color.range = from.range;
   }
-  const auto settings = [&](const RgbCoding& coding) {
-    return PackedSettings::of(LightSettings{coding, rows_of(change_of_primaries(old_corners, new_corners)),
-                                            to.is_hdr() && transfer != from.transfer});
-  };
-  const ColorBody body{"light", settings, light_curves(from.transfer, transfer)};
+  const LightSettings settings{rows_of(change_of_primaries(old_corners, new_corners)),
+                               to.is_hdr() && transfer != from.transfer};
+  const ColorBody body{"light", PackedSettings::of(settings), light_curves(from.transfer, transfer)};
   return converted(passes, through_rgb(passes, input, between, body), target);
 }
 

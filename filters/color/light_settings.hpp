@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filters/color/rgb_coding.hpp"
+#include "filters/core/passes/color_body.hpp"
 
 namespace reelay {
 
@@ -14,8 +14,7 @@ struct LightSettings {
   };
   static constexpr int curve_steps = 2048;
 
-  RgbCoding coding;
-  RgbCoding::Rows to_primaries{};
+  ColorRows to_primaries{};
   bool has_gain = false;
 };
 

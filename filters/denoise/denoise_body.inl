@@ -63,8 +63,8 @@ struct Body {
     const Real spread = mul_add(patch.plain * splat(-1.0F / 9), patch.plain, patch.squares);
     const Real detail = greater(spread - splat(8 * settings.variance), splat(0));
     const Real noise = total_squares * splat(9 * settings.variance);
-    const Real noise_share = noise / mul_add(detail, total * total, noise);
-    return mul_add(mean - sample, noise_share, sample) * (splat(1) / total);
+    const Real noise_share = quotient(noise, mul_add(detail, total * total, noise));
+    return mul_add(mean - sample, noise_share, sample) * quotient(splat(1), total);
   }
 
   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {

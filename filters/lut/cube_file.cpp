@@ -75,6 +75,7 @@ class CubeReader {
     if (entries() == 0) refuse_cube("it has no LUT_3D_SIZE or LUT_1D_SIZE line");
     if (file_.values.size() < 3 * entries())
       refuse_cube(fmt::format("it ends after {} of its {} entries", file_.values.size() / 3, entries()));
+    file_.overshoots = std::ranges::any_of(file_.values, [](float value) { return value < 0 || value > 1; });
     return std::move(file_);
   }
 

@@ -25,6 +25,7 @@ struct CubeFile {
   LutGrid curves;
   LutGrid cube;
   std::vector<float> values;  ///< In the file's order, in which red changes fastest.
+  bool overshoots = false;    ///< Some value is below 0 or above 1.
 };
 
 /// Throws a usage error that names the line.

@@ -25,17 +25,16 @@ Picture add_lut(PassList& passes, const Step& step, const Picture& input) {
   const std::shared_ptr<const CubeFile> file = load_cube(path);
   const auto strength = static_cast<float>(step.number("strength"));
   if (strength == 0) return input;
-  const auto settings = [&](const RgbCoding& coding) {
-    return PackedSettings::of(LutSettings{coding, file->curves.size, file->cube.size, to_grid(file->curves),
-                                          to_grid(file->cube), strength});
-  };
+  const LutSettings settings{file->curves.size, file->cube.size, to_grid(file->curves), to_grid(file->cube),
+                             strength};
   // A table may give grey a colour.
   const PixelFormat& pixels = input.format.pixels;
   const Picture colored =
       pixels.model == Model::gray
           ? converted(passes, input, input.as({Model::yuv, pixels.depth, {1, 1}, pixels.alpha}))
           : input;
-  return through_rgb(passes, colored, colored.format, {"lut", settings, {file, &file->values}});
+  return through_rgb(passes, colored, colored.format,
+                     {"lut", PackedSettings::of(settings), {file, &file->values}, file->overshoots});
 }
 
 }  // namespace

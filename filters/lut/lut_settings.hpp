@@ -1,12 +1,11 @@
 #pragma once
 
-#include "filters/color/rgb_coding.hpp"
+#include <array>
 
 namespace reelay {
 
 /// The curves come first, in the table and in effect.
 struct LutSettings {
-  RgbCoding coding;
   int curve_size = 0;
   int cube_size = 0;
   /// From a colour to a position on either grid, as a gain and an offset for each channel.

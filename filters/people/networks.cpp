@@ -36,7 +36,7 @@ Thumbnail thumbnail_of(PassList& passes, const Picture& picture, Size size, int 
     small.picture.planes[c] = passes.add("shrink", shrink, {size, to.pixels.max_code(), true});
   }
   const Picture sdr = tone_mapped(passes, small.picture);
-  const RgbCoding::Rows decode = rows_of(decoding(sdr.format));
+  const ColorRows decode = rows_of(decoding(sdr.format));
   const auto scale = static_cast<float>(white);
   for (int c = 0; c < 3; ++c) {
     Mix mix{sdr.planes[0], {}, {.gain = decode[c][0] * scale, .offset = decode[c][3] * scale}};

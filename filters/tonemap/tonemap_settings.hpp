@@ -1,25 +1,27 @@
 #pragma once
 
-#include "filters/color/rgb_coding.hpp"
+#include "filters/core/passes/color_body.hpp"
 
 namespace reelay {
 
 /// Light is counted in SDR whites.
 struct TonemapSettings {
-  /// The curves that lie one after another in the table, each sampled from 0 to 1.
-  enum Curve {
-    to_light,     ///< From a signal. For HLG, to scene light.
-    system_gain,  ///< From the root of scene luminance: HLG's step to display light.
-    compression,  ///< From the fourth root of light over the peak: the factor that brings it into SDR's
-                  ///< range.
-    to_signal,    ///< From the root of light.
-    curve_count,
-  };
-  static constexpr int curve_steps = 4096;
+  /// More than any channel can have.
+  static constexpr float most_light = 512;
 
-  RgbCoding coding;
-  RgbCoding::Rows to_bt709{};  ///< In linear light.
-  float per_peak = 0;
+  // Where the curves start in the table. They are in `Octaves`.
+  /// From light over `most_light`: the factor that brings it into SDR's range.
+  static constexpr int compression = 0;
+  static constexpr int to_signal = compression + Octaves::entries;
+  /// From scene luminance: the step to display light, which only HLG has.
+  static constexpr int system_gain = to_signal + Octaves::entries;
+
+  /// The root of light, or of scene light for HLG, is a signal times a factor. That is this polynomial,
+  /// lowest power first, of how far the signal lies above the knee.
+  static constexpr int terms = 7;
+  std::array<float, terms> factor{};
+  float knee = 0;
+  ColorRows to_bt709{};  ///< In linear light.
   bool is_hlg = false;
 };
 

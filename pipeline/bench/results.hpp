@@ -24,7 +24,8 @@ struct ModeRace {
   int lanes = 1;
   bool on_device = false;
   bool fused = true;
-  int kernels = 0;  ///< For each frame.
+  int kernels = 0;               ///< For each frame.
+  std::size_t shared_bytes = 0;  ///< The most that a block of any of them needs.
   std::optional<Timing> graph;
   std::optional<Timing> stream;
   std::optional<Timing> copies;  ///< The upload and download alone.

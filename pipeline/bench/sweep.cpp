@@ -39,8 +39,7 @@ std::vector<NamedChain> chains_for(const SweepOptions& options, Size size) {
 
 std::vector<Frame> conformed_footage(std::span<const Frame> footage, Size size, const PixelFormat& pixels,
                                      Backend& cpu) {
-  const OutputRequest request{
-      .choose_format = [&](ChainOutput scaled) {
+  const OutputRequest request{.choose_format = [&](ChainOutput scaled) {
     if (scaled.format.pixels.model == Model::rgb && pixels.model != Model::rgb)
       scaled.format.color.matrix = default_matrix(size);
     scaled.format.pixels = pixels;
@@ -132,7 +131,9 @@ class Workload {
     for (std::size_t i = 0; i < options_.modes.size(); ++i)
       contenders[i].timing->digest = runner.digest(contenders[i].mode);
     runner.run(Mode::graph, 1);
-    race.kernels = count_kernels(runner.graph());
+    const GraphOutline graph = runner.graph();
+    race.kernels = count_kernels(graph);
+    for (const GraphNode& node : graph) race.shared_bytes = std::max(race.shared_bytes, node.shared_bytes);
     return race;
   }
 

@@ -8,10 +8,9 @@
 #include <cstring>
 #include <numeric>
 #include <span>
-#include <stdexcept>
 #include <type_traits>
 
-#include "filters/color/rgb_coding.hpp"
+#include "filters/core/passes/color_body.hpp"
 #include "generated/body_settings.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
@@ -26,7 +25,9 @@ namespace {
 
 #include "pipeline/cpu/rows.inl"
 // The rest build on that.
-#include "generated/bodies.inl"
+#include "pipeline/cpu/table.inl"
+
+#include "generated/body.inl"
 #include "pipeline/cpu/body_run.inl"
 #include "pipeline/cpu/byte_maps.inl"
 
@@ -39,21 +40,20 @@ HWY_NOINLINE void apply_to_run(const typename Body::Settings settings, const Run
 /// Applies a body to runs from one column on, and leaves its outputs in `results`.
 template <class Body, class Rows>
 struct Runner {
-  Runner(const BoundJob& bound, int left, int count, float* results) {
+  Runner(const BoundJob& bound, int count, float* results) {
     const auto& custom = std::get<Custom>(bound.job->head);
-    std::memcpy(&settings, custom.settings.bytes.data(), sizeof(settings));
-    run = {
-        .first = {.results = results, .table = custom.table ? custom.table->data() : nullptr, .left = left},
-        .count = count,
-        .position = bound.position,
-        .value = bound.value};
+    settings = custom.settings.as<typename Body::Settings>();
+    run = {.first = {.results = results, .table = {custom.table ? custom.table->data() : nullptr}},
+           .count = count,
+           .position = bound.position,
+           .value = bound.value};
   }
 
   /// Gives the row that the body wants copied instead, if any.
   const typename Rows::Stored* apply(const Rows& rows, int y) {
     const typename Rows::Stored* copied = nullptr;
     run.first.rows = rows;
-    run.y = run.first.y = y;
+    run.y = y;
     run.copied = &copied;
     apply_to_run<Body>(settings, run);
     return copied;
@@ -66,16 +66,6 @@ struct Runner {
 void store_results(const BoundJob& bound, const Box& box, int y, const float* results) {
   for (int i = 0; i < count_outputs(bound.job->head); ++i)
     store_row(results + i * plane_distance, box.width(), bound.outputs[i], box.left, y);
-}
-
-/// Columns beyond the plane repeat its edge, as far as a vector can reach, so that every lane holds a real
-/// code.
-void load_padded_row(const PlaneView& input, int left, int right, int y, float* to) {
-  const int first = std::max(left, 0);
-  const int end = std::min(right, input.size.width);
-  load_row(input, first, reflect(y, input.size.height), end - first, to + (first - left));
-  std::fill(to, to + (first - left), to[first - left]);
-  std::fill(to + (end - left), to + (right - left), to[end - left - 1]);
 }
 
 template <class Body>
@@ -95,14 +85,15 @@ void run_on_floats(const BoundJob& bound, const Box& box, Workspace& space) {
   const int count = round_up(box.width(), lanes);
   space.tile.cover({0, 0, (max_body_inputs + row_terms_of<Body>)*plane_distance, 2 * reach.y + 2});
   float* const results = space.tile.at(0, 0);
-  Runner<Body, FloatRows<reach.y>> runner(bound, box.left, count, results);
+  Runner<Body, FloatRows<reach.y>> runner(bound, count, results);
   FloatRows<reach.y> ring;
   for (int i = 0; i <= 2 * reach.y; ++i) ring.rows[i] = space.tile.at(0, 1 + i);
 
   for (int y = box.top - 2 * reach.y; y < box.bottom; ++y) {
     std::ranges::rotate(ring.rows, ring.rows.begin() + 1);
     for (int i = 0; i < Body::inputs; ++i) {
-      load_padded_row(bound.inputs[i], box.left - reach.x, box.left + count + reach.x, y + reach.y,
+      load_padded_row(bound.inputs[i], box.left - reach.x, box.left + count + reach.x,
+                      reflect(y + reach.y, bound.inputs[i].size.height),
                       ring.rows.back() + i * plane_distance - reach.x);
     }
     if constexpr (row_terms_of<Body> > 0) add_row_terms<Body>(ring.rows.back(), count);
@@ -117,7 +108,7 @@ template <class Body>
 void run_on_bytes(const BoundJob& bound, const Box& box, Workspace& space) {
   constexpr int reach = Body::reach.y;
   space.tile.cover({0, 0, max_body_outputs * plane_distance, 1});
-  Runner<Body, ByteRows<reach>> runner(bound, box.left, box.width(), space.tile.at(0, 0));
+  Runner<Body, ByteRows<reach>> runner(bound, box.width(), space.tile.at(0, 0));
   ComingRows coming{};
   ByteRows<reach> around{.coming = &coming};
   const auto row = [&](const PlaneView& plane, int y) HWY_ATTR {
@@ -151,7 +142,7 @@ void run_as_table(const BoundJob& bound, const Box& box, Workspace& space) {
   space.tile.cover({0, 0, codes, 2});
   float* const results = space.tile.at(0, 0);
   std::iota(space.tile.at(0, 1), space.tile.at(codes, 1), 0.0F);
-  Runner<Body, FloatRows<0>>(bound, 0, codes, results).apply({space.tile.at(0, 1)}, 0);
+  Runner<Body, FloatRows<0>>(bound, codes, results).apply({space.tile.at(0, 1)}, 0);
   make_row(table.data(), codes, [=](std::ptrdiff_t i) HWY_ATTR { return load_samples(results + i); });
   for (int y = box.top; y < box.bottom; ++y) {
     map_row(table, row_of<std::uint8_t>(bound.inputs[0], box.left, y), box.width(),
@@ -177,9 +168,8 @@ HWY_NOINLINE void run_body(const BoundJob& bound, const Box& box, Workspace& spa
 }
 
 void run_named_body(const BoundJob& bound, const Box& box, Workspace& space) {
-  const bool found =
-      with_body(body_of(*bound.job), [&]<class Body>(Body) HWY_ATTR { run_body<Body>(bound, box, space); });
-  if (!found) throw std::logic_error("no body is called " + std::string(body_of(*bound.job)));
+  with_body(number_of_body(body_of(*bound.job)),
+            [&]<class Body>(Body) HWY_ATTR { run_body<Body>(bound, box, space); });
 }
 
 }  // namespace

@@ -47,12 +47,7 @@ struct Site {
     // Rows of bytes are only read where bytes are written too.
     write(output, clamp_for<typename Rows::Stored>(value, max_code));
   }
-  HWY_INLINE Real look_up(Real index) const {
-    // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
-    return hn::GatherIndex(reals, table,
-                           hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF));
-  }
-  HWY_INLINE Real x() const { return hn::Iota(reals, 0) + splat(static_cast<float>(left + offset)); }
+  HWY_INLINE Real look_up(Real index) const { return table.at(index); }
 
   HWY_INLINE const Site& operator*() const { return *this; }
   HWY_INLINE void operator++() {
@@ -63,10 +58,8 @@ struct Site {
 
   Rows rows;
   float* results;
-  const float* table;
-  int left;
-  std::ptrdiff_t offset;  ///< From `left`.
-  int y;
+  Table table;
+  std::ptrdiff_t offset;  ///< From the run's start.
 };
 
 template <class Rows>

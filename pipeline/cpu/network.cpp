@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "filters/color/rgb_coding.hpp"
 #include "filters/core/network/program.hpp"
+#include "filters/core/passes/color_body.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -59,6 +59,16 @@ HWY_MAYBE_UNUSED HWY_NOINLINE void load_row(const PlaneView& view, int x, int y,
   });
 }
 
+/// Columns beyond the plane repeat its edge, as far as a vector can reach, so that every lane holds a real
+/// code.
+HWY_MAYBE_UNUSED void load_padded_row(const PlaneView& input, int left, int right, int y, float* to) {
+  const int first = std::max(left, 0);
+  const int end = std::min(right, input.size.width);
+  load_row(input, first, y, end - first, to + (first - left));
+  std::fill(to, to + (first - left), to[first - left]);
+  std::fill(to + (end - left), to + (right - left), to[end - left - 1]);
+}
+
 /// Stores what `make` gives for each offset into a row of at least a block.
 /// Neither goes beyond `count`; instead some offsets come twice, so `make` must not read `to`.
 template <class Stored, class Make>

@@ -13,8 +13,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "filters/color/rgb_coding.hpp"
+#include "filters/core/passes/color_body.hpp"
 #include "pipeline/cpu/bodies.hpp"
+#include "pipeline/cpu/recolor.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -76,10 +77,10 @@ void run_job(const Head& head, const BoundJob& bound, const Box& box, Workspace&
 }
 
 void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {
-  std::visit(
-      Overloaded{[](const Convolve&) {}, [](const Custom&) {}, [](const Routine&) {}, [](const Inference&) {},
-                 [&](const auto& head) HWY_ATTR { run_job(head, bound, box, space); }},
-      bound.job->head);
+  std::visit(Overloaded{[](const Convolve&) {}, [](const Custom&) {}, [](const Recolor&) {},
+                        [](const Routine&) {}, [](const Inference&) {},
+                        [&](const auto& head) HWY_ATTR { run_job(head, bound, box, space); }},
+             bound.job->head);
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
@@ -96,6 +97,7 @@ HWY_EXPORT(target_name);
 
 void run_cpu_tile(const BoundJob& bound, const Box& box) {
   if (std::holds_alternative<Custom>(bound.job->head)) return run_cpu_body(bound, box);
+  if (std::holds_alternative<Recolor>(bound.job->head)) return run_cpu_recolor(bound, box);
   thread_local Workspace space;
   HWY_DYNAMIC_DISPATCH(run_tile)(bound, box, space);
 }

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "pipeline/cpu/bodies.hpp"
+#include "pipeline/cpu/recolor.hpp"
 #include "pipeline/cpu/tile.hpp"
 
 namespace reelay {
@@ -15,6 +16,7 @@ constexpr int whole_bands = 48;
 Size largest_tile(const BoundJob& bound) {
   const Job& job = *bound.job;
   if (std::holds_alternative<Custom>(job.head)) return {widest_body_tile, 48};
+  if (std::holds_alternative<Recolor>(job.head)) return recolor_tile;
   const PlaneView& input = bound.inputs[0];
   const bool resamples = std::holds_alternative<Resample>(job.head);
   if (!resamples && job.convolutions.empty()) {

@@ -23,6 +23,8 @@ REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
 REELAY_SAMPLE_FUNCTION Real magnitude(Real value) { return hn::Abs(value); }
 REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return hn::Sqrt(value); }
 REELAY_SAMPLE_FUNCTION Real floored(Real value) { return hn::Floor(value); }
+REELAY_SAMPLE_FUNCTION Real saturated(Real value) { return lesser(greater(value, splat(0)), splat(1)); }
+REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) { return dividend / divisor; }
 REELAY_SAMPLE_FUNCTION Real choose(hn::Mask<RealTag> condition, Real yes, Real no) {
   return hn::IfThenElse(condition, yes, no);
 }

@@ -10,7 +10,10 @@
 namespace reelay::cuda {
 
 /// A block's part of the plane.
-inline constexpr Size body_tile{64, 32};
+inline constexpr Size body_tile{64, 24};
+/// A thread's part of that.
+inline constexpr Size body_patch{4, 3};
+inline constexpr int body_threads = static_cast<int>(body_tile.area() / body_patch.area());
 
 /// The part of a call that may change with every frame.
 struct BodyViews {

@@ -25,6 +25,12 @@ cudaGraphNode_t newest_node(cudaStream_t stream) {
   return nodes[0];
 }
 
+std::size_t shared_bytes_of(const Launch& launch) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, launch.kernel), "cudaFuncGetAttributes");
+  return attributes.sharedSizeBytes + launch.shared_bytes;
+}
+
 GraphNode describe_node(const Command& command) {
   if (const auto* copy = std::get_if<Transfer>(&command.action)) {
     return {copy->kind == cudaMemcpyHostToDevice ? GraphNode::Kind::upload : GraphNode::Kind::download,
@@ -34,7 +40,8 @@ GraphNode describe_node(const Command& command) {
   return {.kind = GraphNode::Kind::kernel,
           .label =
               fmt::format("{}, {} blocks", launch.label, launch.blocks.x * launch.blocks.y * launch.blocks.z),
-          .kernels = 1};
+          .kernels = 1,
+          .shared_bytes = shared_bytes_of(launch)};
 }
 
 }  // namespace
@@ -95,8 +102,9 @@ GraphOutline outline_graph(const CapturedGraph& captured, std::span<const Comman
     if (std::holds_alternative<Signal>(commands[i].action)) continue;
     if (commands[i].continues()) {
       GraphNode& network = outline.back();
-      network.label =
-          fmt::format("{}, {} kernels", std::get<Launch>(commands[i].action).label, ++network.kernels);
+      const auto& step = std::get<Launch>(commands[i].action);
+      network.label = fmt::format("{}, {} kernels", step.label, ++network.kernels);
+      network.shared_bytes = std::max(network.shared_bytes, shared_bytes_of(step));
       continue;
     }
     outline.push_back(describe_node(commands[i]));

@@ -10,6 +10,7 @@
 #include "pipeline/cuda/bodies.hpp"
 #include "pipeline/cuda/kernel.hpp"
 #include "pipeline/cuda/network.hpp"
+#include "pipeline/cuda/recolor.hpp"
 #include "pipeline/cuda/routines.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
@@ -30,8 +31,8 @@ struct Launch {
   dim3 blocks;
   int threads = block_threads;
   std::size_t shared_bytes = 0;
-  std::variant<TileLaunch, BodyLaunch, RoutineLaunch, StepLaunch<StemStep>, StepLaunch<BlockStep>,
-               StepLaunch<GateStep>, StepLaunch<OutputStep>>
+  std::variant<TileLaunch, BodyLaunch, RecolorLaunch, RoutineLaunch, StepLaunch<StemStep>,
+               StepLaunch<BlockStep>, StepLaunch<GateStep>, StepLaunch<OutputStep>>
       argument;
   /// It is a later step of a network, and runs after the launch before it, on the same branch.
   bool continues = false;

@@ -6,80 +6,120 @@
 // both.
 namespace reelay::cuda {
 
-struct Run {
-  float values[run_length];
+using Run = std::array<float, run_length>;
+
+/// The samples around some runs of a line. Loops over it are fully unrolled, so that it lives in registers.
+template <int Reach, int Runs>
+struct SlidingWindow {
+  __device__ void load(int offset) {
+    const Quad quad = shared_quad(first + offset);
+    for (int i = 0; i < 4; ++i) samples[Reach + offset + i] = quad[i];
+  }
+
+  /// For the run that begins at `start`.
+  __device__ Run weighed(int start, float centre) const {
+    Run sums;
+    for (int i = 0; i < run_length; ++i) sums[i] = samples[Reach + start + i] * centre;
+    return sums;
+  }
+
+  __device__ void add_taps(int start, int distance, float weight, Run& sums) const {
+    const float* middle = samples + Reach + start;
+    for (int i = 0; i < run_length; ++i)
+      sums[i] = mul_add(middle[i - distance] + middle[i + distance], weight, sums[i]);
+  }
+
+  const float* first;
+  float samples[Reach + Runs * run_length + Reach];
 };
 
-/// The `run_length` results from `centre` on. Fully unrolled, so that the sliding window lives in registers.
-__device__ __forceinline__ Run convolve_run(const float* centre, const HalfKernel& kernel,
-                                            const Quad& nearest) {
-  float window[max_radius + run_length + max_radius];
-  float* const middle = window + max_radius;
-  const auto load = [&](int offset) {
-    const Quad quad = shared_quad(centre + offset);
-    for (int i = 0; i < 4; ++i) middle[offset + i] = quad[i];
-  };
-  load(0);
-  load(4);
-  Run sums;
-  for (int i = 0; i < run_length; ++i) sums.values[i] = middle[i] * kernel.centre;
+/// Gives `store` each run of the `count` results from `first` on, for a radius of `Reach` or up to 3 less.
+/// With so few taps, shared memory is as busy as the arithmetic, so neighbouring runs share their loads.
+template <int Reach, class Store>
+__device__ __forceinline__ void convolve_narrowly(const float* first, int count, const LinePass& pass,
+                                                  Store store) {
+  constexpr int runs = 3;
+  Quad weights[Reach / 4];
+  for (int i = 0; i < Reach / 4; ++i) weights[i] = to_quad(__ldg(pass.sides + i));
+  const int radius = pass.radius;
+#pragma unroll 1
+  for (;; first += runs * run_length, count -= runs * run_length) {
+    SlidingWindow<Reach, runs> window{first};
+#pragma unroll
+    for (int offset = -Reach; offset < Reach; offset += 4) window.load(offset);
+#pragma unroll
+    for (int start = 0; start < runs * run_length; start += run_length) {
+      window.load(start + Reach);
+      window.load(start + Reach + 4);
+      Run sums = window.weighed(start, pass.centre);
+#pragma unroll
+      for (int tap = 0; tap < Reach; ++tap) {
+        if (tap > Reach - 4 && tap == radius) break;
+        window.add_taps(start, tap + 1, weights[tap / 4][tap % 4], sums);
+      }
+      store(sums);
+      if (start + run_length >= count) return;
+    }
+  }
+}
+
+/// One run, for a radius above 8.
+__device__ __forceinline__ Run convolve_widely(const float* first, const LinePass& pass) {
+  SlidingWindow<max_radius, 1> window{first};
+  window.load(0);
+  window.load(4);
+  Run sums = window.weighed(0, pass.centre);
 #pragma unroll
   for (int reached = 0; reached < max_radius; reached += 4) {
-    const Quad weights = reached == 0 ? nearest : to_quad(__ldg(kernel.sides + reached / 4));
-    load(-reached - 4);
-    load(run_length + reached);
+    const Quad weights = to_quad(__ldg(pass.sides + reached / 4));
+    window.load(-reached - 4);
+    window.load(run_length + reached);
 #pragma unroll
     for (int step = 0; step < 4; ++step) {
-      const int tap = reached + step + 1;
-#pragma unroll
-      for (int i = 0; i < run_length; ++i)
-        sums.values[i] = mul_add(middle[i - tap] + middle[i + tap], weights[step], sums.values[i]);
-      if (tap == kernel.radius) return sums;
+      window.add_taps(0, reached + step + 1, weights[step], sums);
+      if (reached >= 8 && reached + step + 1 == pass.radius) return sums;
     }
   }
   return sums;
 }
 
-/// Convolves the rows of `box` in `from`. Each result goes to its place in `to`, transposed, as `finish` of
-/// itself and of what was there.
-template <class Finish>
-__device__ __forceinline__ void convolve_rows(const SharedTile& from, const Box& box, const HalfKernel kernel,
-                                              const SharedTile& to, Finish finish) {
-  const ThreadRows mine(box.height());
-  const int y = box.top + mine.column;
-  const float* row = from.at(0, y);
-  const Quad nearest = to_quad(__ldg(kernel.sides));
-  mine.for_each_row(box.left, box.right, run_length, [&](int x) {
-    const Run results = convolve_run(row + x, kernel, nearest);
-    for (int i = 0; i < run_length; ++i) {
-      float& place = to.patch_at(y, x)[i * to.patch_pitch() + (i & -patch_side)];
-      place = finish(results.values[i], place);
+/// A thread takes its share of one line. `unused` is how much of their length, and how many of the lines, lie
+/// too far beyond the plane to matter.
+__device__ __forceinline__ void convolve_lines(const LinePass& pass, Point unused, float max_code,
+                                               float* memory) {
+  const ThreadRows mine(pass.lines, pass.lines.columns - unused.y);
+  const int start = mine.first_row * pass.share;
+  const int count = min(pass.share, pass.length - unused.x - start);
+  if (count <= 0) return;
+  const float* first = memory + pass.from + start + ((pass.first_line + mine.column) * pass.from_pitch & ~3);
+  const int pitch = pass.to_pitch;
+  float* to = memory + pass.to + start * pitch + mine.column;
+  const bool is_unsharp = pass.is_unsharp;
+  const auto store = [&](Run& sums) {
+    const auto place = [&](int i) -> float& { return to[i * (pitch - 1) + (i & -patch_side)]; };
+    if (is_unsharp) {
+      for (int i = 0; i < run_length; ++i)
+        sums[i] = clamp_code(sharpened(place(i), sums[i], pass.unsharp), max_code);
     }
-  });
+    for (int i = 0; i < run_length; ++i) place(i) = sums[i];
+    to += run_length * pitch;
+  };
+  if (pass.radius <= 4) return convolve_narrowly<4>(first, count, pass, store);
+  if (pass.radius <= 8) return convolve_narrowly<8>(first, count, pass, store);
+#pragma unroll 1
+  for (int x = 0; x < count; x += run_length) {
+    Run sums = convolve_widely(first + x, pass);
+    store(sums);
+  }
 }
 
-/// Leaves `box` of the tile valid. Its sides are whole runs, and the job's halo around it is filled.
-__device__ __forceinline__ void convolve_tile(const TileJob& job, const Box& box, const SharedTile& tile,
-                                              float* spare) {
-  Point halo = job.halo;
-  for (int index = 0; index < job.convolution_count; ++index) {
-    const TileConvolution& convolution = job.convolutions[index];
-    const Box before = box.grown(padded(halo));
-    halo = {halo.x - convolution.x.radius, halo.y - convolution.y.radius};
-    const Box after = box.grown(padded(halo));
-    const SharedTile turned{spare, skewed_pitch(before.height()), {before.top, after.left}};
-    const auto plain = [](float blurred, const float&) { return blurred; };
-    convolve_rows(tile, {after.left, before.top, after.right, before.bottom}, convolution.x, turned, plain);
-    __syncthreads();
-    const Box columns{after.top, after.left, after.bottom, after.right};
-    if (convolution.is_unsharp) {
-      convolve_rows(turned, columns, convolution.y, tile,
-                    [unsharp = convolution.unsharp, max_code = job.max_code](float blurred, float value) {
-                      return clamp_code(sharpened(value, blurred, unsharp), max_code);
-                    });
-    } else {
-      convolve_rows(turned, columns, convolution.y, tile, plain);
-    }
+/// Leaves `size` of the tile valid, where the job's halo around that is filled.
+__device__ __forceinline__ void convolve_tile(const TileJob& job, Size size, float* memory) {
+  Point unused{(job.tile.width - size.width) & -run_length, (job.tile.height - size.height) & -run_length};
+#pragma unroll 1
+  for (int index = 0; index < job.pass_count; ++index) {
+    convolve_lines(job.passes[index], unused, job.max_code, memory);
+    unused = {unused.y, unused.x};
     __syncthreads();
   }
 }
@@ -87,18 +127,19 @@ __device__ __forceinline__ void convolve_tile(const TileJob& job, const Box& box
 /// Fills the part of `box` that lies outside the plane from the part inside.
 __device__ __forceinline__ void mirror_edges(const SharedTile& tile, const Box& box, Size plane) {
   const Box inside = box.within(plane);
-  const auto fill = [&](const Box& part) {
-    if (part.width() == 0 || part.height() == 0) return;
-    const ThreadRows mine(part.width());
-    const int x = part.left + mine.column;
-    const int source = mirror(x, plane.width);
-    mine.for_each_row(part.top, part.bottom, 1,
-                      [&](int y) { *tile.at(x, y) = *tile.at(source, mirror(y, plane.height)); });
+  const auto fill = [&](const Box& part, int columns) {
+    const ThreadRows mine(Sharing::of(columns), columns);
+#pragma unroll 1
+    for (int x = part.left + mine.column; x < part.right; x += columns) {
+      const int source = mirror(x, plane.width);
+      mine.for_each_row(part.top, part.bottom, 1,
+                        [&](int y) { *tile.at(x, y) = *tile.at(source, mirror(y, plane.height)); });
+    }
   };
-  fill({box.left, box.top, box.right, inside.top});
-  fill({box.left, inside.bottom, box.right, box.bottom});
-  fill({box.left, inside.top, inside.left, inside.bottom});
-  fill({inside.right, inside.top, box.right, inside.bottom});
+  if (box.top < 0) fill({box.left, box.top, box.right, inside.top}, 128);
+  if (box.bottom > plane.height) fill({box.left, inside.bottom, box.right, box.bottom}, 128);
+  fill({box.left, inside.top, inside.left, inside.bottom}, 8);
+  fill({inside.right, inside.top, box.right, inside.bottom}, 8);
 }
 
 }  // namespace reelay::cuda

@@ -30,10 +30,10 @@ cudaDeviceProp properties_of(int device) {
 
 class CudaBackend : public Backend {
  public:
-  CudaBackend(int device, const cudaDeviceProp& properties)
+  CudaBackend(int device, const cudaDeviceProp& properties, std::size_t most_shared_memory)
       : device_(device),
         name_(properties.name),
-        shared_limit_(properties.sharedMemPerBlockOptin),
+        shared_memory_(std::min(properties.sharedMemPerMultiprocessor, most_shared_memory)),
         host_pool_(Memory::pinned, on_device<cuda::allocate_pinned>(device)),
         device_pool_(Memory::device, on_device<cuda::allocate_device>(device)) {
     check(cudaSetDevice(device), "cudaSetDevice");
@@ -43,7 +43,7 @@ class CudaBackend : public Backend {
     using enum cuda::KernelVariant;
     for (const cuda::KernelVariant variant : {resample_only, no_resample, whole, blend}) {
       check(cudaFuncSetAttribute(cuda::tile_kernel(variant), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(shared_limit_)),
+                                 static_cast<int>(properties.sharedMemPerBlockOptin)),
             "cudaFuncSetAttribute");
     }
   }
@@ -68,7 +68,7 @@ class CudaBackend : public Backend {
   }
 
   std::unique_ptr<Lane> make_lane(bool timed) override {
-    return cuda::make_cuda_lane(device_, shared_limit_, timed);
+    return cuda::make_cuda_lane(device_, shared_memory_, timed);
   }
 
  private:
@@ -91,7 +91,7 @@ class CudaBackend : public Backend {
 
   int device_;
   std::string name_;
-  std::size_t shared_limit_;
+  std::size_t shared_memory_;
   FramePool host_pool_;
   FramePool device_pool_;
 };
@@ -125,11 +125,11 @@ std::optional<std::string> cuda_runtime_version() {
   return fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
 }
 
-std::shared_ptr<Backend> make_cuda_backend(int device) {
+std::shared_ptr<Backend> make_cuda_backend(int device, std::size_t most_shared_memory) {
   const int count = count_gpus();
   if (device >= count)
     throw Error(Fault::usage, fmt::format("there is no GPU {}: the last is {}", device, count - 1));
-  return std::make_shared<CudaBackend>(device, properties_of(device));
+  return std::make_shared<CudaBackend>(device, properties_of(device), most_shared_memory);
 }
 
 }  // namespace reelay

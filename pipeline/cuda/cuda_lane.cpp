@@ -32,9 +32,9 @@ void require_reachable(const Frame& frame) {
 
 class CudaLane : public Lane, private LaneGraph {
  public:
-  CudaLane(int device, std::size_t shared_limit, bool timed)
+  CudaLane(int device, std::size_t shared_memory, bool timed)
       : device_(device),
-        program_(queue_.stream(), shared_limit),
+        program_(queue_.stream(), shared_memory),
         start_(timed ? make_event(true) : nullptr),
         end_(timed ? make_event(true) : nullptr) {}
   ~CudaLane() override { queue_.drain(); }
@@ -209,9 +209,9 @@ class CudaLane : public Lane, private LaneGraph {
 
 }  // namespace
 
-std::unique_ptr<Lane> make_cuda_lane(int device, std::size_t shared_limit, bool timed) {
+std::unique_ptr<Lane> make_cuda_lane(int device, std::size_t shared_memory, bool timed) {
   check(cudaSetDevice(device), "cudaSetDevice");
-  return std::make_unique<CudaLane>(device, shared_limit, timed);
+  return std::make_unique<CudaLane>(device, shared_memory, timed);
 }
 
 }  // namespace reelay::cuda

@@ -7,7 +7,7 @@
 
 namespace reelay::cuda {
 
-/// `shared_limit` is the most shared memory that the device gives a block, in bytes.
-std::unique_ptr<Lane> make_cuda_lane(int device, std::size_t shared_limit, bool timed);
+/// `shared_memory` is that of a multiprocessor, in bytes.
+std::unique_ptr<Lane> make_cuda_lane(int device, std::size_t shared_memory, bool timed);
 
 }  // namespace reelay::cuda

@@ -40,6 +40,10 @@ void set_views(Command& command, std::size_t index, const BoundJob& bound) {
                                   bound.value},
                                  command);
                         },
+                        [&](RecolorLaunch& recolor) {
+                          const auto& out = bound.outputs;
+                          assign(recolor.views, {{in[0], in[1], in[2]}, {out[0], out[1], out[2]}}, command);
+                        },
                         [&](RoutineLaunch& routines) {
                           assign(routines.calls.at(index).views, bound.routine_views(), command);
                         },
@@ -59,7 +63,7 @@ cudaEvent_t HandoverEvents::at(std::size_t handover) {
 void FrameProgram::load(std::shared_ptr<const Plan> plan) {
   plan_ = std::move(plan);
   laid_out_for_ = {};
-  launches_ = plan_launches(*plan_, shared_limit_, tables_, stream_);
+  launches_ = plan_launches(*plan_, shared_memory_, tables_, stream_);
   outputs_.resize(plan_->outputs.size());
   output_views_.resize(plan_->outputs.size());
 }

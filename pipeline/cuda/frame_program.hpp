@@ -29,8 +29,8 @@ class FrameProgram {
   };
 
   /// `stream` must outlive it.
-  FrameProgram(cudaStream_t stream, std::size_t shared_limit)
-      : stream_(stream), shared_limit_(shared_limit) {}
+  FrameProgram(cudaStream_t stream, std::size_t shared_memory)
+      : stream_(stream), shared_memory_(shared_memory) {}
 
   const std::shared_ptr<HandoverEvents>& handovers() const { return handovers_; }
 
@@ -63,7 +63,7 @@ class FrameProgram {
                    Command& command) const;
 
   cudaStream_t stream_;
-  std::size_t shared_limit_;
+  std::size_t shared_memory_;
   std::shared_ptr<HandoverEvents> handovers_ = std::make_shared<HandoverEvents>();
   std::shared_ptr<HandoverEvents> previous_;
   std::shared_ptr<const Plan> plan_;

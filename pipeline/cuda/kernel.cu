@@ -7,7 +7,7 @@ namespace {
 
 __device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile& tile, const Box& box,
                                            const PlaneView& output) {
-  const ThreadRows mine(patches_in(box.width()));
+  const ThreadRows mine(job.stored, patches_in(box.width()));
   const int x = box.left + mine.column * patch_side;
   if (job.rescales) {
     mine.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
@@ -61,22 +61,20 @@ __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_co
     resample_tile(job, input, filled, tile, spare);
   } else if (Variant == KernelVariant::blend) {
     blend_tile(job, views, filled, tile);
-  } else if (job.copy.has_fill || job.copy.has_background) {
-    paste_tile(job.copy, views, filled, tile);
+  } else if (job.head == Head::mix) {
+    mix_tile(job, views, filled, tile, spare);
   } else {
-    load_box<Blend::replace>(input, job.copy.at, 1, filled, tile);
-    if (job.head == Head::mix) mix_tile(job, views, filled, tile, spare);
+    copy_tile(job, views, filled, tile);
   }
   __syncthreads();
 
-  if (Variant != KernelVariant::resample_only && job.convolution_count > 0) {
+  if (Variant != KernelVariant::resample_only && job.pass_count > 0) {
     const Box needed = box.grown(job.halo);
     if (needed.left < 0 || needed.top < 0 || needed.right > plane.width || needed.bottom > plane.height) {
       mirror_edges(tile, needed, plane);
       __syncthreads();
     }
-    const auto whole_runs = [](int length) { return (length + run_length - 1) & -run_length; };
-    convolve_tile(job, {box.left, box.top, whole_runs(box.right), whole_runs(box.bottom)}, tile, spare);
+    convolve_tile(job, {box.width(), box.height()}, shared_memory);
   }
   store_tile(job, tile, box, views.output);
 }

@@ -12,6 +12,8 @@
 namespace reelay::cuda {
 
 inline constexpr int block_threads = 256;
+/// What two blocks can each have on the smallest multiprocessor, with 64 KB.
+inline constexpr std::size_t least_shared_bytes = 31 << 10;
 /// Threads work on square patches of this side, and convolve runs of twice that length.
 inline constexpr int patch_side = 4;
 inline constexpr int run_length = 2 * patch_side;
@@ -24,18 +26,17 @@ inline constexpr int buffer_margin = patch_side;
 /// eight consecutive rows nor eight rows that lie four apart share a bank.
 constexpr int skewed_pitch(int width) { return ((width + 7) & -16) + 9; }
 
-/// The samples of a mix's other planes that the patches in `box` need, from a corner that keeps loads
+/// The samples of a mix's subsampled planes that the patches in `box` need, from a corner that keeps loads
 /// aligned.
 constexpr Box others_box(const Box& box, Point step) {
   const int right = (box.right + patch_side - 1) & -patch_side;
   const int bottom = (box.bottom + patch_side - 1) & -patch_side;
-  if (step.x == 1) return {box.left, box.top, right, bottom};
   const int left = ((box.left >> 1) - 1) & -patch_side;
   if (step.y == 1) return {left, box.top, (right >> 1) + 1, bottom};
   return {left, (box.top >> 1) - 1, (right >> 1) + 1, (bottom >> 1) + 1};
 }
 
-/// The kernel reads a code as that many times 2^-149. No float is large enough to undo that, so it takes two
+/// A resample reads a code as that many times 2^-149. No float is large enough to undo that, so it takes two
 /// factors.
 struct RawScale {
   float first = 1;
@@ -46,11 +47,31 @@ constexpr RawScale raw_scale(Sample sample) {
   return sample == Sample::f32 ? RawScale{} : RawScale{0x1p120F, 0x1p29F};
 }
 
+/// How a block's threads share a grid with at most as many columns as there are threads: each takes every
+/// `stride`th row of one column. A thread has only a few rows, so what the host can work out, it does.
+struct Sharing {
+  static constexpr Sharing of(int columns) {
+    return {static_cast<std::int16_t>(columns), static_cast<std::int16_t>(block_threads / columns),
+            ceil_div(1 << 16, columns)};
+  }
+
+  std::int16_t columns = 0;
+  std::int16_t stride = 0;
+  int per_column = 0;  ///< In 65,536ths, rounded up, which divides a thread's number exactly.
+};
+
 /// Where a group of outputs finds its inputs and its weights.
 struct alignas(8) TapRange {
   int first = 0;
-  int weights = 0;  ///< Groups with equal weights share them, so at the usual ratios they all stay in cache.
+  /// Groups with equal weights share them, so at the usual ratios they all stay in cache.
+  unsigned weights : 31 = 0;
+  unsigned is_staggered : 1 = 0;
 };
+
+/// In a shrink by 1.5 or more, each of a group's outputs begins at least this many taps into the window. In
+/// the opposite order, they end as many before its end. That spares half the work of the outer taps.
+constexpr int stagger(int output) { return 3 * output / 2; }
+inline constexpr int outer_taps = stagger(patch_side - 1);
 
 struct AxisTable {
   const TapRange* windows = nullptr;
@@ -58,17 +79,22 @@ struct AxisTable {
   int span = 0;
 };
 
-struct HalfKernel {
-  const float4* sides = nullptr;  ///< From the tap beside the centre outwards.
+/// One axis of a convolution. It reads lines along the rows of one buffer, and writes them to the columns of
+/// the other. Places are in floats from the start of shared memory.
+struct LinePass {
+  const float4* sides = nullptr;  ///< The weights from the tap beside the centre outwards.
   float centre = 0;
-  int radius = 0;
-};
-
-struct TileConvolution {
-  HalfKernel x;
-  HalfKernel y;
-  bool is_unsharp = false;
   Unsharp unsharp;
+  bool is_unsharp = false;
+  std::uint8_t radius = 0;
+  std::int16_t first_line = 0;  ///< Its row.
+  Sharing lines;
+  std::int16_t length = 0;
+  std::int16_t share = 0;  ///< Of that, for each thread. Both are whole runs.
+  std::int16_t from = 0;   ///< Where a line in row 0 would begin.
+  std::int16_t from_pitch = 0;
+  std::int16_t to = 0;
+  std::int16_t to_pitch = 0;
 };
 
 enum class Head : std::uint8_t { copy, resample, mix };
@@ -87,6 +113,8 @@ struct ResampleHead {
   AxisTable y;
   int rounds = 1;  ///< More only if the shrink is so steep that a tile's input takes several chunks.
   int chunk = 0;   ///< Input columns that fit the second buffer.
+  Sharing down;    ///< Of those, in patches.
+  Sharing across;  ///< Of the rows that the head makes, in patches.
 };
 
 struct MixHead {
@@ -95,6 +123,7 @@ struct MixHead {
   float gains[2]{};
   Point step;
   Point siting;
+  Sharing sums;  ///< Of the patches of subsampled planes.
 };
 
 /// A `Job`, cut into tiles of one block each. It changes only with the plan.
@@ -104,14 +133,16 @@ struct TileJob {
   int tiles_across = 0;
   unsigned per_tile_across = 0;  ///< 2^31 over that, rounded up, which spares a division.
   int second_buffer = 0;         ///< In floats from the start of shared memory.
+  Sharing filled;                ///< Of the patches that the head makes.
+  Sharing stored;
 
   Head head = Head::copy;
   CopyHead copy;
   ResampleHead resample;
   MixHead mix;
   float max_code = 0;
-  int convolution_count = 0;
-  TileConvolution convolutions[4];
+  int pass_count = 0;
+  LinePass passes[8];
   bool rescales = false;
   float gain = 1;
   float offset = 0;

@@ -6,13 +6,15 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "generated/color_body_settings.hpp"
 #include "pipeline/cuda/network_launches.hpp"
 #include "pipeline/cuda/tiling.hpp"
 
 namespace reelay::cuda {
 namespace {
 
-static_assert(std::extent_v<decltype(TileJob::convolutions)> == Job::max_convolutions);
+static_assert(std::extent_v<decltype(TileJob::passes)> == 2 * Job::max_convolutions);
+static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodies);
 static_assert(AxisWeights::group == patch_side && Convolution::max_radius == max_radius);
 
 /// Gathers tables into one block, and remembers the pointers that have to point into it.
@@ -48,10 +50,21 @@ class TableBlock {
   std::vector<std::function<void(const std::byte*)>> placements_;
 };
 
+bool is_staggered(std::span<const float> window) {
+  if (std::ssize(window) < std::ptrdiff_t{2} * outer_taps * patch_side) return false;
+  for (int output = 0; output < patch_side; ++output) {
+    for (int tap = 0; tap < stagger(output); ++tap) {
+      const std::size_t place = tap * patch_side + output;
+      if (window[place] != 0 || window[window.size() - 1 - place] != 0) return false;
+    }
+  }
+  return true;
+}
+
 void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, TableBlock& tables) {
   std::vector<TapRange> windows;
   std::vector<float> weights;
-  std::unordered_map<std::string_view, int> places;
+  std::unordered_map<std::string_view, unsigned> places;
   const std::size_t length = std::size_t{AxisWeights::group} * axis.span;
   for (const int first : axis.first) {
     const std::span window(axis.window(static_cast<int>(windows.size())), length);
@@ -60,17 +73,17 @@ void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, Table
     if (is_new)
       std::ranges::transform(window, std::back_inserter(weights),
                              [&](float weight) { return weight * scale; });
-    windows.push_back({first, place->second});
+    windows.push_back({first, place->second, is_staggered(window)});
   }
   table.span = axis.span;
   tables.add(table.windows, std::span<const TapRange>(windows));
   tables.add(table.weights, std::span<const float>(weights));
 }
 
-void describe_kernel(std::span<const float> weights, HalfKernel& kernel, TableBlock& tables) {
-  kernel.centre = weights[0];
-  kernel.radius = static_cast<int>(weights.size()) - 1;
-  tables.add(kernel.sides, weights.subspan(1));
+void describe_kernel(std::span<const float> weights, LinePass& pass, TableBlock& tables) {
+  pass.centre = weights[0];
+  pass.radius = static_cast<std::uint8_t>(weights.size() - 1);
+  tables.add(pass.sides, weights.subspan(1));
 }
 
 void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
@@ -90,28 +103,23 @@ void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBl
   } else {
     const Mix& mix = std::get<Mix>(head);
     to.head = Head::mix;
-    to.mix = {.rule = mix.rule, .step = mix.step, .siting = mix.siting};
+    to.mix.rule = mix.rule;
+    to.mix.step = mix.step;
+    to.mix.siting = mix.siting;
     for (const Mix::Term& term : mix.others) to.mix.gains[to.mix.others++] = term.gain;
   }
 }
 
-void describe_job(const Plan& plan, const Job& job, const Tiling& tiling, TileJob& to, TableBlock& tables) {
+/// `to` has its layout already.
+void describe_job(const Plan& plan, const Job& job, TileJob& to, TableBlock& tables) {
   const Plane& result = plan.planes[job.output];
-  to.tile = tiling.tile;
-  to.halo = job.halo();
-  to.tiles_across = ceil_div(result.size.width, tiling.tile.width);
-  to.per_tile_across = ceil_div(1U << 31, static_cast<unsigned>(to.tiles_across));
-  to.second_buffer = tiling.second_buffer;
-  to.resample.rounds = tiling.rounds;
-  to.resample.chunk = tiling.chunk;
   describe_head(plan, job.head, to, tables);
   to.max_code = static_cast<float>(job.max_code);
-  for (const Convolution& convolution : job.convolutions) {
-    TileConvolution& step = to.convolutions[to.convolution_count++];
-    describe_kernel(convolution.x, step.x, tables);
-    describe_kernel(convolution.y, step.y, tables);
-    step.is_unsharp = convolution.unsharp.has_value();
-    step.unsharp = convolution.unsharp.value_or(Unsharp{});
+  for (LinePass* pass = to.passes; const Convolution& convolution : job.convolutions) {
+    describe_kernel(convolution.x, *pass++, tables);
+    pass->is_unsharp = convolution.unsharp.has_value();
+    pass->unsharp = convolution.unsharp.value_or(Unsharp{});
+    describe_kernel(convolution.y, *pass++, tables);
   }
   to.rescales = job.rescale.has_value();
   to.gain = job.rescale.value_or(Rescale{}).gain;
@@ -128,17 +136,18 @@ KernelVariant variant_for(std::span<const Job> jobs) {
   return only ? KernelVariant::resample_only : KernelVariant::whole;
 }
 
-void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t shared_limit, Launch& launch,
+void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t shared_memory, Launch& launch,
                     TableBlock& tables) {
   auto& argument = launch.argument.emplace<TileLaunch>();
   std::ranges::fill(argument.first_blocks, INT_MAX);
   int blocks = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     const Size plane = plan.planes[jobs[i].output].size;
-    const Tiling tiling = choose_tiling(jobs[i], plane, shared_limit);
-    describe_job(plan, jobs[i], tiling, argument.jobs[i], tables);
+    const Tiling tiling = choose_tiling(jobs[i], plane, shared_memory);
+    argument.jobs[i] = tiling.layout;
+    describe_job(plan, jobs[i], argument.jobs[i], tables);
     argument.first_blocks[i] = blocks;
-    blocks += argument.jobs[i].tiles_across * ceil_div(plane.height, tiling.tile.height);
+    blocks += argument.jobs[i].tiles_across * ceil_div(plane.height, tiling.layout.tile.height);
     launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
   }
   launch.kernel = tile_kernel(variant_for(jobs));
@@ -148,6 +157,7 @@ void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t sha
 void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch, TableBlock& tables) {
   BodyCall* call = launch.argument.emplace<BodyLaunch>().calls;
   launch.kernel = body_kernel(body_of(jobs[0]));
+  launch.threads = body_threads;
   launch.blocks.z = jobs.size();
   for (const Job& job : jobs) {
     const auto& custom = std::get<Custom>(job.head);
@@ -158,6 +168,24 @@ void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch
     launch.blocks.x = std::max<unsigned>(launch.blocks.x, ceil_div(plane.width, body_tile.width));
     launch.blocks.y = std::max<unsigned>(launch.blocks.y, ceil_div(plane.height, body_tile.height));
   }
+}
+
+void describe_recolor(const Recolor& recolor, Launch& launch, TableBlock& tables) {
+  auto& argument = launch.argument.emplace<RecolorLaunch>();
+  argument.coding = recolor.coding;
+  for (const ColorBody& body : recolor.bodies) {
+    ColorCall& call = argument.calls[argument.call_count++];
+    call = {.body = number_of_color_body(body.name), .settings = body.settings};
+    tables.add(call.table, std::span(*body.table));
+  }
+  for (std::size_t c = 0; c < recolor.curves.size(); ++c) {
+    if (const auto& curve = recolor.curves.at(c)) tables.add(argument.curves[c], std::span(*curve));
+  }
+  const Size picture = recolor.inputs[0].size;
+  launch.kernel = recolor_kernel(recolor.coding.step);
+  launch.threads = recolor_threads;
+  launch.blocks =
+      dim3(ceil_div(picture.width, recolor_tile.width), ceil_div(picture.height, recolor_tile.height));
 }
 
 void describe_routines(std::span<const Job> jobs, Launch& launch) {
@@ -184,7 +212,8 @@ void add_weights(const NetworkProgram& program, Launch& launch, TableBlock& tabl
 
 /// The first of the jobs that one launch can take.
 std::span<const Job> first_launch(std::span<const Job> jobs) {
-  if (std::holds_alternative<Inference>(jobs[0].head)) return jobs.first(1);
+  if (std::holds_alternative<Inference>(jobs[0].head) || std::holds_alternative<Recolor>(jobs[0].head))
+    return jobs.first(1);
   std::size_t count = 1;
   while (count < std::min<std::size_t>(jobs.size(), TileLaunch::max_jobs) &&
          is_tiled(jobs[count]) == is_tiled(jobs[0]) && body_of(jobs[count]) == body_of(jobs[0]) &&
@@ -195,7 +224,7 @@ std::span<const Job> first_launch(std::span<const Job> jobs) {
 
 }  // namespace
 
-std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_limit, DeviceBuffer& tables,
+std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, DeviceBuffer& tables,
                                          cudaStream_t stream) {
   std::vector<PlannedLaunch> launches;
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
@@ -211,9 +240,11 @@ std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_li
   for (auto& [stage, jobs, launch] : launches) {
     launch.label = label_of(jobs);
     if (is_tiled(jobs[0])) {
-      describe_tiles(plan, jobs, shared_limit, launch, block);
+      describe_tiles(plan, jobs, shared_memory, launch, block);
     } else if (const auto* inference = std::get_if<Inference>(&jobs[0].head)) {
       add_weights(*inference->program, launch, block);
+    } else if (const auto* recolor = std::get_if<Recolor>(&jobs[0].head)) {
+      describe_recolor(*recolor, launch, block);
     } else if (std::holds_alternative<Routine>(jobs[0].head)) {
       describe_routines(jobs, launch);
     } else {

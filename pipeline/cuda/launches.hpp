@@ -17,7 +17,7 @@ struct PlannedLaunch {
 
 /// Puts the plan's weights into `tables`, in `stream`, and returns its launches in order. They refer to the
 /// plan.
-std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_limit, DeviceBuffer& tables,
+std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, DeviceBuffer& tables,
                                          cudaStream_t stream);
 
 }  // namespace reelay::cuda

@@ -5,81 +5,90 @@
 // The copy and mix heads.
 namespace reelay::cuda {
 
-/// What becomes of the values that the same thread left in the tile before.
-enum class Blend { replace, add, keep_outside };
+/// The samples from (x, y) on. Beyond the plane its edge repeats.
+__device__ __forceinline__ Patch load_patch(const PlaneView& plane, int x, int y) {
+  const int last_row = plane.size.height - 1;
+  int rows[patch_side];
+  for (int i = 0; i < patch_side; ++i) rows[i] = min(max(y + i, 0), last_row);
+  Patch patch;
+  with_reader<Codes::whole>(plane, x, [&](const std::byte* top, auto read) {
+    for (int i = 0; i < patch_side; ++i) patch.rows[i] = read(top + std::ptrdiff_t{rows[i]} * plane.pitch);
+  });
+  return patch;
+}
 
-struct Replace {
-  __device__ float operator()(float /*before*/, float value) const { return value; }
-};
+/// What is around a copy's input.
+__device__ __forceinline__ Patch ground_of(const CopyHead& head, const JobViews& views, int x, int y) {
+  if (head.has_background) return load_patch(views.inputs[1], x, y);
+  Patch filled;
+  for_each_sample(filled, [&](float& value, int, int) { value = head.fill; });
+  return filled;
+}
 
-/// Puts the plane, times `gain` and with its corner at `at`, into `box` of the tile. Beyond the plane its
-/// edge repeats. With `keep_outside`, `join` makes a sample inside of the tile's and the plane's.
-template <Blend How, class Join = Replace>
-__device__ __forceinline__ void load_box(const PlaneView& input, Point at, float gain, const Box& box,
-                                         const SharedTile& tile, Join join = {}) {
-  const ThreadRows mine(patches_in(box.width()));
-  const int x = box.left + mine.column * patch_side;
-  const RawScale scale = raw_scale(input.sample);
-  const int last_row = input.size.height - 1;
-  const std::ptrdiff_t pitch = input.pitch;
-  gain *= scale.second;
-  with_raw_reader(input, x - at.x, [&](const std::byte* top, auto read) {
-    mine.for_each_row(box.top, box.bottom, patch_side, [&](int y) {
-      Patch patch;
-      const std::byte* from = top + min(max(y - at.y, 0), last_row) * pitch;
-      for (int row = 0; row < patch_side; ++row) {
-        patch.rows[row] = read(from);
-        if (static_cast<unsigned>(y - at.y + row) < static_cast<unsigned>(last_row)) from += pitch;
-      }
-      const Patch earlier = How == Blend::replace ? Patch{} : tile.patch(x, y);
-      for_each_sample(patch, [&](float& value, int column, int row) {
-        const float before = earlier.rows[row][column];
-        const bool outside =
-            static_cast<unsigned>(x + column - at.x) >= static_cast<unsigned>(input.size.width) ||
-            static_cast<unsigned>(y + row - at.y) > static_cast<unsigned>(last_row);
-        value = How == Blend::add ? mul_add(value * scale.first, gain, before) : value * scale.first * gain;
-        if (How == Blend::keep_outside) value = outside ? before : join(before, value);
-      });
-      tile.set_patch(x, y, patch);
-    });
+/// Where the plane, from its sample `first` on, reaches into the ground, `join` makes a sample of both.
+template <class Join>
+__device__ __forceinline__ void lay_on(Patch& ground, const PlaneView& plane, Point first, Join join) {
+  const Size size = plane.size;
+  if (first.x <= -patch_side || first.y <= -patch_side || first.x >= size.width || first.y >= size.height)
+    return;
+  const Patch laid = load_patch(plane, first.x, first.y);
+  for_each_sample(ground, [&](float& value, int column, int row) {
+    if (static_cast<unsigned>(first.x + column) < static_cast<unsigned>(size.width) &&
+        static_cast<unsigned>(first.y + row) < static_cast<unsigned>(size.height))
+      value = join(value, laid.rows[row][column]);
   });
 }
 
-/// Fills the tile with what is around a copy's input, and says whether the input reaches into it.
-__device__ __forceinline__ bool lay_ground(const CopyHead& head, const JobViews& views, const Box& box,
-                                           const SharedTile& tile) {
-  if (head.has_background) {
-    load_box<Blend::replace>(views.inputs[1], {}, 1, box, tile);
-  } else {
-    Patch filled;
-    for_each_sample(filled, [&](float& value, int, int) { value = head.fill; });
-    for_each_patch(box, [&](int x, int y) { tile.set_patch(x, y, filled); });
+__device__ __forceinline__ void copy_tile(const TileJob& job, const JobViews& views, const Box& box,
+                                          const SharedTile& tile) {
+  const CopyHead& head = job.copy;
+  if (!head.has_fill && !head.has_background) {
+    return for_each_patch(job.filled, box, [&](int x, int y) {
+      tile.set_patch(x, y, load_patch(views.inputs[0], x - head.at.x, y - head.at.y));
+    });
   }
-  const Size size = views.inputs[0].size;
-  return size.width > 0 && head.at.x < box.right && head.at.y < box.bottom &&
-         head.at.x + size.width > box.left && head.at.y + size.height > box.top;
-}
-
-__device__ __forceinline__ void paste_tile(const CopyHead& head, const JobViews& views, const Box& box,
-                                           const SharedTile& tile) {
-  if (lay_ground(head, views, box, tile))
-    load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile);
+  for_each_patch(job.filled, box, [&](int x, int y) {
+    Patch patch = ground_of(head, views, x, y);
+    if (views.inputs[0].size.width > 0)
+      lay_on(patch, views.inputs[0], {x - head.at.x, y - head.at.y},
+             [](float, float input) { return input; });
+    tile.set_patch(x, y, patch);
+  });
 }
 
 __device__ __forceinline__ void blend_tile(const TileJob& job, const JobViews& views, const Box& box,
                                            const SharedTile& tile) {
   const CopyHead& head = job.copy;
-  if (!lay_ground(head, views, box, tile)) return;
   const float opacity = views.opacity;
-  if (head.has_coverage) {
-    load_box<Blend::keep_outside>(views.inputs[2], head.at, 1, box, tile,
-                                  [&, per_code = 1 / job.max_code](float ground, float code) {
-                                    return uncovered(ground, code * per_code, head.clear, opacity);
-                                  });
-  }
-  load_box<Blend::keep_outside>(views.inputs[0], head.at, 1, box, tile, [&](float ground, float input) {
-    return covered(head.has_coverage ? ground : uncovered(ground, opacity), input, opacity, job.max_code);
+  const float per_code = 1 / job.max_code;
+  for_each_patch(job.filled, box, [&](int x, int y) {
+    Patch patch = ground_of(head, views, x, y);
+    if (views.inputs[0].size.width > 0) {
+      const Point first{x - head.at.x, y - head.at.y};
+      if (head.has_coverage) {
+        lay_on(patch, views.inputs[2], first, [&](float ground, float code) {
+          return uncovered(ground, code * per_code, head.clear, opacity);
+        });
+      }
+      lay_on(patch, views.inputs[0], first, [&](float ground, float input) {
+        return covered(head.has_coverage ? ground : uncovered(ground, opacity), input, opacity, job.max_code);
+      });
+    }
+    tile.set_patch(x, y, patch);
   });
+}
+
+/// The weighted sum of a mix's other planes.
+__device__ __forceinline__ Patch sum_of_others(const MixHead& head, const JobViews& views, int x, int y) {
+  Patch sum{};
+#pragma unroll 1
+  for (int other = 0; other < head.others; ++other) {
+    const Patch term = load_patch(views.inputs[1 + other], x, y);
+    for_each_sample(sum, [&](float& value, int column, int row) {
+      value = mul_add(term.rows[row][column], head.gains[other], value);
+    });
+  }
+  return sum;
 }
 
 /// The sum of subsampled planes, interpolated for the patch of luma at (x, y).
@@ -108,19 +117,19 @@ __device__ __forceinline__ Patch interpolated(const MixHead& head, const SharedT
   return result;
 }
 
-/// The tile holds the mix's own plane.
 __device__ __forceinline__ void mix_tile(const TileJob& job, const JobViews& views, const Box& box,
                                          const SharedTile& tile, float* spare) {
   const MixHead& head = job.mix;
   const Box needed = others_box(box, head.step);
   const SharedTile sums{spare, skewed_pitch(needed.width()), {needed.left, needed.top}};
-  if (head.others > 0) load_box<Blend::replace>(views.inputs[1], {}, head.gains[0], needed, sums);
-  if (head.others > 1) load_box<Blend::add>(views.inputs[2], {}, head.gains[1], needed, sums);
-  __syncthreads();
-  for_each_patch(box, [&](int x, int y) {
-    Patch own = tile.patch(x, y);
-    Patch sum{};
-    if (head.others > 0) sum = head.step.x == 1 ? sums.patch(x, y) : interpolated(head, sums, x, y);
+  if (head.step.x > 1) {
+    for_each_patch(head.sums, needed,
+                   [&](int x, int y) { sums.set_patch(x, y, sum_of_others(head, views, x, y)); });
+    __syncthreads();
+  }
+  for_each_patch(job.filled, box, [&](int x, int y) {
+    const Patch sum = head.step.x == 1 ? sum_of_others(head, views, x, y) : interpolated(head, sums, x, y);
+    Patch own = load_patch(views.inputs[0], x, y);
     const auto mix_by = [&](MixRule::Kind kind) {
       MixRule rule = head.rule;
       rule.kind = kind;  // A constant, which takes the choice out of the loop.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/cuda/device_math.cuh"
 #include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/plane_access.cuh"
 
 namespace reelay::cuda {
 
@@ -42,16 +42,13 @@ struct SharedTile {
   }
 };
 
-/// A thread's share of a grid that has at most `block_threads` columns: every `stride`th row of one column.
-/// Keeping to a column takes most address arithmetic out of the loops.
+/// A thread's part of a `Sharing`. Keeping to a column takes most address arithmetic out of the loops.
 struct ThreadRows {
-  __device__ explicit ThreadRows(int columns) {
-    // Exact for such small numbers, and far cheaper than an integer division.
-    const float per_column = __fdividef(1, static_cast<float>(columns));
-    stride = static_cast<int>((block_threads + 0.5F) * per_column);
-    first_row = static_cast<int>((static_cast<float>(threadIdx.x) + 0.5F) * per_column);
-    column = static_cast<int>(threadIdx.x) - first_row * columns;
-    if (first_row >= stride) first_row = max_side;  // Left over.
+  /// At a plane's edge, fewer columns may be `in_use`.
+  __device__ ThreadRows(Sharing sharing, int in_use) : stride(sharing.stride) {
+    first_row = static_cast<int>(threadIdx.x) * sharing.per_column >> 16;
+    column = static_cast<int>(threadIdx.x) - first_row * sharing.columns;
+    if (first_row >= stride || column >= in_use) first_row = max_side;  // Left over.
   }
 
   /// Gives `visit` the position of each of its rows, which lie `spacing` apart.
@@ -71,8 +68,8 @@ __device__ __forceinline__ int patches_in(int length) { return (length + patch_s
 
 /// Gives `visit` the corner of every patch that touches the box, whose own corner is one.
 template <class Visit>
-__device__ __forceinline__ void for_each_patch(const Box& box, Visit visit) {
-  const ThreadRows mine(patches_in(box.width()));
+__device__ __forceinline__ void for_each_patch(Sharing sharing, const Box& box, Visit visit) {
+  const ThreadRows mine(sharing, patches_in(box.width()));
   mine.for_each_row(box.top, box.bottom, patch_side,
                     [&](int y) { visit(box.left + mine.column * patch_side, y); });
 }

@@ -1,8 +1,7 @@
 #include "pipeline/cuda/tiling.hpp"
 
 #include <algorithm>
-
-#include "pipeline/cuda/kernel.hpp"
+#include <limits>
 
 namespace reelay::cuda {
 namespace {
@@ -20,38 +19,92 @@ int widest_input(const AxisWeights& axis, int outputs) {
 
 int buffer_floats(int width, int rows) { return round_up(rows, patch_side) * skewed_pitch(width); }
 
-Tiling lay_out(const Job& job, Size tile, int longest_chunk) {
-  const Point halo = job.halo();
-  const Size region{tile.width + 2 * round_up(halo.x, patch_side),
-                    tile.height + 2 * round_up(halo.y, patch_side)};
-  Tiling tiling{.tile = tile,
-                .second_buffer = buffer_floats(region.width, region.height) + 2 * buffer_margin};
-  int second = 0;
+Point padded(Point halo) { return {round_up(halo.x, patch_side), round_up(halo.y, patch_side)}; }
+Size grown(Size tile, Point margin) { return {tile.width + 2 * margin.x, tile.height + 2 * margin.y}; }
+Sharing of_patches(int length) { return Sharing::of(ceil_div(length, patch_side)); }
+
+/// A box of floats in one of the two buffers.
+struct Place {
+  int buffer = 0;
+  int pitch = 0;
+  Point corner;
+};
+
+LinePass line_pass(int lines, int length, const Place& from, const Place& to) {
+  const auto narrow = [](int number) { return static_cast<std::int16_t>(number); };
+  const Sharing sharing = Sharing::of(lines);
+  return {.first_line = narrow(from.corner.y),
+          .lines = sharing,
+          .length = narrow(length),
+          .share = narrow(round_up(ceil_div<int>(length, sharing.stride), run_length)),
+          .from = narrow(from.buffer + from.corner.x),
+          .from_pitch = narrow(from.pitch),
+          .to = narrow(to.buffer + to.corner.y * to.pitch + to.corner.x),
+          .to_pitch = narrow(to.pitch)};
+}
+
+/// Each convolution goes across into the second buffer and down back into the first, and leaves less of the
+/// halo. Gives the floats that they need of the second.
+int lay_out_convolutions(const Job& job, TileJob& layout) {
+  const Point whole = padded(layout.halo);
+  const int pitch = skewed_pitch(grown(layout.tile, whole).width);
+  int floats = 0;
+  for (Point halo = layout.halo; const Convolution& convolution : job.convolutions) {
+    const Point before = padded(halo);
+    halo = {halo.x - convolution.radius().x, halo.y - convolution.radius().y};
+    const Point after = padded(halo);
+    const Size result = grown(layout.tile, after);
+    const int rows = grown(layout.tile, before).height;
+    const auto in_tile = [&](int margin_y) {
+      return Place{buffer_margin, pitch, {whole.x - after.x, whole.y - margin_y}};
+    };
+    const auto turned = [&](int row) { return Place{layout.second_buffer, skewed_pitch(rows), {row, 0}}; };
+    layout.passes[layout.pass_count++] = line_pass(rows, result.width, in_tile(before.y), turned(0));
+    layout.passes[layout.pass_count++] =
+        line_pass(result.width, result.height, turned(before.y - after.y), in_tile(after.y));
+    floats = std::max(floats, buffer_floats(rows, result.width));
+  }
+  return floats;
+}
+
+Tiling lay_out(const Job& job, Size plane, Size tile) {
+  constexpr int longest_chunk = 256;
+  const Size region = grown(tile, padded(job.halo()));
+  TileJob layout{.tile = tile,
+                 .halo = job.halo(),
+                 .tiles_across = ceil_div(plane.width, tile.width),
+                 .second_buffer = buffer_floats(region.width, region.height) + 2 * buffer_margin,
+                 .filled = of_patches(region.width),
+                 .stored = of_patches(tile.width)};
+  layout.per_tile_across = ceil_div(1U << 31, static_cast<unsigned>(layout.tiles_across));
+  int second = lay_out_convolutions(job, layout);
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     const int columns = widest_input(resample->x, region.width);
-    tiling.rounds = ceil_div(columns, longest_chunk);
-    tiling.chunk = round_up(ceil_div(columns, tiling.rounds), patch_side);
-    second = buffer_floats(region.height, tiling.chunk);
-  } else if (const auto* mix = std::get_if<Mix>(&job.head); mix != nullptr && !mix->others.empty()) {
+    ResampleHead& head = layout.resample;
+    head.rounds = ceil_div(columns, longest_chunk);
+    head.chunk = round_up(ceil_div(columns, head.rounds), patch_side);
+    head.down = of_patches(head.chunk);
+    head.across = of_patches(region.height);
+    second = std::max(second, buffer_floats(region.height, head.chunk));
+  } else if (const auto* mix = std::get_if<Mix>(&job.head); mix != nullptr && mix->step.x > 1) {
     const Box others = others_box({0, 0, region.width, region.height}, mix->step);
-    second = buffer_floats(others.width(), others.height());
+    layout.mix.sums = of_patches(others.width());
+    second = std::max(second, buffer_floats(others.width(), others.height()));
   }
-  if (!job.convolutions.empty()) {
-    const int columns = tile.width + 2 * round_up(halo.x - job.convolutions[0].radius().x, patch_side);
-    second = std::max(second, buffer_floats(region.height, columns));
-  }
-  tiling.shared_bytes = (tiling.second_buffer + second + buffer_margin) * sizeof(float);
-  return tiling;
+  return {layout, (layout.second_buffer + second + buffer_margin) * sizeof(float)};
 }
 
 }  // namespace
 
-Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_limit) {
-  constexpr int longest_chunk = 256;
+Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory) {
   const int halo = std::max(job.halo().x, job.halo().y);
-  // Four blocks fit a recent multiprocessor, or two where the halo makes small tiles wasteful.
-  const std::size_t budget = std::min<std::size_t>(shared_limit, (halo > 8 ? 110 : 55) << 10);
-  Size tile{64, 64};
+  // Up to four blocks share a multiprocessor, or two where the halo makes small tiles wasteful. Alone, a
+  // block would leave it idle at every barrier. The driver keeps a kilobyte for each.
+  const std::size_t blocks = halo > 8 ? 2 : std::clamp<std::size_t>(shared_memory / (48 << 10), 2, 4);
+  const std::size_t budget =
+      std::min(shared_memory / blocks - (1 << 10), std::numeric_limits<std::int16_t>::max() * sizeof(float));
+  // With its halo it is 80 a side, so that three threads share each line of a convolution.
+  Size tile = halo > 0 && halo <= 4 ? Size{72, 72} : Size{64, 64};
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     // A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.
     const bool large = std::max(plane.area(), resample->input.size.area()) >= 1'500'000;
@@ -62,10 +115,10 @@ Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_limit) {
   }
   tile = {std::min(tile.width, round_up(plane.width, run_length)),
           std::min(tile.height, round_up(plane.height, run_length))};
-  Tiling tiling = lay_out(job, tile, longest_chunk);
+  Tiling tiling = lay_out(job, plane, tile);
   while (tiling.shared_bytes > budget && tile.area() > run_length * run_length) {
     (tile.width > 2 * tile.height || tile.height == run_length ? tile.width : tile.height) -= run_length;
-    tiling = lay_out(job, tile, longest_chunk);
+    tiling = lay_out(job, plane, tile);
   }
   return tiling;
 }

@@ -2,20 +2,18 @@
 
 #include <cstddef>
 
+#include "pipeline/cuda/kernel.hpp"
 #include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
 
 /// How a job is cut into blocks, and how a block's shared memory is divided.
 struct Tiling {
-  Size tile;
-  int chunk = 0;          ///< Input columns that a resample takes at once.
-  int rounds = 1;         ///< Chunks in a tile's input.
-  int second_buffer = 0;  ///< In floats.
+  TileJob layout;  ///< With sizes and places, but nothing of what is computed.
   std::size_t shared_bytes = 0;
 };
 
-/// `shared_limit` is the most bytes that the GPU gives a block.
-Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_limit);
+/// `shared_memory` is that of a multiprocessor, in bytes.
+Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory);
 
 }  // namespace reelay::cuda

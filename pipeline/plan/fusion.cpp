@@ -1,6 +1,7 @@
 #include "pipeline/plan/fusion.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <utility>
 
@@ -74,24 +75,69 @@ bool ride_on_store(Job& job, const Mix& next) {
   return true;
 }
 
-/// Makes `job`, which writes the pass's first input, do the pass as well.
-bool absorb(Job& job, const Pass& pass) {
-  if (!is_tiled(job)) return false;
-  const bool absorbed =
-      std::visit(Overloaded{[&](const Resample& next) { return merge_weights(job, next); },
-                            [&](const Convolve& next) { return share_tile(job, next.kernel); },
-                            [&](const Mix& next) { return ride_on_store(job, next); },
-                            [](const auto&) { return false; }},
-                 pass.operation);
-  if (absorbed) {
-    job.labels.push_back(pass.label);
-    job.output = pass.output;
+/// Whether decoding undoes the encoding, so that both can be left out.
+bool undoes(const ColorRows& decode, const ColorRows& encode) {
+  for (int c = 0; c < 3; ++c) {
+    for (int s = 0; s < 4; ++s) {
+      float product = s == 3 ? decode[c][3] : 0;
+      for (int k = 0; k < 3; ++k) product += decode[c][k] * encode[k][s];
+      if (std::abs(product - (c == s ? 1.0F : 0.0F)) > 1e-5F) return false;
+    }
   }
-  return absorbed;
+  return true;
+}
+
+/// The colours stay R, G and B from one body to the next. That skips no clamp, unless a body overshoots.
+bool stay_in_rgb(Recolor& recolor, const Recolor& next) {
+  const RgbCoding before = recolor.coding;
+  if (recolor.bodies.size() + next.bodies.size() > Recolor::max_bodies || recolor.bodies.back().overshoots ||
+      recolor.curves != decltype(recolor.curves){} || before.step != next.coding.step ||
+      before.siting != next.coding.siting || !undoes(next.coding.decode, before.encode)) {
+    return false;
+  }
+  recolor.bodies.insert(recolor.bodies.end(), next.bodies.begin(), next.bodies.end());
+  recolor.coding = next.coding;
+  recolor.coding.decode = before.decode;
+  recolor.coding.dithers |= before.dithers;
+  return true;
+}
+
+/// Makes `job`, which writes all the pass's inputs, do the pass as well. It then writes the pass's outputs in
+/// their place.
+bool absorb(Job& job, const Pass& pass) {
+  std::vector<PlaneId> outputs = outputs_of(job);
+  std::vector<std::size_t> places;
+  for (const PlaneRef& input : inputs_of(pass.operation))
+    places.push_back(std::ranges::find(outputs, input.id) - outputs.begin());
+  const bool follows_tile = is_tiled(job);
+  auto* const recolor = std::get_if<Recolor>(&job.head);
+  const bool absorbed = std::visit(
+      Overloaded{[&](const Resample& next) { return follows_tile && merge_weights(job, next); },
+                 [&](const Convolve& next) { return follows_tile && share_tile(job, next.kernel); },
+                 [&](const Mix& next) { return follows_tile && ride_on_store(job, next); },
+                 [&](const Recolor& next) {
+                   return recolor != nullptr && places == std::vector<std::size_t>{0, 1, 2} &&
+                          stay_in_rgb(*recolor, next);
+                 },
+                 [&](const Custom& next) {
+                   if (recolor == nullptr || !next.only_looks_up || recolor->curves.at(places[0]))
+                     return false;
+                   recolor->curves.at(places[0]) = next.table;
+                   return true;
+                 },
+                 [](const auto&) { return false; }},
+      pass.operation);
+  if (!absorbed) return false;
+  job.labels.push_back(pass.label);
+  for (PlaneId id = pass.output; const std::size_t place : places) outputs[place] = id++;
+  job.output = outputs[0];
+  job.further_outputs.assign(outputs.begin() + 1, outputs.end());
+  return true;
 }
 
 Job job_of(const Pass& pass, const Plane& result) {
   Job job{.labels = {pass.label}, .max_code = result.max_code, .output = pass.output};
+  for (int i = 1; i < count_outputs(pass.operation); ++i) job.further_outputs.push_back(pass.output + i);
   if (const auto* convolve = std::get_if<Convolve>(&pass.operation)) {
     job.head = Copy{convolve->input};
     job.convolutions = {convolve->kernel};
@@ -128,8 +174,15 @@ std::vector<Job> make_jobs(const PassList& passes, const std::vector<PlaneId>& r
   for (const Pass& pass : passes.passes()) {
     if (!is_needed(pass, readers)) continue;
     const std::vector<PlaneRef> inputs = inputs_of(pass.operation);
-    if (fuse && inputs.size() == 1 && readers[inputs[0].id] == 1 && passes.is_whole(inputs[0])) {
-      const auto writer = std::ranges::find(jobs, inputs[0].id, &Job::output);
+    // The job that writes all those inputs, for this pass alone.
+    const auto feeds_pass = [&](const Job& job) {
+      return std::ranges::all_of(inputs, [&](const PlaneRef& input) {
+        return readers[input.id] == 1 && passes.is_whole(input) &&
+               (input.id == job.output || std::ranges::count(job.further_outputs, input.id) > 0);
+      });
+    };
+    if (fuse && !inputs.empty()) {
+      const auto writer = std::ranges::find_if(jobs, feeds_pass);
       if (writer != jobs.end() && absorb(*writer, pass)) continue;
     }
     jobs.push_back(job_of(pass, passes.planes()[pass.output]));

@@ -1,7 +1,7 @@
 #include "pipeline/plan/plan.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <iterator>
 
 namespace reelay {
 
@@ -20,7 +20,10 @@ std::string_view body_of(const Job& job) {
   return custom != nullptr ? custom->body : std::string_view();
 }
 
-bool is_tiled(const Job& job) { return body_of(job).empty() && !std::holds_alternative<Inference>(job.head); }
+bool is_tiled(const Job& job) {
+  return std::holds_alternative<Copy>(job.head) || std::holds_alternative<Resample>(job.head) ||
+         std::holds_alternative<Mix>(job.head);
+}
 
 bool blends(const Job& job) {
   const auto* copy = std::get_if<Copy>(&job.head);
@@ -45,8 +48,8 @@ bool Plan::changes_rate() const {
 }
 
 std::vector<PlaneId> outputs_of(const Job& job) {
-  std::vector<PlaneId> outputs(count_outputs(job.head));
-  std::iota(outputs.begin(), outputs.end(), job.output);
+  std::vector<PlaneId> outputs{job.output};
+  std::ranges::copy(job.further_outputs, std::back_inserter(outputs));
   return outputs;
 }
 

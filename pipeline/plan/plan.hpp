@@ -30,6 +30,7 @@ struct Job {
   std::vector<Convolution> convolutions;
   std::optional<Rescale> rescale;
   PlaneId output = 0;
+  std::vector<PlaneId> further_outputs;  ///< If the head has several.
 
   /// How far beyond a tile the head has to work.
   Point halo() const;
@@ -37,7 +38,7 @@ struct Job {
 
 /// The name of its body or routine. Empty if it has neither.
 std::string_view body_of(const Job& job);
-/// Whether its head is one of those that work on tiles, and so can have other passes fused to it.
+/// Whether its head is one of those that work on tiles, and so can have convolutions and a rescale after it.
 bool is_tiled(const Job& job);
 /// Whether it is a copy that `blends`.
 bool blends(const Job& job);

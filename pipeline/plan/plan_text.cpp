@@ -79,7 +79,7 @@ PlaneId box_of(const Plan& plan, PlaneId id) {
   id = original_of(plan, id);
   for (const Stage& stage : plan.stages) {
     for (const Job& job : stage) {
-      if (id >= job.output && id < job.output + count_outputs(job.head)) return job.output;
+      if (std::ranges::count(job.further_outputs, id) > 0) return job.output;
     }
   }
   return id;
@@ -98,6 +98,7 @@ std::string job_steps(const Job& job) {
                    if (copy.blends()) return "blend";
                    return copy.background ? "paste" : copy.input ? "load" : "fill";
                  },
+                 [](const Recolor&) -> std::string { return "through RGB"; },
                  [](const Inference& inference) {
                    return fmt::format("a network of {} kernels", inference.program->steps.size());
                  },

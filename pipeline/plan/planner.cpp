@@ -28,7 +28,9 @@ bool blends_rows(const Pass& pass) {
 bool interpolates_chroma_rows(const Pass& pass) {
   return std::visit(
       Overloaded{[](const Resample& resample) { return resample.regrids && !resample.y.is_identity(); },
-                 [](const Mix& mix) { return mix.step.y != 1; }, [](const auto&) { return false; }},
+                 [](const Mix& mix) { return mix.step.y != 1; },
+                 [](const Recolor& recolor) { return recolor.coding.step.y != 1; },
+                 [](const auto&) { return false; }},
       pass.operation);
 }
 

@@ -22,6 +22,14 @@ def test_an_input_gives_the_frames(reelay, ffmpeg):
     assert (row["size"], row["format"]) == ("48x32", "yuv422p")
 
 
+def test_the_packing_of_frames_does_not_change_the_result(reelay):
+    rows = [reelay.json("bench", "--size", "64x36", "-f", "resize=48x20", "--format", name, "--fuse", "on",
+                        *QUICK)["results"][0] for name in ("yuv420p", "nv12", "yuv420p10", "p010")]
+    assert [row["format"] for row in rows] == [
+        "yuv420p", "yuv420p (semi-planar)", "yuv420p10", "yuv420p10 (semi-planar)"]
+    assert rows[0]["digest"] == rows[1]["digest"] != rows[2]["digest"] == rows[3]["digest"]
+
+
 def test_the_report_stands_alone_and_replaces_nothing(reelay):
     arguments = ("bench", "--size", "32x18", "--fuse", "on", "-f", "blur=1", "--report", "page.html", *QUICK)
     assert "graphs cannot be measured" in reelay(*arguments).stdout

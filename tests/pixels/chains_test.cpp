@@ -55,21 +55,51 @@ class BothBackends : public testing::Test {
 
   void expect_same_bits(const std::shared_ptr<const Plan>& plan, const Image& input,
                         const RunOptions& options = {}) {
-    EXPECT_EQ(difference(run_guarded(*gpu(), plan, input, options).at(0),
+    EXPECT_EQ(difference(run_guarded(*gpu_, plan, input, options).at(0),
                          run_guarded(*cpu_, plan, input, options).at(0))
                   .largest,
               0)
         << describe(*plan);
   }
 
+  void expect_same_bits_for_random_chains(unsigned count) {
+    for (unsigned seed = 0; seed < count; ++seed) {
+      std::mt19937 random(seed);
+      const Image input = extremes(random_format(random, 400), seed + 1);
+      expect_same_bits(make_plan(random_chain(random, 6, 400), input.format, {{}}, seed % 4 != 0), input);
+    }
+  }
+
+  std::shared_ptr<Backend> gpu_ = gpu();
   std::shared_ptr<Backend> cpu_ = open_backend({BackendChoice::cpu}, {});
 };
 
-TEST_F(BothBackends, GiveTheSameBits) {
-  for (unsigned seed = 0; seed < 200; ++seed) {
-    std::mt19937 random(seed);
-    const Image input = extremes(random_format(random, 400), seed + 1);
-    expect_same_bits(make_plan(random_chain(random, 6, 400), input.format, {{}}, seed % 4 != 0), input);
+TEST_F(BothBackends, GiveTheSameBits) { expect_same_bits_for_random_chains(200); }
+
+TEST_F(BothBackends, GiveTheSameBitsWithASmallerGpusSharedMemory) {
+  for (const std::size_t kilobytes : {64, 100}) {
+    gpu_ = make_cuda_backend(0, kilobytes << 10);
+    expect_same_bits_for_random_chains(100);
+  }
+}
+
+/// Pictures from NVDEC and cameras, which have loads of their own.
+TEST_F(BothBackends, GiveTheSameBitsForInterleavedPlanes) {
+  const std::vector<PixelFormat> formats{{Model::yuv, 8, {2, 2}, false, Packing::semi_planar},
+                                         {Model::yuv, 10, {2, 2}, false, Packing::semi_planar},
+                                         {Model::yuv, 16, {2, 1}, false, Packing::semi_planar},
+                                         {Model::yuv, 8, {2, 1}, false, Packing::yuyv},
+                                         {Model::yuv, 8, {2, 1}, false, Packing::uyvy}};
+  for (const PixelFormat& pixels : formats) {
+    FrameFormat format = format_of({384, 216}, pixels);
+    format.color.transfer = Transfer::hlg;
+    for (const char* chain :
+         {"resize=256x144", "resize=192x108:lanczos", "resize=128x72,sharpen", "resize=500x300",
+          "crop=6:2:300:200,resize=150x100", "color=matrix=bt2020,blur=1", "tonemap", "denoise", "flip"}) {
+      for (const int misalignment : {0, 2})
+        expect_same_bits(make_plan(parse_chain(chain), format), extremes(format),
+                         {.misalignment = misalignment});
+    }
   }
 }
 
@@ -81,6 +111,7 @@ TEST_F(BothBackends, GiveTheSameBitsForTheEverydayFilters) {
                                         "denoise=12",
                                         "denoise,deinterlace",
                                         cube.chain(),
+                                        "tonemap,color=primaries=p3," + cube.chain() + ",adjust=gamma=0.8",
                                         "adjust=0.4:1.2:0.7:1.6:0.3:-0.2",
                                         "pad=130x90:fill=blur",
                                         "pad=77x101:fill=#3080c0",

@@ -131,6 +131,36 @@ TEST_P(Grading, LutsAreLinearAndTetrahedral) {
   }
 }
 
+/// Chroma is graded on its own grid, with the luma that a conversion would put there.
+TEST_P(Grading, SubsampledPicturesAreGradedOnBothGrids) {
+  const std::string text = random_cube_text(0, 3);
+  const TemporaryCube cube(text);
+  const CubeFile file = parse_cube(text);
+  const auto grade = [&](const Rgb& color) { return looked_up(file, color); };
+  for (const Point step : {Point{2, 2}, Point{2, 1}, Point{1, 2}}) {
+    for (const Siting siting : {Siting::first, Siting::center, Siting::second}) {
+      // Wide enough for several tiles, once.
+      const Size size = step == Point{2, 2} && siting == Siting::center ? Size{1030, 18} : Size{70, 34};
+      FrameFormat format = format_of(size, PixelFormat::yuv(step, 10));
+      format.color.siting_x = format.color.siting_y = siting;
+      const Image input = extremes(format);
+      FrameFormat full = format;
+      full.pixels.chroma_step = {1, 1};
+      FrameFormat small = full;
+      small.size = format.component_size(1);
+      const Image luma_as_chroma = model_of_conversion(
+          drawn(full, [&](int, int x, int y) { return input.planes[0].at(x, y); }), format);
+      const Image on_chroma_grid = drawn(small, [&](int c, int x, int y) {
+        return (c == 0 ? luma_as_chroma.planes[1] : input.planes[c]).at(x, y);
+      });
+      Image expected = graded(on_chroma_grid, small, grade);
+      expected.format = format;
+      expected.planes[0] = graded(model_of_conversion(input, full), full, grade).planes[0];
+      EXPECT_LE(difference(filtered(cube.chain(), input), expected).largest, 0.52) << to_string(format);
+    }
+  }
+}
+
 TEST(HdrCurves, GiveThePublishedValues) {
   EXPECT_NEAR(pq_to_light(1), 10'000, 1e-6);  // BT.2100.
   EXPECT_EQ(pq_to_light(0), 0);
@@ -198,6 +228,23 @@ TEST_P(Grading, TonemapMatchesItsDefinition) {
     EXPECT_GE(error.psnr, 55) << to_string(format);
     EXPECT_LE(error.largest, 4) << to_string(format);
   }
+}
+
+TEST_P(Grading, FusedColorFiltersMatchTheirDefinitionsInTurn) {
+  const std::string text = "LUT_1D_SIZE 3\n0.1 0 0.2\n0.4 0.6 0.5\n1 0.9 0.8\n";
+  const TemporaryCube cube(text);
+  const CubeFile file = parse_cube(text);
+  const Image input = scene(hdr(Transfer::pq));
+  const Image output = filtered("tonemap," + cube.chain(), input);
+  const Image expected = graded(input, output.format, [&](const Rgb& color) {
+    return looked_up(file, tone_mapped(color, false, 1000));
+  });
+  EXPECT_GE(difference(output, expected).psnr, 55);
+  // A gamma rides on the store, and still gets whole codes.
+  EXPECT_EQ(difference(filtered("tonemap," + cube.chain() + ",adjust=gamma=1.7", input),
+                       filtered("adjust=gamma=1.7", output))
+                .largest,
+            0);
 }
 
 TEST_P(Grading, TonemapKeepsMidTonesAndDithersBetweenCodes) {

@@ -9,7 +9,9 @@
 //
 // The file filters/FOLDER/NAME_body.inl defines `struct Body`, and NAME_settings.hpp beside it the plain data
 // that it takes. The build finds both. A body sees what sample_math.inl does, and also `magnitude`,
-// `square_root`, `floored`, `choose` and the operators of `Real`. It has:
+// `square_root`, `choose`, `saturated` (to between 0 and 1), the operators of `Real`, and `quotient`, a
+// faster division for numbers that are 0 or between 2^-60 and 2^60. `floored` is for numbers below 2^22. A
+// body has:
 //
 //   using Settings = ...;
 //   static constexpr int inputs = ...;  // How many planes it reads. All planes have one size.
@@ -17,7 +19,7 @@
 //   static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run);
 //
 // A run is a piece of a row, with its `y`, its frame's `position` and the pass's live `value`. The body
-// either has it `copy(input)` to its only output, or loops over its sites. A site is one sample on the GPU,
+// either has it `copy(input)` to its only output, or loops over its sites. A site is four samples on the GPU,
 // and a vector on the CPU:
 //
 //   Real read(int input, int dx = 0, int dy = 0);  // Beyond the plane, columns repeat and rows `reflect`.
@@ -25,10 +27,8 @@
 //   void write_clamped(int output, Real value, float max_code);
 //   Real look_up(Real index);                      // In the pass's table, at a whole index below 2^23.
 //   Real row_term(int index, int dy);              // See below.
-//   Real x();
-//   int y;
 //
-// Two more things that a body may have spare the CPU work:
+// Two more things that a body may have spare work:
 //
 //   // The only output depends on the only input's code alone.
 //   static constexpr bool is_curve = true;
@@ -65,6 +65,13 @@ struct PackedSettings {
     PackedSettings packed;
     std::memcpy(packed.bytes.data(), &settings, sizeof(Settings));
     return packed;
+  }
+
+  template <class Settings>
+  Settings as() const {
+    Settings settings;
+    std::memcpy(&settings, bytes.data(), sizeof(Settings));
+    return settings;
   }
 
   alignas(8) std::array<std::byte, 224> bytes{};

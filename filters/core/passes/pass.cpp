@@ -27,6 +27,7 @@ PlaneRef PlaneRef::oriented(Orientation turn) const {
 
 int count_outputs(const Operation& operation) {
   if (std::holds_alternative<Inference>(operation)) return 2;
+  if (const auto* recolor = std::get_if<Recolor>(&operation)) return recolor->outputs;
   const auto* custom = std::get_if<Custom>(&operation);
   return custom != nullptr ? custom->outputs : 1;
 }

@@ -10,6 +10,7 @@
 #include "base/overloaded.hpp"
 #include "filters/core/passes/axis_weights.hpp"
 #include "filters/core/passes/body.hpp"
+#include "filters/core/passes/color_body.hpp"
 #include "filters/core/passes/mix_rule.hpp"
 #include "filters/core/passes/segment.hpp"
 #include "filters/core/picture/frame_view.hpp"
@@ -110,7 +111,7 @@ struct Mix {
   Point siting;  ///< Of that chroma, as `Siting` values.
 };
 
-/// A pass with a body of its own, as body.hpp describes. It is never fused, and may write several planes.
+/// A pass with a body of its own, as body.hpp describes. It may write several planes.
 struct Custom {
   std::string_view body;  ///< The NAME of its file.
   PackedSettings settings;
@@ -119,6 +120,30 @@ struct Custom {
   int outputs = 1;  ///< Their ids are consecutive.
   bool reads_other_rows = false;
   std::optional<ValueId> value;
+  /// Its table has the result for each code of its only input. No other custom pass is fused.
+  bool only_looks_up = false;
+};
+
+/// As color_body.hpp describes.
+struct ColorBody {
+  std::string_view name;  ///< The NAME of its file.
+  PackedSettings settings;
+  std::shared_ptr<const std::vector<float>> table;
+  bool overshoots = false;  ///< Its results may lie below 0 or above 1.
+  bool wants_dither = false;
+};
+
+/// Takes a picture's colours through bodies. Subsampled chroma is computed on its own grid, from luma that is
+/// averaged to it, so a body that changes nothing does not soften it.
+struct Recolor {
+  static constexpr std::size_t max_bodies = 4;
+
+  std::vector<PlaneRef> inputs;  ///< Three. Grey gives its plane for each.
+  RgbCoding coding;
+  std::vector<ColorBody> bodies;
+  int outputs = 3;  ///< Or 1 for grey. Each has the size of its input, and their ids are consecutive.
+  /// For each output, nothing or a table that its codes go through last.
+  std::array<std::shared_ptr<const std::vector<float>>, 3> curves;
 };
 
 /// A pass with a routine of its own, as routine.hpp describes. It is never fused.
@@ -155,7 +180,7 @@ Plane record_plane() {
   return {.size = {static_cast<int>(ceil_div(sizeof(Record), sizeof(float))), 1}, .exact = true};
 }
 
-using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom, Routine, Inference>;
+using Operation = std::variant<Copy, Resample, Convolve, Mix, Custom, Recolor, Routine, Inference>;
 
 /// One immutable step on one plane, as data, so that the planner can fuse it.
 struct Pass {
@@ -164,7 +189,7 @@ struct Pass {
   PlaneId output = 0;
 };
 
-/// 1, unless it is custom or a network.
+/// 1, unless it has bodies or is a network.
 int count_outputs(const Operation& operation);
 
 /// In a fixed order: `Mix` gives its own plane first.

@@ -74,6 +74,15 @@ std::vector<PlaneRef> PassList::add_custom(std::string_view label, Custom custom
   return outputs;
 }
 
+std::vector<PlaneRef> PassList::add_recolor(std::string_view label, const Recolor& recolor) {
+  const auto result = [&](int c) {
+    return Plane{recolor.inputs[c].size, static_cast<int>(recolor.coding.max_code)};
+  };
+  std::vector<PlaneRef> outputs{add(label, recolor, result(0))};
+  for (int c = 1; c < recolor.outputs; ++c) outputs.push_back(add_plane(result(c)));
+  return outputs;
+}
+
 PlaneRef PassList::add_network(std::string_view label, Inference inference) {
   constexpr int arena_width = 1024;
   const Size arena{arena_width, ceil_div(inference.program->arena_floats, arena_width)};

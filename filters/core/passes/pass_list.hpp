@@ -60,6 +60,7 @@ class PassList {
 
   /// One result for each of its outputs.
   std::vector<PlaneRef> add_custom(std::string_view label, Custom custom, const Plane& result);
+  std::vector<PlaneRef> add_recolor(std::string_view label, const Recolor& recolor);
 
   /// Gives the plane of results.
   PlaneRef add_network(std::string_view label, Inference inference);

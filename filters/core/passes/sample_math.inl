@@ -1,7 +1,7 @@
 // Arithmetic on samples, written once for both back ends so that they give the same bits.
 //
 // A back end includes this inside its own namespace, after it has defined `REELAY_SAMPLE_FUNCTION`, the type
-// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater` and `zero_if_smaller`.
+// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater`, `floored` and `zero_if_smaller`.
 
 REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
   return lesser(greater(value, splat(0)), splat(max_code));
@@ -45,14 +45,26 @@ REELAY_SAMPLE_FUNCTION Real covered(Real uncovered_ground, Real input, float opa
 REELAY_SAMPLE_FUNCTION float share_of_previous(int siting) { return 0.25F * static_cast<float>(siting); }
 REELAY_SAMPLE_FUNCTION float share_of_next(int siting) { return 0.5F - share_of_previous(siting); }
 
+/// Luma where a chroma sample sits, from the two pixels that it spans and their neighbours. Sums of codes are
+/// exact either way round.
+REELAY_SAMPLE_FUNCTION Real at_chroma(Real previous, Real first, Real second, Real next, int siting) {
+  const Real early = towards(first, next, share_of_previous(siting));
+  return (early + towards(second, previous, share_of_next(siting))) * splat(0.5F);
+}
+
 /// The three components of a colour.
 using Color = std::array<Real, 3>;
 
-REELAY_SAMPLE_FUNCTION Color transformed(const RgbCoding::Rows& rows, const Color& color) {
-  Color result;
-  for (int c = 0; c < 3; ++c) {
-    result[c] = mul_add(color[2], splat(rows[c][2]),
-                        mul_add(color[1], splat(rows[c][1]), affine(color[0], rows[c][0], rows[c][3])));
-  }
-  return result;
+REELAY_SAMPLE_FUNCTION Real transformed(const std::array<float, 4>& row, const Color& color) {
+  return mul_add(color[2], splat(row[2]), mul_add(color[1], splat(row[1]), affine(color[0], row[0], row[3])));
+}
+
+REELAY_SAMPLE_FUNCTION Color transformed(const ColorRows& rows, const Color& color) {
+  return {transformed(rows[0], color), transformed(rows[1], color), transformed(rows[2], color)};
+}
+
+/// Evenly spread from a little above -0.5 to a little below 0.5, so that whole codes stay.
+REELAY_SAMPLE_FUNCTION Real dither_at(Real x, int y) {
+  const Real phase = affine(x, 0.7548777F, 0.5698403F * static_cast<float>(y));
+  return affine(phase - floored(phase), 0.98F, -0.49F);
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "pipeline/plan/plan.hpp"
+#include "tests/pixels/cubes.hpp"
 #include "tests/support/pictures.hpp"
 
 namespace reelay::test {
@@ -51,6 +52,24 @@ TEST(Planner, FusesWhatCanShareATileOrATable) {
   EXPECT_THAT(stages_of("blur=1,resize=640x360"), ElementsAre("blur + resize"));
   EXPECT_THAT(stages_of("resize=640x360,sharpen"), ElementsAre("resize + sharpen"));
   EXPECT_THAT(stages_of("blur=1,sharpen", false), ElementsAre("blur", "sharpen"));
+}
+
+TEST(Planner, FusesColorBodiesUnlessThatSkipsAClamp) {
+  const TemporaryCube inside(random_cube_text(0, 2));
+  const TemporaryCube beyond("LUT_1D_SIZE 2\n0 0 0\n1.2 1 1\n");
+  FrameFormat hdr = format_of({1920, 1080}, PixelFormat::yuv({2, 2}, 10));
+  hdr.color.transfer = Transfer::hlg;
+  const auto plan = plan_for("tonemap," + inside.chain() + ",adjust=gamma=1.2,sharpen", hdr);
+  ASSERT_EQ(plan->stages.size(), 2);
+  EXPECT_EQ(label_of(plan->stages[0]), "tonemap + lut + adjust");
+  EXPECT_EQ(stages_of(inside.chain() + "," + beyond.chain()).size(), 1);
+  EXPECT_EQ(stages_of(beyond.chain() + "," + inside.chain()).size(), 2);
+  EXPECT_EQ(stages_of(inside.chain() + ",adjust=gamma=2," + inside.chain()).size(), 2);
+  EXPECT_EQ(stages_of(inside.chain() + ",flip," + inside.chain()).size(), 2);
+  EXPECT_EQ(stages_of(inside.chain() + "," + inside.chain(), false).size(), 2);
+  std::string five = inside.chain();
+  for (int i = 1; i < 5; ++i) five += "," + inside.chain();
+  EXPECT_EQ(stages_of(five).size(), 2);
 }
 
 TEST(Planner, KeepsTheClampBetweenTwoResizesThatOvershoot) {

@@ -1,7 +1,5 @@
 struct Body {
   using Settings = LutSettings;
-  static constexpr int inputs = 3;
-  static constexpr Point reach{};
 
   /// The entry at or before a value, and how far the value is from there to the next.
   struct Place {
@@ -15,25 +13,25 @@ struct Body {
     return {entry, position - entry};
   }
 
-  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, const auto& site,
+  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, Table table,
                                                      Color color) {
-    for (int c = 0; c < 3; ++c) {
+    REELAY_UNROLL for (int c = 0; c < 3; ++c) {
       const Place place = place_of(color[c], settings.to_curves[c], settings.curve_size);
       const Real index = affine(place.entry, 3, static_cast<float>(c));
-      const Real low = site.look_up(index);
-      color[c] = mul_add(site.look_up(index + splat(3)) - low, place.share, low);
+      const Real low = table.at(index);
+      color[c] = mul_add(table.from(3).at(index) - low, place.share, low);
     }
     return color;
   }
 
   /// Tetrahedral: from a cell's first corner to its last, one axis at a time, in the order of the three
   /// shares.
-  static REELAY_SAMPLE_FUNCTION Color through_cube(const Settings& settings, const auto& site, Color color) {
+  static REELAY_SAMPLE_FUNCTION Color through_cube(const Settings& settings, Table table, Color color) {
     const auto size = static_cast<float>(settings.cube_size);
     const Color stride{splat(3), splat(3 * size), splat(3 * size * size)};
     Real first = splat(3 * static_cast<float>(settings.curve_size));
     Color share;
-    for (int c = 0; c < 3; ++c) {
+    REELAY_UNROLL for (int c = 0; c < 3; ++c) {
       const Place place = place_of(color[c], settings.to_cube[c], settings.cube_size);
       first = mul_add(place.entry, stride[c], first);
       share[c] = place.share;
@@ -46,29 +44,23 @@ struct Body {
         first + choose(share[0] == most, stride[0], choose(share[1] == most, stride[1], stride[2]));
     const Real third =
         last - choose(share[2] == least, stride[2], choose(share[1] == least, stride[1], stride[0]));
-    for (int c = 0; c < 3; ++c) {
-      const Real channel = splat(static_cast<float>(c));
-      color[c] = mul_add(site.look_up(second + channel), most - middle,
-                         site.look_up(first + channel) * (splat(1) - most));
-      color[c] = mul_add(site.look_up(last + channel), least,
-                         mul_add(site.look_up(third + channel), middle - least, color[c]));
+    REELAY_UNROLL for (int c = 0; c < 3; ++c) {
+      const Table channel = table.from(c);
+      color[c] = mul_add(channel.at(second), most - middle,
+                         channel.at(first) * (splat(1) - most));
+      color[c] = mul_add(channel.at(last), least,
+                         mul_add(channel.at(third), middle - least, color[c]));
     }
     return color;
   }
 
-  static REELAY_SAMPLE_FUNCTION void apply_at(const Settings& settings, const auto& site) {
-    const Color given = transformed(settings.coding.decode, {site.read(0), site.read(1), site.read(2)});
+  static REELAY_SAMPLE_FUNCTION Color recolored(const Settings& settings, Table table, Color given) {
     Color color = given;
-    if (settings.curve_size > 0) color = through_curves(settings, site, color);
-    if (settings.cube_size > 0) color = through_cube(settings, site, color);
+    if (settings.curve_size > 0) color = through_curves(settings, table, color);
+    if (settings.cube_size > 0) color = through_cube(settings, table, color);
     if (settings.strength < 1) {
-      for (int c = 0; c < 3; ++c) color[c] = towards(given[c], color[c], settings.strength);
+      REELAY_UNROLL for (int c = 0; c < 3; ++c) color[c] = towards(given[c], color[c], settings.strength);
     }
-    color = transformed(settings.coding.encode, color);
-    for (int c = 0; c < 3; ++c) site.write_clamped(c, color[c], settings.coding.max_code);
-  }
-
-  static REELAY_SAMPLE_FUNCTION void apply(const Settings& settings, const auto& run) {
-    for (const auto& site : run) apply_at(settings, site);
+    return color;
   }
 };

@@ -1,0 +1,19 @@
+// The table of a body, as filters/core/passes/color_body.hpp describes it.
+
+struct Table {
+  HWY_INLINE Table from(int first) const { return {entries + first}; }
+
+  HWY_INLINE Real at(Real index) const {
+    // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
+    return gathered(hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF));
+  }
+
+  HWY_INLINE Real at_octave(Real argument) const {
+    const Words bits = hn::BitCast(words, lesser(greater(argument, splat(Octaves::least)), splat(1)));
+    return gathered(hn::ShiftRight<Octaves::dropped_bits>(bits) - hn::Set(words, Octaves::first));
+  }
+
+  HWY_INLINE Real gathered(Words indexes) const { return hn::GatherIndex(reals, entries, indexes); }
+
+  const float* entries;
+};

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <concepts>
+
+#include "pipeline/cuda/device_math.cuh"
+
+// What bodies see on the GPU, beyond the arithmetic that all kernels have.
+namespace reelay::cuda {
+
+REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return sqrtf(value); }
+REELAY_SAMPLE_FUNCTION Real saturated(Real value) { return __saturatef(value); }
+
+/// Rounded as a division is, by Newton's method, but without the branch that extreme numbers would need.
+REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) {
+  float inverse = 0;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(divisor));
+  inverse = fmaf(inverse, fmaf(-divisor, inverse, 1), inverse);
+  const float estimate = dividend * inverse;
+  return fmaf(inverse, fmaf(-divisor, estimate, dividend), estimate);
+}
+
+/// As filters/core/passes/color_body.hpp describes it.
+struct Table {
+  REELAY_SAMPLE_FUNCTION Table from(int first) const { return {entries, skipped + first}; }
+
+  /// The bits of 2^23 + n are n more than those of 2^23.
+  REELAY_SAMPLE_FUNCTION Real at(Real index) const {
+    return entry(__float_as_uint(index + 0x1p23F), __float_as_uint(0x1p23F));
+  }
+
+  REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const {
+    const float inside = greater(saturated(argument), Octaves::least);
+    return entry(__float_as_uint(inside) >> Octaves::dropped_bits, Octaves::first);
+  }
+
+  /// Where the entries are numbered from `first` on. That is taken off the table's address, once for all.
+  REELAY_SAMPLE_FUNCTION float entry(unsigned number, std::size_t first) const {
+    const float* address = nullptr;
+    // In assembly, because the compiler would make four instructions of it.
+    asm("mad.wide.u32 %0, %1, 4, %2;"
+        : "=l"(address)
+        : "r"(number), "l"(reinterpret_cast<std::size_t>(entries) - first * sizeof(float)));
+    return __ldg(address + skipped);
+  }
+
+  const float* entries;
+  int skipped = 0;  ///< Kept apart, so that a constant ends in the load's own offset.
+};
+
+namespace quads {
+
+namespace single = cuda;
+#define REELAY_UNROLL _Pragma("unroll")
+#include "pipeline/quad_math.inl"
+
+}  // namespace quads
+}  // namespace reelay::cuda
