@@ -65,7 +65,7 @@ TEST(Planner, FusesColorBodiesUnlessThatSkipsAClamp) {
   EXPECT_EQ(stages_of(inside.chain() + "," + beyond.chain()).size(), 1);
   EXPECT_EQ(stages_of(beyond.chain() + "," + inside.chain()).size(), 2);
   EXPECT_EQ(stages_of(inside.chain() + ",adjust=gamma=2," + inside.chain()).size(), 2);
-  EXPECT_EQ(stages_of(inside.chain() + ",flip," + inside.chain()).size(), 2);
+  EXPECT_EQ(stages_of(inside.chain() + ",crop=2:2:640:360," + inside.chain()).size(), 2);
   EXPECT_EQ(stages_of(inside.chain() + "," + inside.chain(), false).size(), 2);
   std::string five = inside.chain();
   for (int i = 1; i < 5; ++i) five += "," + inside.chain();
