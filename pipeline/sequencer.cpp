@@ -1,27 +1,39 @@
 #include "pipeline/sequencer.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <thread>
 #include <utility>
 
-#include <bit>
-#include <cstring>
 #include "base/assert.hpp"
 
 namespace reelay {
 namespace {
 
+Frame block_in(const std::shared_ptr<std::byte>& block, std::size_t bytes, Memory memory,
+               FrameTime time = {}) {
+  return {
+      .view = {{block.get()}}, .memory = memory, .block = {block.get(), bytes}, .owner = block, .time = time};
+}
+
 Frame new_block(FramePool& pool, std::size_t bytes, FrameTime time = {}) {
-  const std::shared_ptr<std::byte> block = pool.take_buffer(bytes);
-  return {.view = {{block.get()}},
-          .memory = pool.memory(),
-          .block = {block.get(), bytes},
-          .owner = block,
-          .time = time};
+  return block_in(pool.take_buffer(bytes), bytes, pool.memory(), time);
+}
+
+Studio studio_of(Backend& backend) {
+  const auto take_sheet = [&pool = backend.host_pool()](std::size_t least_bytes) {
+    // Few sizes, so that the pools have them at hand.
+    const std::size_t bytes = std::bit_ceil(std::max<std::size_t>(least_bytes, 1 << 14));
+    return Sheet{pool.take_buffer(bytes), bytes};
+  };
+  const bool has_one_thread = backend.frames_ahead() == 1;
+  return {take_sheet, has_one_thread ? 0 : static_cast<int>(std::thread::hardware_concurrency()) - 1};
 }
 
 }  // namespace
 
 Sequencer::Sequencer(Backend& backend, Planner planner, Options options)
-    : backend_(backend), planner_(std::move(planner)), options_(options) {
+    : backend_(backend), planner_(std::move(planner)), options_(options), studio_(studio_of(backend)) {
   if (options_.pool == nullptr) options_.pool = &backend.device_pool();
   input_.span = options.span;
   input_.may_look_ahead = options.may_look_ahead;
@@ -147,13 +159,10 @@ std::optional<Frame> Sequencer::new_picture(int segment, const FrameTimes& times
   if (shown.time && picture.still) return std::nullopt;
   if (picture.make_painter) {
     if (!shown.painter) shown.painter = picture.make_painter();
-    const std::optional<std::vector<std::byte>> drawing = shown.painter->paint(times);
-    if (!drawing) return std::nullopt;
-    // Few sizes, so that the pools have them at hand.
-    constexpr std::size_t least_bytes = 1 << 14;
-    Frame frame = new_block(backend_.host_pool(), std::bit_ceil(std::max(drawing->size(), least_bytes)));
+    const std::optional<Sheet> sheet = shown.painter->paint(times, studio_);
+    if (!sheet) return std::nullopt;
+    Frame frame = block_in(sheet->memory, sheet->bytes, backend_.host_pool().memory());
     frame.format.pixels = PixelFormat::gray();
-    std::memcpy(frame.block.data(), drawing->data(), drawing->size());
     return frame;
   }
   if (shown.time && !picture.wanted.holds(times.own.from)) return std::nullopt;

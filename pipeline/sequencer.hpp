@@ -81,6 +81,7 @@ class Sequencer {
   Backend& backend_;
   Planner planner_;
   Options options_;
+  Studio studio_;
   Pictures pictures_;
   Timeline timeline_;
   StateStore states_;

@@ -31,7 +31,7 @@ class GridPainter final : public Painter {
   GridPainter(std::vector<GridCell> cells, FrameFormat format)
       : cells_(std::move(cells)), format_(std::move(format)) {}
 
-  std::optional<std::vector<std::byte>> paint(const FrameTimes& times) override {
+  std::optional<Sheet> paint(const FrameTimes& times, const Studio& studio) override {
     if (std::exchange(drawn_for_, times.without_signal) == times.without_signal) return std::nullopt;
     Drawing drawing(format_);
     for (std::size_t i = 0; i < cells_.size(); ++i) {
@@ -49,12 +49,16 @@ class GridPainter final : public Painter {
       if (!label.empty())
         write({.text = label, .area = box, .anchor = {{0, 2}}, .size = size, .box = Rgb{}}, drawing);
     }
-    return drawing.packed();
+    return drawing.packed(studio);
   }
 
  private:
   void write(const Caption& caption, Drawing& drawing) {
-    if (!typesetter_) typesetter_.emplace(format_.pixel_aspect);
+    if (!typesetter_) {
+      std::string labels;
+      for (const GridCell& cell : cells_) labels += cell.label;
+      typesetter_.emplace(format_.pixel_aspect, labels);
+    }
     typesetter_->draw(caption, drawing);
   }
 

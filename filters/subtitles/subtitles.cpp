@@ -20,16 +20,25 @@ std::optional<CueRequest> cue_request(const Step& step) {
   return request.file.empty() && request.track < 0 ? std::nullopt : std::optional(request);
 }
 
+/// Empty if the cues bring fonts of their own.
+std::string letters_of(const Cues& cues) {
+  std::string letters;
+  if (cues.has_own_fonts()) return letters;
+  for (const Cues::Text& text : cues.texts) letters += text.event;
+  return letters;
+}
+
 class TextCuePainter final : public Painter {
  public:
   TextCuePainter(const Cues& cues, const FrameFormat& format)
-      : format_(format), typesetter_(format.pixel_aspect) {
+      : format_(format), typesetter_(format.pixel_aspect, letters_of(cues)) {
     typesetter_.load(cues, format.size);
   }
 
-  std::optional<std::vector<std::byte>> paint(const FrameTimes& times) override {
+  std::optional<Sheet> paint(const FrameTimes& times, const Studio& studio) override {
     Drawing drawing(format_);
-    return typesetter_.draw_cues(times.own.from, drawing) ? std::optional(drawing.packed()) : std::nullopt;
+    return typesetter_.draw_cues(times.own.from, drawing) ? std::optional(drawing.packed(studio))
+                                                          : std::nullopt;
   }
 
  private:
@@ -42,7 +51,7 @@ class ImageCuePainter final : public Painter {
   ImageCuePainter(std::shared_ptr<const Cues> cues, FrameFormat video, FrameFormat format)
       : cues_(std::move(cues)), video_(std::move(video)), format_(std::move(format)) {}
 
-  std::optional<std::vector<std::byte>> paint(const FrameTimes& times) override {
+  std::optional<Sheet> paint(const FrameTimes& times, const Studio& studio) override {
     std::vector<const Cues::Image*> shown;
     for (const Cues::Image& image : cues_->images) {
       if (image.span.holds(times.own.from)) shown.push_back(&image);
@@ -50,7 +59,7 @@ class ImageCuePainter final : public Painter {
     if (std::exchange(drawn_, shown) == shown) return std::nullopt;
     Drawing drawing(format_);
     for (const Cues::Image* image : shown) drawing.add(image->sprite, place_of(*image));
-    return drawing.packed();
+    return drawing.packed(studio);
   }
 
  private:
@@ -79,14 +88,6 @@ class ImageCuePainter final : public Painter {
   FrameFormat format_;
   std::optional<std::vector<const Cues::Image*>> drawn_;
 };
-
-/// Empty if the cues bring fonts of their own.
-std::string letters_of(const Cues& cues) {
-  std::string letters;
-  if (cues.has_own_fonts()) return letters;
-  for (const Cues::Text& text : cues.texts) letters += text.event;
-  return letters;
-}
 
 Picture add_subtitles(PassList& passes, const Step& step, const Picture& input) {
   const std::optional<CueRequest> request = cue_request(step);

@@ -1,8 +1,9 @@
 #include "filters/text/drawing.hpp"
 
 #include <algorithm>
-
+#include <cstring>
 #include <functional>
+
 #include "filters/color/color_matrix.hpp"
 #include "filters/color/conversion.hpp"
 
@@ -11,13 +12,40 @@ namespace {
 
 using routines::Patch;
 
-/// Both run from 0 to 1.
-std::uint32_t patch_sample(float faded_code, float cover) {
-  const auto half = [](float share) {
-    return static_cast<std::uint32_t>(routines::rounded_code(share * Patch::full));
-  };
-  return half(cover) << 16 | half(faded_code);
+/// From 0 to `Patch::full`. Twice as many of these as of floats fit into a vector.
+using Level = std::uint16_t;
+
+Level level_of(float share) { return static_cast<Level>(routines::rounded_code(share * Patch::full)); }
+
+// GCC makes vectors of 16 bits of these only in this form, and only where it does not inline the loops.
+
+Level towards(Level from, Level to, Level part) {
+  const auto part_of = [part](Level whole) { return static_cast<Level>(std::uint32_t{whole} * part >> 16); };
+  const auto between = static_cast<Level>(from - part_of(from) + part_of(to));
+  return part == Patch::full ? to : between;
 }
+
+Level mean(Level one, Level other) { return static_cast<Level>((one + other + 1) / 2); }
+
+Level mean_of_four(const Level* upper, const Level* lower) {
+  const auto sum_of_two = [](const Level* pair) {
+    std::uint32_t both = 0;
+    std::memcpy(&both, pair, sizeof(both));
+    return (both >> 16) + (both & Patch::full);
+  };
+  return static_cast<Level>((sum_of_two(upper) + sum_of_two(lower) + 2) / 4);
+}
+
+[[gnu::noinline]] void fade(const std::uint8_t* stencil, Level opacity, std::span<Level> covers) {
+  for (std::size_t x = 0; x < covers.size(); ++x)
+    covers[x] = towards(0, static_cast<Level>(stencil[x] * 0x101), opacity);
+}
+
+[[gnu::noinline]] void tint(Level* row, Level ink, std::span<const Level> covers) {
+  for (std::size_t x = 0; x < covers.size(); ++x) row[x] = towards(row[x], ink, covers[x]);
+}
+
+std::uint32_t patch_sample(Level faded_code, Level cover) { return std::uint32_t{cover} << 16 | faded_code; }
 
 /// Boxes that hold all inks and do not overlap, so that two far apart cost nothing for the room between them.
 std::vector<Box> clusters_of(std::span<const Ink> inks, const Box& area, const FrameFormat& format) {
@@ -40,7 +68,7 @@ std::vector<Box> clusters_of(std::span<const Ink> inks, const Box& area, const F
 }  // namespace
 
 /// The rows of a box that share their chroma, with a sample of each colour component and of the coverage for
-/// every pixel. Colours are faded by the coverage, and all run from 0 to 1.
+/// every pixel. Colours are faded by the coverage.
 class Drawing::Strip {
  public:
   Strip(const Box& box, int colors)
@@ -48,30 +76,39 @@ class Drawing::Strip {
 
   const Box& box() const { return box_; }
   /// The coverage comes after the colours.
-  float* at(int layer, int x, int y) {
+  Level* at(int layer, int x, int y) {
     return &samples_[(static_cast<std::size_t>(layer) * box_.height() + y - box_.top) * box_.width() + x -
                      box_.left];
   }
 
+  /// A layer's row with one sample for every `step` pixels, in `means` unless it is there already.
+  std::span<const Level> on_grid(int layer, int y, Point step, std::vector<Level>& means) {
+    const Level* upper = at(layer, box_.left, y);
+    if (step == Point{1, 1}) return {upper, upper + box_.width()};
+    const Level* lower = at(layer, box_.left, y + step.y - 1);
+    means.resize(box_.width() / step.x);
+    if (step.x == 1) {
+      for (std::size_t x = 0; x < means.size(); ++x) means[x] = mean(upper[x], lower[x]);
+    } else {
+      for (std::size_t x = 0; x < means.size(); ++x) means[x] = mean_of_four(upper + 2 * x, lower + 2 * x);
+    }
+    return means;
+  }
+
   void move_down_and_clear() {
     box_ = box_.moved({0, box_.height()});
-    std::ranges::fill(samples_, 0.0F);
+    std::ranges::fill(samples_, Level{0});
   }
 
   void spread(const Ink& ink, const Box& seen, const std::array<float, 4>& shares, const EvenShares& even) {
-    const float scale = ink.opacity / 255;
-    const int width = seen.width();
-    covers_.resize(width);
+    const Level opacity = level_of(ink.opacity);
+    covers_.resize(seen.width());
     for (int y = seen.top; y < seen.bottom; ++y) {
       const std::uint8_t* stencil =
           ink.stencil + std::ptrdiff_t{y - ink.box.top} * ink.pitch + seen.left - ink.box.left;
-      float* covers = covers_.data();
-      for (int x = 0; x < width; ++x) covers[x] = static_cast<float>(stencil[x]) * scale;
+      fade(stencil, opacity, covers_);
       for (int layer = 0; layer <= colors_; ++layer) {
-        if (even[layer]) continue;
-        const float value = shares[layer];
-        float* row = at(layer, seen.left, y);
-        for (int x = 0; x < width; ++x) row[x] += (value - row[x]) * covers[x];
+        if (!even[layer]) tint(at(layer, seen.left, y), level_of(shares[layer]), covers_);
       }
     }
   }
@@ -79,8 +116,8 @@ class Drawing::Strip {
  private:
   Box box_;
   int colors_;
-  std::vector<float> samples_;
-  std::vector<float> covers_;
+  std::vector<Level> samples_;
+  std::vector<Level> covers_;
 };
 
 /// Of the highest code, for each colour component. After them comes 1.
@@ -103,7 +140,7 @@ std::span<std::uint32_t> Drawing::add_patch(const Box& box, int component, bool 
 
 void Drawing::fill(const Box& box, const Rgb& color) {
   for (int c = 0; c < format_.pixels.components(); ++c)
-    std::ranges::fill(add_patch(box, c, false), patch_sample(shares_of(color)[c], 1));
+    std::ranges::fill(add_patch(box, c, false), patch_sample(level_of(shares_of(color)[c]), Patch::full));
 }
 
 void Drawing::add(std::span<const Ink> inks, const Box& area) {
@@ -152,7 +189,7 @@ void Drawing::add(const Sprite& sprite, const Box& place) {
           std::ranges::transform(sum, color, sum.begin(), std::plus());
         }
         for (int layer = 0; layer <= colors; ++layer)
-          *strip.at(layer, place.left + x, place.top + y) = std::min(sum[layer], 1.0F);
+          *strip.at(layer, place.left + x, place.top + y) = level_of(std::min(sum[layer], 1.0F));
       }
     }
   });
@@ -167,43 +204,39 @@ void Drawing::compose(const Box& box, const EvenShares& even, const std::functio
     add_patch(box, c, true);
   }
   Strip strip({box.left, box.top, box.right, box.top + pixels.chroma_step.y}, pixels.color_components());
+  std::vector<Level> color_means;
+  std::vector<Level> cover_means;
   for (; strip.box().top < box.bottom; strip.move_down_and_clear()) {
     paint(strip);
     for (int c = 0; c < pixels.components(); ++c) {
       const Point step{grid_across(format_, c).step, grid_down(format_, c).step};
-      const int count = box.width() / step.x;
-      const int below = (step.y - 1) * box.width();
-      const auto mean = [&](const float* row, int x) {
-        return (row[2 * x] + row[2 * x + 1] + row[2 * x + below] + row[2 * x + below + 1]) / 4;
-      };
-      for (int y = strip.box().top; y < strip.box().bottom; y += step.y, next[c] += count) {
-        std::uint32_t* samples = &samples_[next[c]];
-        const float* colors = strip.at(c, box.left, y);
-        const float* cover = strip.at(pixels.color_components(), box.left, y);
-        if (const float share = even[c].value_or(0); even[c]) {
-          for (int x = 0; x < count; ++x) samples[x] = patch_sample(share * mean(cover, x), mean(cover, x));
-        } else if (step.x == 2) {
-          for (int x = 0; x < count; ++x) samples[x] = patch_sample(mean(colors, x), mean(cover, x));
-        } else {
-          for (int x = 0; x < count; ++x)
-            samples[x] = patch_sample((colors[x] + colors[x + below]) / 2, (cover[x] + cover[x + below]) / 2);
+      for (int y = strip.box().top; y < strip.box().bottom; y += step.y) {
+        const std::span<const Level> cover = strip.on_grid(pixels.color_components(), y, step, cover_means);
+        if (even[c]) {
+          color_means.assign(cover.size(), 0);
+          tint(color_means.data(), level_of(*even[c]), cover);
         }
+        const std::span<const Level> colors = even[c] ? color_means : strip.on_grid(c, y, step, color_means);
+        std::uint32_t* samples = &samples_[next[c]];
+        for (std::size_t x = 0; x < cover.size(); ++x) samples[x] = patch_sample(colors[x], cover[x]);
+        next[c] += cover.size();
       }
     }
   }
 }
 
-std::vector<std::byte> Drawing::packed() const {
+Sheet Drawing::packed(const Studio& studio) const {
   const routines::DrawingHeader header{static_cast<int>(patches_.size())};
   const std::size_t list_bytes = sizeof(header) + patches_.size() * sizeof(Patch);
   std::vector<Patch> patches = patches_;
   for (Patch& patch : patches) patch.first += static_cast<int>(list_bytes / sizeof(std::uint32_t));
-  std::vector<std::byte> bytes;
+  Sheet sheet = studio.take_sheet(list_bytes + std::span(samples_).size_bytes());
+  std::byte* next = sheet.memory.get();
   for (const std::span<const std::byte> part :
        {std::span<const std::byte>(std::as_bytes(std::span(&header, 1))), std::as_bytes(std::span(patches)),
         std::as_bytes(std::span(samples_))})
-    bytes.insert(bytes.end(), part.begin(), part.end());
-  return bytes;
+    next = std::copy(part.begin(), part.end(), next);
+  return sheet;
 }
 
 Picture painted(PassList& passes, std::string_view label, const Picture& ground, MakePainter make_painter,

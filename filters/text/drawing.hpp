@@ -40,7 +40,7 @@ class Drawing {
   void add(const Sprite& sprite, const Box& place);
 
   /// As `LayPatches` reads it.
-  std::vector<std::byte> packed() const;
+  Sheet packed(const Studio& studio) const;
 
  private:
   class Strip;

@@ -42,13 +42,16 @@ struct LayPatches {
   }
 
   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& /*shared*/) const {
-    const Box own = part_of(views.output.size, part, team.index);
+    run_in(part_of(views.output.size, part, team.index), views, team);
+  }
+
+  REELAY_TEAM_FUNCTION void run_in(const Box own, const RoutineViews& views, auto& team) const {
     const auto* header = record_in<DrawingHeader>(views.inputs[1]);
     const auto* patches = reinterpret_cast<const Patch*>(header + 1);
     const auto* samples = record_in<const std::uint32_t>(views.inputs[1]);
     with_dense_codes(
         [&](auto to, auto from, auto alpha) {
-          team.for_each(own, [=](int x, int y) { to.put(x, y, from.at(x, y)); });
+          team.copy(own, from, to);
           for (int i = 0; i < header->patches; ++i) {
             const Patch patch = patches[i];
             const Box box = patch.box.shared_with(own);

@@ -1,8 +1,10 @@
 #include "filters/text/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "filters/text/draw_ahead.hpp"
 #include "filters/text/fields.hpp"
 #include "filters/text/typesetter.hpp"
 #include "filters/timing.hpp"
@@ -18,24 +20,96 @@ struct TextToDraw {
   FrameFormat format;
 };
 
-class TextPainter final : public Painter {
+/// Draws the job's texts, on one thread.
+class TextWriter {
  public:
-  explicit TextPainter(TextToDraw job) : job_(std::move(job)), typesetter_(job_.format.pixel_aspect) {}
+  explicit TextWriter(const TextToDraw& job)
+      : caption_(job.caption),
+        format_(job.format),
+        typesetter_(format_.pixel_aspect, job.text.filled(job.facts)) {}
 
-  std::optional<std::vector<std::byte>> paint(const FrameTimes& times) override {
-    job_.facts.seconds = times.own.from;
-    const std::string text = job_.span.holds(times.own.from) ? job_.text.filled(job_.facts) : "";
-    if (std::exchange(drawn_, text) == text) return std::nullopt;
-    job_.caption.text = text;
-    Drawing drawing(job_.format);
-    typesetter_.draw(job_.caption, drawing);
-    return drawing.packed();
+  Sheet draw(const std::string& text, const Studio& studio) {
+    caption_.text = text;
+    Drawing drawing(format_);
+    typesetter_.draw(caption_, drawing);
+    return drawing.packed(studio);
   }
 
  private:
-  TextToDraw job_;
+  Caption caption_;
+  FrameFormat format_;
   Typesetter typesetter_;
+};
+
+/// A counter takes longer to draw than a GPU takes for a frame, so spare cores draw the coming frames' texts.
+class TextPainter final : public Painter {
+ public:
+  explicit TextPainter(TextToDraw job) : job_(std::move(job)), writer_(job_) {}
+
+  std::optional<Sheet> paint(const FrameTimes& times, const Studio& studio) override {
+    const double now = times.own.from;
+    const std::string text = text_at(now);
+    if (std::exchange(drawn_, text) == text) return std::nullopt;
+    DrawAhead::Taken taken = ahead_ ? ahead_->take(text) : DrawAhead::Taken{};
+    if (!taken.was_expected && guess_) {
+      guess_.reset();
+      streak_ = 0;
+    }
+    if (!taken.sheet) taken.sheet = writer_.draw(text, studio);
+    ++streak_;
+    if (studio.spare_cores > 0 && streak_ >= least_streak) guess_after(now, taken.sheet->bytes, studio);
+    return taken.sheet;
+  }
+
+ private:
+  /// A still, a dragged slider or an uneven clock is not worth the threads.
+  static constexpr std::size_t least_streak = 8;
+  static constexpr std::size_t most_frames_ahead = 48;
+  static constexpr std::size_t most_bytes_ahead = 16 << 20;
+  static constexpr int most_threads = 4;
+
+  struct Guess {
+    double seconds = 0;
+    std::string text;
+  };
+
+  std::string text_at(double seconds) {
+    job_.facts.seconds = seconds;
+    return job_.span.holds(seconds) ? job_.text.filled(job_.facts) : "";
+  }
+
+  /// Looks no further ahead than the guesses have held so far, which bounds what wrong ones waste.
+  void guess_after(double now, std::size_t sheet_bytes, const Studio& studio) {
+    const double period = 1 / job_.facts.rate.value();
+    const auto frames =
+        static_cast<int>(std::min({streak_, most_frames_ahead, most_bytes_ahead / sheet_bytes}));
+    const int guessed = guess_ ? static_cast<int>(std::lround((guess_->seconds - now) / period)) : 0;
+    if (guessed > frames / 2) return;  // Waking the threads takes time too, so it is done seldom.
+    Guess guess = guess_.value_or(Guess{now, *drawn_});
+    std::vector<std::string> texts;
+    for (int frame = std::max(guessed, 0) + 1; frame <= frames; ++frame) {
+      guess.seconds = now + frame * period;
+      if (std::string text = text_at(guess.seconds); text != guess.text)
+        texts.push_back(guess.text = std::move(text));
+    }
+    if (texts.empty()) return;
+    guess_ = std::move(guess);
+    if (!ahead_) {
+      ahead_.emplace(std::min(studio.spare_cores, most_threads), [job = job_, studio] {
+        return [writer = std::make_shared<TextWriter>(job), studio](const std::string& text) {
+          return writer->draw(text, studio);
+        };
+      });
+    }
+    ahead_->expect(std::move(texts));
+  }
+
+  TextToDraw job_;
+  TextWriter writer_;
   std::optional<std::string> drawn_;
+  std::size_t streak_ = 0;      ///< Drawings since the last wrong guess.
+  std::optional<Guess> guess_;  ///< The one that lies furthest ahead.
+  std::optional<DrawAhead> ahead_;
 };
 
 Caption caption_of(const Step& step, Size frame) {

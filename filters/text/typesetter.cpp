@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <cstring>
 #include <mutex>
 #include <new>
-
-#include <cmath>
 #include <utility>
+
 #include "base/handle.hpp"
 #include "base/text.hpp"
 
@@ -162,6 +162,25 @@ struct Typesetter::Renderer {
     return all;
   }
 
+  /// libass takes a missing letter from the fonts that have stepped in before. So a renderer that has drawn
+  /// other letters may choose another font than a new one, and gives way to that.
+  static std::unique_ptr<Renderer> take_spare(const std::string& rare_letters) {
+    auto& [mutex, renderers] = spares();
+    const std::scoped_lock lock(mutex);
+    if (renderers.empty()) return nullptr;
+    const auto fits = [&](const auto& spare) {
+      return spare->rare_letters.empty() || spare->rare_letters == rare_letters;
+    };
+    const auto found = std::ranges::find_if(renderers, fits);
+    if (found == renderers.end()) {
+      renderers.erase(renderers.begin());
+      return nullptr;
+    }
+    std::unique_ptr<Renderer> spare = std::move(*found);
+    renderers.erase(found);
+    return spare;
+  }
+
   Renderer() {
     ass_set_message_cb(library.get(), [](int, const char*, va_list, void*) {}, nullptr);
     handle = owned<ass_renderer_done>(ass_renderer_init(library.get()));
@@ -181,14 +200,15 @@ struct Typesetter::Renderer {
 
   Handle<ASS_Library*, ass_library_done> library = owned<ass_library_done>(ass_library_init());
   Handle<ASS_Renderer*, ass_renderer_done> handle;
+  std::string rare_letters;  ///< Those beyond ASCII that it has drawn.
 };
 
-Typesetter::Typesetter(Ratio pixel_aspect) : pixel_aspect_(pixel_aspect) {
-  auto& [mutex, spares] = Renderer::spares();
-  const std::scoped_lock lock(mutex);
-  if (spares.empty()) spares.push_back(std::make_unique<Renderer>());
-  renderer_ = std::move(spares.back());
-  spares.pop_back();
+Typesetter::Typesetter(Ratio pixel_aspect, std::string_view sample) : pixel_aspect_(pixel_aspect) {
+  std::string rare_letters(sample);
+  std::erase_if(rare_letters, [](unsigned char byte) { return byte < 0x80; });
+  renderer_ = Renderer::take_spare(rare_letters);
+  if (!renderer_) renderer_ = std::make_unique<Renderer>();
+  renderer_->rare_letters = std::move(rare_letters);
 }
 
 Typesetter::~Typesetter() {

@@ -25,8 +25,8 @@ struct Caption {
 /// Shapes and draws text with libass. For one thread at a time.
 class Typesetter {
  public:
-  /// For frames with pixels of that shape.
-  explicit Typesetter(Ratio pixel_aspect);
+  /// For frames with pixels of that shape. `sample` has all the letters beyond ASCII that it will draw.
+  Typesetter(Ratio pixel_aspect, std::string_view sample);
   ~Typesetter();
   Typesetter(const Typesetter&) = delete;
   Typesetter& operator=(const Typesetter&) = delete;

@@ -37,6 +37,7 @@ void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspac
 template <class Stored>
 HWY_NOINLINE void move_row(const PlaneView& view, int x, int y, int count, Stored* HWY_RESTRICT to) {
   const auto* HWY_RESTRICT from = row_of<Stored>(view, x, y);
+  if (view.step == sizeof(Stored)) return move_bytes(from, count * sizeof(Stored), to);
   with_step(view.step / std::ptrdiff_t{sizeof(Stored)}, [=](auto step) HWY_ATTR {
     for (int i = 0; i < count; ++i) to[i] = from[i * step];
   });

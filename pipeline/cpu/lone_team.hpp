@@ -1,6 +1,7 @@
 #pragma once
 
 #include "filters/core/picture/geometry.hpp"
+#include "pipeline/cpu/move_bytes.hpp"
 
 namespace reelay {
 
@@ -23,6 +24,13 @@ struct LoneTeam {
 
   void for_each(const Box box, auto work) const {
     for_each_row(box, [&](int y) { return [&work, y](int x) { work(x, y); }; });
+  }
+
+  void copy(const Box box, auto from, auto to) const {
+    if (from.step != 1 || to.step != 1 || from.shift != 0 || to.shift != 0)
+      return for_each(box, [=](int x, int y) { to.put(x, y, from.at(x, y)); });
+    for (int y = box.top; y < box.bottom; ++y)
+      move_bytes(&from.place(box.left, y), box.width() * sizeof(*to.first), &to.place(box.left, y));
   }
 
   void once(auto work) const { work(); }

@@ -21,11 +21,17 @@ namespace {
 /// Takes copies, so that the compiler knows that no store changes them.
 template <class Code>
 HWY_NOINLINE HWY_FLATTEN void run_teams(const Code code, const RoutineViews views, const Box teams) {
-  typename Code::Shared shared;
-  for (int y = teams.top; y < teams.bottom; ++y) {
-    for (int x = teams.left; x < teams.right; ++x) {
-      const LoneTeam team{{x, y}};
-      code.run(views, team, shared);
+  if constexpr (requires(const LoneTeam team) { code.run_in(teams, views, team); }) {
+    const auto part_at = [&](Point team) { return routines::part_of(views.output.size, Code::part, team); };
+    const LoneTeam team{{teams.left, teams.top}};
+    code.run_in(part_at(team.index).joined(part_at({teams.right - 1, teams.bottom - 1})), views, team);
+  } else {
+    typename Code::Shared shared;
+    for (int y = teams.top; y < teams.bottom; ++y) {
+      for (int x = teams.left; x < teams.right; ++x) {
+        const LoneTeam team{{x, y}};
+        code.run(views, team, shared);
+      }
     }
   }
 }

@@ -30,6 +30,10 @@ struct BlockTeam {
     for_each_row(box, [&](int y) { return [&work, y](int x) { work(x, y); }; });
   }
 
+  __device__ __forceinline__ void copy(const Box box, auto from, auto to) const {
+    for_each(box, [=](int x, int y) { to.put(x, y, from.at(x, y)); });
+  }
+
   __device__ __forceinline__ void once(auto work) const {
     if (threadIdx.x == 0) work();
     __syncthreads();

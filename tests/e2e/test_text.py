@@ -63,6 +63,14 @@ def test_frames_are_counted_at_the_rate_that_they_have_there(black, lumas):
     assert np.array_equal(lumas(black(), "fps=5,text={frame}")[3], lumas("in.mkv", "text=3")[0])
 
 
+@pytest.mark.parametrize("text", ["{frame}", "{time}", "{timecode}:end=4"])
+def test_spare_cores_change_no_text(black, lumas, text):
+    black(rate="30000/1001", frames=200)
+    alone = lumas("in.mkv", "text=" + text, "--backend", "cpu", "--threads", 1)
+    assert len({frame.tobytes() for frame in alone}) > 100
+    assert np.array_equal(lumas("in.mkv", "text=" + text), alone)
+
+
 @pytest.mark.parametrize("name", [r"{\alpha&HFF&}x", r"a\Nb", r"a\hb", "{frame}"])
 def test_neither_a_text_nor_a_name_is_markup(black, lumas, name):
     shutil.copy(black(frames=1), name + ".mkv")

@@ -18,11 +18,15 @@
 //   struct Shared {...};                 // A team's memory. It starts with any values.
 //   REELAY_TEAM_FUNCTION void run(const RoutineViews& views, auto& team, Shared& shared) const;
 //
+// If it works on a `part` of any size, it may also have `run_in(Box own, views, team)`. The CPU then calls
+// that once for a whole row of teams, since memory is faster in long rows.
+//
 // A team is a block on the GPU, and one thread on the CPU. All its members go through `run` in step, and
 // write memory only within these calls. Each call ends when all members have done their part.
 //
 //   void for_each(int count, f(i));  void for_each(Box box, f(x, y));  void once(f());
 //   void for_each_row(Box box, row(y));  // That gives an f(x), and so works out once what a row shares.
+//   void copy(Box box, Codes from, Codes to);
 //   int count(int items, is_one(i));  bool any(Box box, is_one(x, y));
 //   int select(int items, is_one(i), place(i, rank));  // Ranks follow the items' order. Gives their number.
 //   Point index;                                       // Of this team.

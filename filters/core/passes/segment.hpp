@@ -26,13 +26,25 @@ struct FrameTimes {
   std::uint64_t without_signal = 0;  ///< A bit for each joined input that is lost or has ended.
 };
 
+/// A drawing, in memory from which the back end takes it as it is.
+struct Sheet {
+  std::shared_ptr<std::byte> memory;
+  std::size_t bytes = 0;
+};
+
+/// What the engine lends a painter. Copies may be used on any thread.
+struct Studio {
+  std::function<Sheet(std::size_t least_bytes)> take_sheet;
+  int spare_cores = 0;  ///< For drawing ahead.
+};
+
 /// Draws on the host what a routine then reads. Each stream of frames has one of its own.
 class Painter {
  public:
   virtual ~Painter() = default;
 
   /// Nothing if it would be what the last call gave.
-  virtual std::optional<std::vector<std::byte>> paint(const FrameTimes& times) = 0;
+  virtual std::optional<Sheet> paint(const FrameTimes& times, const Studio& studio) = 0;
 };
 
 using MakePainter = std::function<std::unique_ptr<Painter>()>;
