@@ -152,7 +152,7 @@ Box text_place(const Step& step, const FrameFormat& frame, const Slate& slate) {
   Caption caption = caption_of(step, frame.size);
   caption.text = TextWithFields(step.choice("text")).filled({slate, slate.rate, slate.start});
   Drawing unseen(frame);
-  return Typesetter(frame.pixel_aspect).draw(caption, unseen);
+  return Typesetter(frame.pixel_aspect, caption.text).draw(caption, unseen);
 }
 
 FilterDescriptor text_filter() {
