@@ -59,7 +59,7 @@ class EventLoop {
   }
 
   Clock::duration time_to_sleep() const {
-    if (space_.player.screen().has_shot() || !keys_.empty()) return {};
+    if (space_.player.screen().has_shot() || ready_keys_ > 0) return {};
     const bool expecting = space_.busy() || space_.player.opening() || space_.view.ab;
     const Clock::time_point now = Clock::now();
     return std::min(next_draw(), now + milliseconds(expecting ? 50 : 250)) - now;
@@ -80,9 +80,10 @@ class EventLoop {
 
   /// One for each drawing, since what a key means depends on what the last one has opened.
   void pass_on_a_key() {
-    if (keys_.empty() || space_.has_actions()) return;
+    if (ready_keys_ == 0 || space_.has_actions()) return;
     space_.later([key = keys_.front()](Workspace& space) { press(space, key); });
     keys_.pop_front();
+    --ready_keys_;
     owed_draws_ = draws_after_input;
   }
 
@@ -106,12 +107,17 @@ class EventLoop {
     draw_panels(space_, messages_);
     focus::end_frame();
     window_.end_frame();
-    if (compat::input_waiting()) owed_draws_ = draws_after_input;
+    if (compat::input_waiting()) {
+      owed_draws_ = draws_after_input;
+    } else {
+      ready_keys_ = keys_.size();
+    }
   }
 
   Workspace& space_;
   Window& window_;
   std::deque<std::string> keys_;
+  std::size_t ready_keys_ = 0;  ///< Of those: ImGui has taken all typing and clicks that came before them.
   std::vector<Message> messages_;
   Clock::time_point last_draw_;
   Clock::time_point last_input_ = Clock::now();
