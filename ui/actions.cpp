@@ -52,6 +52,8 @@ void open_input(Workspace& space, const std::string& name) {
 }
 
 void open_camera(Workspace& space, const std::string& path, const CameraRequest& mode) {
+  if (InputName(path).is(InputName::Kind::camera) && space.player.settings().pictures.contains(path))
+    throw Error(Fault::usage, path + " is in use by a filter; remove or bypass that first");
   ReaderOptions options = options_for_another_input(space);
   options.camera.mode = mode;
   space.player.open({InputName(path), options});
@@ -65,7 +67,10 @@ void open_files(Workspace& space, std::vector<std::string> paths) {
   });
   if (paths.empty()) return;
   if (paths.size() == 1 || space.view.shows_stand_in) open_input(space, paths[0]);
-  if (paths.size() > 1) open_export_sheet(space, std::move(paths));
+  if (paths.size() == 1) return;
+  drop_demo_filters(space);
+  space.view.dropped_files = paths;
+  open_export_sheet(space, std::move(paths));
 }
 
 void choose_file(Workspace& space) {

@@ -43,7 +43,9 @@ struct ViewState {
   std::optional<Marking> marking;
   Sheet sheet;
   std::optional<FileDialog> dialog;  ///< Hides the sheet.
-  bool exports_as_given = false;     ///< With the command line's encoder, and not the chosen format.
+  std::vector<std::string>
+      dropped_files;              ///< The last that came together, for the export sheet to offer again.
+  bool exports_as_given = false;  ///< With the command line's encoder, and not the chosen format.
   StreamAddress stream_address;
   bool quits = false;
   std::vector<PresetEntry> presets;

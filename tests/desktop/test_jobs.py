@@ -296,11 +296,11 @@ def test_the_screen_with_a_camera_and_a_microphone_is_recorded_and_goes_live(pla
         window.type(server.url().removesuffix("/Key123"), then="Tab")
         window.type("Key123")
         has_sent(2)
+        server.stop()
+        window.says("trying to connect again")
         for name, cause in [("/dev/video2", "is busy"), (f"rtsp://127.0.0.1:{server.port}/none", "/none")]:
             window.answer_dialog("ctrl+o", name)
             window.says(cause)
-        server.stop()
-        window.says("trying to connect again")
         server.start()
         window.says("again after")
         has_sent(1)
@@ -319,6 +319,16 @@ def test_the_screen_with_a_camera_and_a_microphone_is_recorded_and_goes_live(pla
     assert abs(picture - voice) < 0.2 and picture > 3
     assert "Key123" not in window.said() + settings().read_text()
     assert json.loads(settings().read_text())["stream_url"] == server.url().replace("Key123", "***")
+
+
+def test_with_a_microphone_a_pause_is_recorded_as_a_frozen_picture(play, sound_server, devices, ffmpeg, ffprobe):
+    window = play(devices.plug(0), "--camera-mode", "320x240", "--paused", "--mic", "room.monitor", "-o", "take.mp4")
+    window.wait(lambda: Path("take.mp4").exists() and level_shows(window))
+    time.sleep(2)
+    window.press("r")
+    window.says("saved")
+    assert float(ffprobe("take.mp4")["streams"][0]["duration"]) > 1
+    assert abs(pitch(sound(ffmpeg, "take.mp4")) - 660) < 5
 
 
 def test_a_recording_goes_on_with_another_input_but_not_one_that_the_filters_do_not_fit(play, ffmpeg):

@@ -17,7 +17,7 @@ std::optional<RecordingClock::Stamp> RecordingClock::stamp(const FrameTime& time
   }
   const double step = time.seconds() - *earlier;
   const double by_the_wall = to_seconds(now - origin_);
-  if (step == 0 && !(real_time && by_the_wall - last_stamp_ >= shortest_hold)) return std::nullopt;
+  if (step == 0 && (!real_time || by_the_wall - last_stamp_ < shortest_hold)) return std::nullopt;
   const bool flows = !std::exchange(was_held_, step == 0) && step > 0 && step <= longest_gap;
   if (real_time && !flows) {
     last_stamp_ = std::max(by_the_wall, last_stamp_ + usual_step_ / 2);

@@ -67,15 +67,30 @@ void draw_choice_row(Box& body, const char* title, std::span<const std::string_v
 }
 
 std::string part_label(const Workspace& space, const ExportSheet& sheet) {
-  if (!sheet.files.empty()) return "Each whole file, with the filters as they are now";
+  if (!sheet.files.empty()) return "Each whole file, with these filters";
   const ClipRange& range = space.view.range;
-  if (!range.is_set()) return "All of it. I and O on the timeline choose a part";
+  if (!range.is_set()) return "All of it; the keys I and O choose a part";
   const Ratio rate = space.status.feed.frame_rate;
   return fmt::format("From {} to {}", range.in ? frame_clock_label(*range.in, rate) : "the beginning",
                      range.out ? frame_clock_label(*range.out - 1 / rate.value(), rate) : "the end");
 }
 
-void draw_command(Workspace& space, const ExportSheet& sheet, Box box) {
+void draw_part_row(Workspace& space, const ExportSheet& sheet, Box row) {
+  const std::vector<std::string>& dropped = space.view.dropped_files;
+  const bool has_several = !sheet.files.empty();
+  if (!dropped.empty() && actions::plays_a_file(space)) {
+    const std::string label = has_several ? "Only this video" : fmt::format("All {} dropped", dropped.size());
+    right_button(space, row, "which", {.label = label, .look = Button::Look::filled},
+                 [files = has_several ? std::vector<std::string>() : dropped](Workspace& then) {
+                   actions::open_export_sheet(then, files);
+                 });
+  }
+  draw_text(row, part_label(space, sheet));
+}
+
+void draw_command(Workspace& space, ExportSheet sheet, Box box) {
+  constexpr std::size_t most_shown = 20;  // Each looks at the disk. All are copied.
+  sheet.files.resize(std::min(sheet.files.size(), most_shown));
   fill(box, palette::panel, 8_dp);
   box = box.inset(4_dp);
   const Box strip = box.cut_right(32_dp);
@@ -104,7 +119,7 @@ bool draw_sheet(Workspace& space, ExportSheet& sheet) {
   draw_choice_row(body, "Quality", export_qualities, choices.quality, !as_given && format.has_quality());
   draw_choice_row(body, "Speed", export_speeds, choices.speed, !as_given && format.has_speed());
   draw_choice_row(body, "Sound", export_sounds, choices.sound, as_given || format.has_sound);
-  draw_text(cut_form_row(body, "Part"), part_label(space, sheet));
+  draw_part_row(space, sheet, cut_form_row(body, "Part"));
   if (body.height() >= 40_dp) draw_command(space, sheet, body);
 
   const bool replaces = !sheet.name.empty() && sheet.name == sheet.name_to_replace;

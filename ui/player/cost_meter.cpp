@@ -26,7 +26,8 @@ Frame in_format(Backend& backend, Frame frame, const FrameFormat& format) {
 
 double thread_microseconds() {
   timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0)
+    throw Error(Fault::runtime, "a thread has no clock here");
   return static_cast<double>(time.tv_sec) * 1e6 + static_cast<double>(time.tv_nsec) / 1e3;
 }
 

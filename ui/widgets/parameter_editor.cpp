@@ -20,7 +20,7 @@ struct ParameterControl {
     const Box field = box.cut_right(62_dp, 4_dp);
     const double number = std::get<double>(value);
     const Slide slide = slider("slider", box, slider_share(kind, number));
-    const std::optional<Value> entered = typed(field);
+    std::optional<Value> entered = typed(field);
     if (!slide.moved) return entered;
     const double slid = slider_value(kind, slide.share);
     if (!kind.whole) return slid;
