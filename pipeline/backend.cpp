@@ -2,7 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/stream_lane.hpp"
+
 namespace reelay {
+namespace {
+
+[[noreturn]] void refuse_device_memory() {
+  throw Error(Fault::usage, "device memory needs a GPU, and the filters run on the CPU");
+}
+
+}  // namespace
+
+void Backend::copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) {
+  refuse_device_memory();
+}
+
+std::unique_ptr<StreamLane> Backend::make_stream_lane() { refuse_device_memory(); }
 
 std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify) {
   if (options.choice == BackendChoice::cpu) return make_cpu_backend(options.threads);

@@ -13,6 +13,7 @@
 namespace reelay {
 
 class Lane;
+class StreamLane;
 
 /// A CUDA stream in which somebody else fills frames, such as a decoder.
 class FillStream {
@@ -46,11 +47,18 @@ class Backend {
   /// A copy of the frame in one of the two pools, complete on return.
   virtual Frame copy(const Frame& frame, FramePool& pool) = 0;
 
+  /// Between any two kinds of memory, complete on return. Only a GPU has it.
+  virtual void copy_bytes(void* to, const void* from, std::size_t bytes);
+  /// Until the GPU has done all that anybody in this process has given it so far.
+  virtual void wait_until_idle() {}
+
   /// Null without a GPU.
   virtual std::unique_ptr<FillStream> make_fill_stream() { return nullptr; }
 
   /// The lane must not outlive the back end. A timed lane reports its time on the device, at a small cost.
   virtual std::unique_ptr<Lane> make_lane(bool timed) = 0;
+  /// Nor must this one. Only a GPU has it.
+  virtual std::unique_ptr<StreamLane> make_stream_lane();
 };
 
 enum class BackendChoice : std::uint8_t { automatic, cuda, cpu };

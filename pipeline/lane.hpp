@@ -9,8 +9,6 @@
 #include "pipeline/graph_outline.hpp"
 #include "pipeline/work.hpp"
 
-struct CUstream_st;
-
 namespace reelay {
 
 /// The marks that a lane's work passes at the plan's handovers. Only that kind of lane knows what they are.
@@ -55,11 +53,6 @@ class Lane {
 
   /// Starts uploads, passes and downloads.
   virtual void run(const Work& work) = 0;
-  /// Runs device frames after all that is in a caller's CUDA stream, and before all that is put there later.
-  /// It does not wait, and the lane need not be idle. Only a GPU's lane has it.
-  virtual void run_within(CUstream_st* /*stream*/, const Work& /*work*/) {
-    throw Error(Fault::usage, "device memory needs a GPU, and the filters run on the CPU");
-  }
   /// Null on a processor without graphs.
   virtual LaneGraph* graph() { return nullptr; }
 

@@ -30,6 +30,10 @@ Studio studio_of(Backend& backend) {
   return {take_sheet, has_one_thread ? 0 : static_cast<int>(std::thread::hardware_concurrency()) - 1};
 }
 
+std::int64_t earliest_source(const ChainFrame& frame) {
+  return frame.reads.empty() ? frame.source().number : earliest_source(*frame.reads.front());
+}
+
 }  // namespace
 
 Sequencer::Sequencer(Backend& backend, Planner planner, Options options)
@@ -104,6 +108,12 @@ Work Sequencer::take(const std::stop_token& stop) {
     timeline_.advance();
   }
   return work;
+}
+
+std::int64_t Sequencer::pass_over() {
+  const std::int64_t earliest = earliest_source(*timeline_.current());
+  timeline_.advance();
+  return earliest;
 }
 
 std::vector<Work> Sequencer::take_alone(Frame frame) {

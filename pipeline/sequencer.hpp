@@ -50,6 +50,10 @@ class Sequencer {
   /// After `ready` has given a time: the next run, all but its outputs. `stop` ends a wait for a picture.
   Work take(const std::stop_token& stop = {});
 
+  /// In place of `take`: leaves that frame out. Gives the number of the earliest frame that it would have
+  /// read, among those pushed since the last `clear`.
+  std::int64_t pass_over();
+
   /// Forgets all frames, and gives the runs that make the first output of one that has no others around it.
   std::vector<Work> take_alone(Frame frame);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "pipeline/cuda/cuda_lane.hpp"
+#include "pipeline/cuda/cuda_stream_lane.hpp"
 #include "pipeline/cuda/fill_stream.hpp"
 #include "pipeline/cuda/kernel.hpp"
 #include "pipeline/cuda/runtime.hpp"
@@ -60,6 +61,21 @@ class CudaBackend : public Backend {
     if (frame.memory == Memory::device) return copy_by_gpu(frame, pool);
     if (pool.memory() != Memory::device) return pool.take_copy(frame);
     return copy_by_gpu(upwards ? host_pool_.take_copy(frame) : frame, pool);
+  }
+
+  void copy_bytes(void* to, const void* from, std::size_t bytes) override {
+    check(cudaSetDevice(device_), "cudaSetDevice");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread), "cudaMemcpyAsync");
+    check(cudaStreamSynchronize(cudaStreamPerThread), "cudaStreamSynchronize");
+  }
+
+  void wait_until_idle() override {
+    check(cudaSetDevice(device_), "cudaSetDevice");
+    check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+  }
+
+  std::unique_ptr<StreamLane> make_stream_lane() override {
+    return cuda::make_cuda_stream_lane(device_, shared_limit_);
   }
 
   std::unique_ptr<FillStream> make_fill_stream() override {

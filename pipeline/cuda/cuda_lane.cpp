@@ -22,14 +22,6 @@ GraphShape shape_of(std::span<const Command> commands) {
   return shape;
 }
 
-/// A kernel that met ordinary host memory would end the CUDA context of the whole process.
-void require_reachable(const Frame& frame) {
-  cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, frame.view.data[0]), "cudaPointerGetAttributes");
-  if (attributes.devicePointer == nullptr)
-    throw Error(Fault::usage, "the picture is not in memory that this GPU can reach");
-}
-
 class CudaLane : public Lane, private LaneGraph {
  public:
   CudaLane(int device, std::size_t shared_memory, bool timed)
@@ -60,19 +52,6 @@ class CudaLane : public Lane, private LaneGraph {
     record(start_);
     queue_.enqueue(commands);
     record(end_);
-  }
-
-  void run_within(cudaStream_t stream, const Work& work) override {
-    select_device();
-    for (const Frame& port : work.ports) {
-      // The caller's pictures are those that nobody owns.
-      if (port.view.data[0] != nullptr && !port.owner) require_reachable(port);
-    }
-    std::ranges::for_each(work.outputs, require_reachable);
-    if (!handover_) handover_ = make_event(false);
-    order(stream, handover_, queue_.stream());
-    run(work);
-    order(queue_.stream(), handover_, stream);
   }
 
   LaneGraph* graph() override { return this; }
@@ -197,7 +176,6 @@ class CudaLane : public Lane, private LaneGraph {
   FrameProgram program_;
   Event start_;
   Event end_;
-  Event handover_;
 
   CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.

@@ -1,6 +1,8 @@
 #include "filters/core/chain/preset.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -31,6 +33,17 @@ void add_presets(std::vector<PresetEntry>& presets, const std::filesystem::path&
     if (std::ranges::count(presets, name, &PresetEntry::name) == 0)
       presets.push_back({name, file.path(), shipped});
   }
+}
+
+/// Of the shared library that this code is in, or else of the program.
+std::filesystem::path own_folder() {
+  Dl_info found{};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_folder), &found, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  const bool is_shared = object != nullptr && object->l_name[0] != '\0';
+  std::error_code unknown;
+  return std::filesystem::weakly_canonical(is_shared ? object->l_name : "/proc/self/exe", unknown)
+      .parent_path();
 }
 
 std::string find_preset(const std::string& name_or_file) {
@@ -79,13 +92,14 @@ std::string to_preset_text(const Chain& chain) {
 }
 
 std::vector<PresetEntry> list_presets() {
-  std::error_code unknown;
-  const auto program_folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  const std::filesystem::path own = own_folder();
   std::vector<PresetEntry> presets;
   add_presets(presets, user_preset_folder(), false);
-  // An installed tree, then a build tree.
-  add_presets(presets, program_folder.parent_path() / "share/reelay/presets", true);
-  add_presets(presets, program_folder / "presets", true);
+  // An installed tree, whose library may be in lib/ARCHITECTURE; then a build tree or the Python package.
+  add_presets(presets, own.parent_path() / "share/reelay/presets", true);
+  if (own.parent_path().filename() == "lib")
+    add_presets(presets, own.parent_path().parent_path() / "share/reelay/presets", true);
+  add_presets(presets, own / "presets", true);
   std::ranges::sort(presets, {}, &PresetEntry::name);
   return presets;
 }

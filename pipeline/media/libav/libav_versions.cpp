@@ -62,11 +62,23 @@ void set_field_order(AVFrame& frame, FieldOrder fields) {
 
 std::int64_t duration_of(const AVFrame& frame) { return frame.duration; }
 
+void carry_tags(AVCodecContext& decoder) { decoder.flags |= AV_CODEC_FLAG_COPY_OPAQUE; }
+void announce_tag(AVCodecContext& /*decoder*/, const AVPacket& /*packet*/) {}
+std::int64_t tag_of(const AVFrame& picture) { return reinterpret_cast<std::int64_t>(picture.opaque); }
+
 void allow_threaded_callbacks(AVCodecContext& /*decoder*/) {}
 
 #else
 
 std::int64_t duration_of(const AVFrame& frame) { return frame.pkt_duration; }
+
+void carry_tags(AVCodecContext& /*decoder*/) {}
+
+void announce_tag(AVCodecContext& decoder, const AVPacket& packet) {
+  decoder.reordered_opaque = reinterpret_cast<std::int64_t>(packet.opaque);
+}
+
+std::int64_t tag_of(const AVFrame& picture) { return picture.reordered_opaque; }
 
 void allow_threaded_callbacks(AVCodecContext& decoder) {
 #pragma GCC diagnostic push

@@ -37,6 +37,13 @@ std::int64_t duration_of(const AVFrame& frame);
 FieldOrder field_order_of(const AVFrame& frame);
 void set_field_order(AVFrame& frame, FieldOrder fields);
 
+/// A number that a packet hands on to its picture. `carry_tags` comes before a decoder is opened, and
+/// `announce_tag` before each packet is sent to it.
+inline void set_tag(AVPacket& packet, std::int64_t tag) { packet.opaque = reinterpret_cast<void*>(tag); }
+void carry_tags(AVCodecContext& decoder);
+void announce_tag(AVCodecContext& decoder, const AVPacket& packet);
+std::int64_t tag_of(const AVFrame& picture);
+
 /// Lets a decoder's worker threads call `get_buffer2` themselves.
 void allow_threaded_callbacks(AVCodecContext& decoder);
 

@@ -310,6 +310,15 @@ bool PacketRouter::seek(double time, double target, const std::stop_token& stop)
   return true;
 }
 
+bool PacketRouter::seek_to_packet(std::int64_t position, std::int64_t ticks, const std::stop_token& stop) {
+  if (has_times() && !is_broadcast())
+    return ticks != AV_NOPTS_VALUE && seek(to_seconds(ticks, demuxer_->video().time_base), 0, stop);
+  if (position < 0) return false;
+  demuxer_->seek_to_byte(position);
+  restart(0);
+  return true;
+}
+
 void PacketRouter::rewind(double target, const std::stop_token& stop) {
   demuxer_ = std::make_unique<Demuxer>(input_, options_, pool_, stop);
   ignore_unused_streams();

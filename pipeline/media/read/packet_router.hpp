@@ -52,6 +52,9 @@ class PacketRouter {
 
   /// Goes to about `time` or earlier, for the sake of what begins at `target`. False if it has not moved.
   bool seek(double time, double target, const std::stop_token& stop);
+  /// Goes to about where a packet of the video is that came with this position and time, or earlier. False if
+  /// it has not moved.
+  bool seek_to_packet(std::int64_t position, std::int64_t ticks, const std::stop_token& stop);
   /// Opens the input again, which works where seeking does not.
   void rewind(double target, const std::stop_token& stop);
   /// Reads on to `target`, and drops the video before its last key frame. True if there was any.

@@ -178,6 +178,7 @@ class MediaReader::State {
       } else {
         AvPacket packet = stop.stop_requested() ? nullptr : router_.next_video(stop);
         if (!packet && stop.stop_requested()) return std::nullopt;
+        if (packet) set_tag(*packet, packets_sent_++);
         decoder_.send(std::move(packet));
       }
     }
@@ -218,6 +219,7 @@ class MediaReader::State {
 
   void add_to_clock(AvFrame picture) {
     if (options_.keep_side_tracks) tell_of_dropped_data(*picture);
+    if (options_.on_picture) options_.on_picture(tag_of(*picture), picture->pict_type == AV_PICTURE_TYPE_I);
     const bool timed = router_.has_times() && picture->best_effort_timestamp != AV_NOPTS_VALUE;
     auto start = timed ? std::optional(picture->best_effort_timestamp) : std::nullopt;
     if (!std::exchange(has_clocked_a_frame_, true) && !start)
@@ -378,6 +380,7 @@ class MediaReader::State {
   /// Of side tracks that an earlier connection has filled too.
   const std::int64_t earlier_bad_packets_ = side_tracks() ? side_tracks()->bad_packets() : 0;
   bool has_clocked_a_frame_ = false;
+  std::int64_t packets_sent_ = 0;
   double last_end_ = 0;           ///< Of the last frame given out.
   std::int64_t passed_over_ = 0;  ///< Decoded, but too late.
   std::atomic<std::int64_t> dropped_ = 0;

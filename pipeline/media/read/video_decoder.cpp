@@ -152,6 +152,7 @@ void VideoDecoder::open(const AVCodec& codec, int threads) {
   codec_->flags |= AV_CODEC_FLAG_UNALIGNED;
   codec_->get_buffer2 = Callbacks::get_buffer;
   allow_threaded_callbacks(*codec_);
+  carry_tags(*codec_);
   if (device_) {
     codec_->hw_device_ctx = allocated(av_buffer_ref(device_.get()));
     codec_->get_format = Callbacks::get_nvdec_format;
@@ -218,6 +219,11 @@ void VideoDecoder::feed() {
     packet->pts -= hiding_shift;
   }
   if (packet && (packet->flags & AV_PKT_FLAG_KEY) != 0) add_threads_if_slow(*packet);
+  if (packet) announce_tag(*codec_, *packet);
+  // Only H.264 says of a picture that no other at all refers to it.
+  const bool may_be_left_out =
+      packet && (packet->flags & AV_PKT_FLAG_DISCARD) != 0 && codec_->codec_id == AV_CODEC_ID_H264;
+  codec_->skip_frame = may_be_left_out ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
   draining_ = !packet;
   failures_in_a_row_ = 0;
   const int result = avcodec_send_packet(codec_.get(), packet.get());

@@ -25,7 +25,7 @@ class VideoDecoder {
   VideoDecoder(std::string input, const AVStream& stream, DecoderChoice choice, int threads,
                std::shared_ptr<Backend> backend, Notify notify, bool low_delay = false);
 
-  /// Null ends the stream.
+  /// Null ends the stream. A packet's tag comes back with its picture.
   void send(AvPacket packet);
   /// Null when it needs another packet, or has ended.
   AvFrame receive();

@@ -60,6 +60,9 @@ struct ReaderOptions {
   /// A stream's comes as it arrives, on another thread.
   std::function<void(const SoundBlock&)> on_sound;
   int sound_rate = 48'000;
+  /// Hears, in the order of the frames, from which of the video's packets each comes, and whether it is coded
+  /// on its own. Packets are counted from 0, without regard to seeks.
+  std::function<void(std::int64_t packet, bool is_intra)> on_picture;
 };
 
 }  // namespace reelay
