@@ -2,12 +2,11 @@
 
 #include <opencv2/core.hpp>
 
-#include <algorithm>
-
-#include "library/mat_lanes.hpp"
-#include "library/mat_planner.hpp"
+#include "library/calls.hpp"
+#include "library/device_batches.hpp"
+#include "library/image_lanes.hpp"
 #include "library/mats.hpp"
-#include "library/processor.hpp"
+#include "library/requests.hpp"
 
 namespace reelay {
 namespace {
@@ -15,15 +14,7 @@ namespace {
 /// Pictures come without times, so submitted frames are taken as this far apart.
 constexpr Ratio frame_period{1, 25};
 
-/// Runs `action`, and drops `part` if that throws, since a lane that has thrown is of no further use.
-void dropping_on_failure(auto& part, const auto& action) {
-  try {
-    action();
-  } catch (...) {
-    part.reset();
-    throw;
-  }
-}
+Shape result_of(const Plan& plan) { return shape_of(nearest_shape(plan.outputs[0])); }
 
 }  // namespace
 
@@ -31,29 +22,52 @@ void dropping_on_failure(auto& part, const auto& action) {
 struct Filter::State {
   struct OnHost {
     Sequencer sequencer;
-    MatLanes lanes;
+    std::deque<cv::Mat> in_flight;  ///< A result for each run.
+    ImageLanes lanes;
     std::int64_t submitted = 0;
   };
 
-  struct OnDevice {
-    OnDevice(MatPlanner& planner, Backend& backend)
-        : pool(backend.device_pool().another()),
-          sequencer(planner.make_sequencer(&pool)),
-          lane(backend.make_lane(false)) {}
-
-    FramePool pool;  ///< Its own, since buffers come back while the lane still works on them.
-    Sequencer sequencer;
-    std::unique_ptr<Lane> lane;
-    std::shared_ptr<const Plan> loaded;
-  };
-
   State(Chain chain, const Options& given)
-      : options(given), backend(open_processor(given)), planner(std::move(chain), backend, given.notify) {}
+      : options(given),
+        backend(open_processor(given)),
+        planner(std::move(chain), backend, given.notify),
+        device(planner, *backend) {}
 
-  OnHost on_host(int lanes) { return {planner.make_sequencer(), {*backend, lanes, options.threads}}; }
+  OnHost on_host(int lanes) { return {planner.make_sequencer(), {}, {*backend, lanes, options.threads}}; }
+
+  std::shared_ptr<const Plan> plan_for(const Image& image) {
+    return planner.plan_for(format_of(image.shape, row_layout_of(image)));
+  }
+
+  void apply(cv::InputArray input, cv::OutputArray output) {
+    const cv::Mat picture = input.getMat();  // Keeps the pixels if `output` is the same object.
+    const Image from = image_of(picture);
+    const Shape shape = result_of(*plan_for(from));
+    if ((output.fixedSize() && output.size() != shape.size) ||
+        (output.fixedType() && output.type() != shape.type)) {
+      throw Error(Fault::usage,
+                  fmt::format("the output cannot be reallocated, and the result is {}x{} {}",
+                              shape.size.width, shape.size.height, cv::typeToString(shape.type)));
+    }
+    output.create(shape.size, shape.type);
+    const cv::Mat result = output.getMat();
+    const Image to = image_of(result);
+    dropping_on_failure(still, [&] {
+      if (!still) still.emplace(on_host(1));
+      for (Work& work : still->sequencer.take_alone(still->lanes.import(from, overlap(from, to))))
+        still->lanes.run(std::move(work), to);
+      still->lanes.finish();
+    });
+  }
+
+  /// Runs an action on `video`, if there is one.
+  void with_video(const auto& action) {
+    if (video) guarded([&] { dropping_on_failure(video, action); });
+  }
 
   void retire_video() {
-    if (std::optional<cv::Mat> result = video->lanes.retire()) results.push_back(std::move(*result));
+    if (video->lanes.retire()) results.push_back(video->in_flight.front());
+    video->in_flight.pop_front();
   }
 
   /// Begins every frame whose neighbours are there.
@@ -61,22 +75,25 @@ struct Filter::State {
     while (video->sequencer.ready()) {
       if (video->lanes.full()) retire_video();
       Work work = video->sequencer.take();
-      const Shape shape = shape_of(work.plan->outputs[0]);
-      video->lanes.submit(std::move(work), cv::Mat(shape.size, shape.type));
+      const Shape shape = result_of(*work.plan);
+      video->lanes.submit(std::move(work), image_of(video->in_flight.emplace_back(shape.size, shape.type)));
     }
   }
 
   Options options;
   std::shared_ptr<Backend> backend;
-  MatPlanner planner;
+  ImagePlanner planner;
   std::optional<OnHost> still;
   std::optional<OnHost> video;
   std::deque<cv::Mat> results;
-  std::optional<OnDevice> device;
+  DeviceBatches device;
 };
 
 Filter::Filter(std::string_view chain, const Options& options)
-    : state_(std::make_unique<State>(parse_chain(chain), options)) {}
+    : state_(guarded([&] {
+        const Options own = with_callers_own(options);
+        return std::make_unique<State>(chain_or_preset(chain, own.notify), own);
+      })) {}
 
 Filter::~Filter() = default;
 Filter::Filter(Filter&& other) noexcept = default;
@@ -85,42 +102,24 @@ Filter& Filter::operator=(Filter&& other) noexcept = default;
 bool Filter::on_gpu() const { return state_->backend->cuda_device().has_value(); }
 
 void Filter::set_chain(std::string_view chain) {
-  const FrameFormat* waiting = state_->video ? state_->video->sequencer.coming_format() : nullptr;
-  if (!state_->planner.set_chain(parse_chain(chain), waiting)) return;
-  const auto replan = [&](auto& way) {
-    if (way) way->sequencer.replan(state_->planner.pictures());
-  };
-  replan(state_->still);
-  replan(state_->video);
-  replan(state_->device);
+  guarded([&] {
+    const FrameFormat* waiting = state_->video ? state_->video->sequencer.coming_format() : nullptr;
+    if (!state_->planner.set_chain(chain_or_preset(chain, state_->options.notify), waiting)) return;
+    if (state_->still) state_->still->sequencer.replan(state_->planner.pictures());
+    if (state_->video) state_->video->sequencer.replan(state_->planner.pictures());
+  });
 }
 
 Shape Filter::output_shape(Shape input) {
-  return shape_of(state_->planner.plan_for(format_of(input))->outputs[0]);
+  return guarded([&] {
+    Image image = dense_image(nullptr, image_shape_of(input));
+    image.order = Order::bgr;
+    return result_of(*state_->plan_for(image));
+  });
 }
 
 void Filter::apply(cv::InputArray input, cv::OutputArray output) {
-  const cv::Mat picture = input.getMat();  // Keeps the pixels if `output` is the same object.
-  const Frame frame = frame_of(picture);
-  const std::shared_ptr<const Plan> plan = state_->planner.plan_for(frame.format);
-  const Shape shape = shape_of(plan->outputs[0]);
-  if ((output.fixedSize() && output.size() != shape.size) ||
-      (output.fixedType() && output.type() != shape.type)) {
-    throw Error(Fault::usage, fmt::format("the output cannot be reallocated, and the result is {}x{} {}",
-                                          shape.size.width, shape.size.height, cv::typeToString(shape.type)));
-  }
-  output.create(shape.size, shape.type);
-  const cv::Mat result = output.getMat();
-  const bool overlaps = overlap(frame, frame_of(result));
-
-  std::optional<State::OnHost>& still = state_->still;
-  dropping_on_failure(still, [&] {
-    if (!still) still.emplace(state_->on_host(1));
-    for (Work& work : still->sequencer.take_alone(still->lanes.import(frame, overlaps))) {
-      still->lanes.submit(std::move(work), result);
-      still->lanes.retire();
-    }
-  });
+  guarded([&] { state_->apply(input, output); });
 }
 
 cv::Mat Filter::apply(cv::InputArray input) {
@@ -130,22 +129,24 @@ cv::Mat Filter::apply(cv::InputArray input) {
 }
 
 void Filter::submit(cv::InputArray frame) {
-  const cv::Mat picture = frame.getMat();
-  Frame next = frame_of(picture);
-  const bool read_later = state_->planner.plan_for(next.format)->has_history();
-  std::optional<State::OnHost>& video = state_->video;
-  dropping_on_failure(video, [&] {
-    if (!video) video.emplace(state_->on_host(state_->options.lanes));
-    next.time = {video->submitted++, 1, frame_period};
-    video->sequencer.push(video->lanes.import(next, read_later));
-    state_->advance_video();
+  guarded([&] {
+    const cv::Mat picture = frame.getMat();
+    const Image image = image_of(picture);
+    const bool read_later = state_->plan_for(image)->has_history();
+    std::optional<State::OnHost>& video = state_->video;
+    dropping_on_failure(video, [&] {
+      if (!video) video.emplace(state_->on_host(state_->options.lanes));
+      Frame next = video->lanes.import(image, read_later);
+      next.time = {video->submitted++, 1, frame_period};
+      video->sequencer.push(std::move(next));
+      state_->advance_video();
+    });
   });
 }
 
 void Filter::finish() {
   std::optional<State::OnHost>& video = state_->video;
-  if (!video) return;
-  dropping_on_failure(video, [&] {
+  state_->with_video([&] {
     video->sequencer.end();
     state_->advance_video();
     while (!video->lanes.empty()) state_->retire_video();
@@ -156,9 +157,8 @@ void Filter::finish() {
 
 bool Filter::receive(cv::Mat& result) {
   std::deque<cv::Mat>& results = state_->results;
-  std::optional<State::OnHost>& video = state_->video;
-  dropping_on_failure(video, [&] {
-    while (results.empty() && video && video->lanes.can_retire()) state_->retire_video();
+  state_->with_video([&] {
+    while (results.empty() && state_->video->lanes.can_retire()) state_->retire_video();
   });
   if (results.empty()) return false;
   result = std::move(results.front());
@@ -167,31 +167,16 @@ bool Filter::receive(cv::Mat& result) {
 }
 
 void Filter::enqueue(const DeviceImage& input, const DeviceImage& output, CUstream_st* stream) {
-  const Frame from = frame_of(input);
-  const Frame to = frame_of(output);
-  const std::shared_ptr<const Plan> plan = state_->planner.plan_for(from.format);
-  const Shape shape = shape_of(plan->outputs[0]);
-  if (output.shape.size != shape.size || output.shape.type != shape.type) {
-    throw Error(Fault::usage, fmt::format("the output must be {}x{} {}, as output_shape tells",
-                                          shape.size.width, shape.size.height, cv::typeToString(shape.type)));
-  }
-  if (overlap(from, to)) throw Error(Fault::usage, "the input and the output overlap in device memory");
-
-  std::optional<State::OnDevice>& device = state_->device;
-  dropping_on_failure(device, [&] {
-    if (!device) device.emplace(state_->planner, *state_->backend);
-    for (Work& work : device->sequencer.take_alone(from)) {
-      if (device->loaded != work.plan) {
-        device->lane->wait();
-        device->lane->load(work.plan);
-        device->loaded = work.plan;
-      }
-      work.outputs = {to};
-      device->lane->run_within(stream, work);
-      // An overlay's frame has to outlive its upload.
-      const auto uploads = [](const SegmentWork& part) { return part.upload.has_value(); };
-      if (std::ranges::any_of(work.segments, uploads)) device->lane->wait();
+  guarded([&] {
+    const Image from = image_of(input);
+    const Image to = image_of(output);
+    const Shape shape = result_of(*state_->plan_for(from));
+    if (output.shape.size != shape.size || output.shape.type != shape.type) {
+      throw Error(Fault::usage,
+                  fmt::format("the output must be {}x{} {}, as output_shape tells", shape.size.width,
+                              shape.size.height, cv::typeToString(shape.type)));
     }
+    state_->device.enqueue(from, to, stream);
   });
 }
 

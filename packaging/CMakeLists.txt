@@ -23,9 +23,9 @@ if(REELAY_GUI)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/reelay)
-install(TARGETS reelay_library EXPORT reelay-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES ${PROJECT_SOURCE_DIR}/library/include/reelay/reelay.hpp ${PROJECT_SOURCE_DIR}/base/error.hpp
-  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/reelay)
+install(TARGETS reelay_library reelay_images EXPORT reelay-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/library/include/reelay DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/base/error.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/reelay)
 install(EXPORT reelay-targets NAMESPACE reelay:: DESTINATION ${package_folder})
 configure_file(reelay-config.cmake.in reelay-config.cmake @ONLY)
 write_basic_package_version_file(reelay-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -87,6 +87,119 @@ TEST_P(DeviceLibrary, HistoryAndOverlaysGiveWhatApplyDoes) {
   cudaFree(memory);
 }
 
+using DeviceBytes = std::unique_ptr<void, decltype(&cudaFree)>;
+
+DeviceBytes on_device(const cv::Mat& bytes) {
+  void* memory = nullptr;
+  EXPECT_EQ(cudaMalloc(&memory, bytes.total()), cudaSuccess);
+  cudaMemcpy(memory, bytes.data, bytes.total(), cudaMemcpyHostToDevice);
+  return {memory, cudaFree};
+}
+
+cv::Mat on_host(const DeviceBytes& memory, std::size_t bytes) {
+  cv::Mat copy(1, static_cast<int>(bytes), CV_8U);
+  EXPECT_EQ(cudaMemcpy(copy.data, memory.get(), bytes, cudaMemcpyDeviceToHost), cudaSuccess);
+  return copy;
+}
+
+/// A batch of noise on the device, and what the CPU makes of it.
+struct Batch {
+  Batch(const char* chain, ImageOptions options, ImageShape shape, Layout layout) {
+    options.run_on = RunOn::cpu;
+    ImageFilter filter(chain, options);
+    const ImageShape result = filter.output_shape(shape);
+    const cv::Mat pictures = noise(CV_8U, {static_cast<int>(shape.bytes()), 1});
+    expected.create(1, static_cast<int>(result.bytes()), CV_8U);
+    filter.apply(dense_image(pictures.data, shape, layout), dense_image(expected.data, result, Layout::chw));
+    from = on_device(pictures);
+    to = on_device(cv::Mat::zeros(expected.size(), CV_8U));
+    input = dense_image(from.get(), shape, layout, true);
+    output = dense_image(to.get(), result, Layout::chw, true);
+  }
+
+  double error() const { return difference(on_host(to, expected.total()), expected); }
+
+  cv::Mat expected;
+  DeviceBytes from{nullptr, cudaFree};
+  DeviceBytes to{nullptr, cudaFree};
+  Image input;
+  Image output;
+};
+
+TEST_P(DeviceLibrary, ABatchHasTheBitsOfTheCpu) {
+  for (const char* chain : {"resize=50x30", "crop=3:1:90:50,resize=301x7:lanczos", "resize=50x30,flip", "",
+                            "blur=1,denoise,overlay=demo:size=40x"}) {
+    for (const Element element : {Element::uint8, Element::float16, Element::float32}) {
+      const ImageOptions options{{.run_on = RunOn::cuda}, element};
+      ImageFilter filter(chain, options);
+      for (const ImageShape shape :
+           {ImageShape{19, 61, 700, 3}, {3, 61, 700, 3}, {2, 61, 101, 3}, {2, 60, 96, 1}}) {
+        for (const Layout layout : {Layout::hwc, Layout::hwc, Layout::chw}) {
+          const Batch batch(chain, options, shape, layout);
+          filter.enqueue(batch.input, batch.output, nullptr);
+          EXPECT_EQ(batch.error(), 0) << chain << ", " << shape.count << " of " << shape.width;
+        }
+      }
+    }
+  }
+}
+
+/// The kernels that a capture of `enqueue` holds. They are run once.
+std::size_t capture_and_run(
+    const std::function<void(cudaStream_t)>& enqueue, const std::function<void()>& meanwhile = [] {}) {
+  cudaStream_t stream = nullptr;
+  cudaStreamCreate(&stream);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  enqueue(stream);
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  meanwhile();
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, stream);
+  EXPECT_EQ(cudaStreamSynchronize(stream), cudaSuccess);
+  std::size_t nodes = 0;
+  cudaGraphGetNodes(graph, nullptr, &nodes);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+  return nodes;
+}
+
+TEST_P(DeviceLibrary, ACaptureOutlastsOtherShapesAndAResizeIsOneKernel) {
+  for (const std::string chain : {"resize=50x30", "resize=50x30,adjust=0.1,blur=2"}) {
+    const ImageOptions options{{.run_on = RunOn::cuda}, Element::float32};
+    ImageFilter filter(chain, options);
+    const Batch first(chain.c_str(), options, {12, 61, 101, 3}, Layout::hwc);
+    const Batch second(chain.c_str(), options, {12, 61, 101, 3}, Layout::hwc);
+    const Batch other(chain.c_str(), options, {2, 500, 40, 3}, Layout::hwc);
+    filter.enqueue(first.input, first.output, nullptr);
+    cudaDeviceSynchronize();
+    const std::size_t kernels =
+        capture_and_run([&](cudaStream_t stream) { filter.enqueue(second.input, second.output, stream); },
+                        [&] { filter.enqueue(other.input, other.output, nullptr); });
+    EXPECT_EQ(second.error(), 0) << chain;
+    EXPECT_EQ(other.error(), 0) << chain;
+    EXPECT_EQ(kernels == 1, chain == "resize=50x30") << kernels;
+  }
+}
+
+TEST_P(DeviceLibrary, ACaptureNeedsAFirstCallAndAChainWithoutTime) {
+  const auto expect_refusal = [](const char* chain, bool called_before, const char* cause) {
+    ImageFilter filter(chain, {{.run_on = RunOn::cuda}});
+    const Batch batch(chain, {}, {1, 48, 64, 3}, Layout::hwc);
+    if (called_before) filter.enqueue(batch.input, batch.output, nullptr);
+    cudaDeviceSynchronize();
+    capture_and_run([&](cudaStream_t stream) {
+      EXPECT_THAT([&] { filter.enqueue(batch.input, batch.output, stream); },
+                  is_refused(Fault::usage, cause));
+    });
+  };
+  expect_refusal("blur=1", false, "ordinary call");
+  for (const char* chain : {"denoise", "fade=in=1", "overlay=demo"})
+    expect_refusal(chain, true, "depends on time");
+}
+
 INSTANTIATE_TEST_SUITE_P(, DeviceLibrary, testing::Values(RunOn::cuda), [](const auto&) { return "cuda"; });
 #endif
 

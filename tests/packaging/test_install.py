@@ -49,7 +49,8 @@ def test_the_library_shows_only_what_its_header_declares(prefix):
     (library,) = prefix.rglob("libreelay.so")
     symbols = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", library).splitlines()
     assert len(symbols) > 10
-    public = r"reelay::v1::(Filter::[~\w=]+|convert_file)\(|typeinfo (name )?for reelay::Error$"
+    public = (r"reelay::v1::((Filter|ImageFilter|Video)::[~\w=]+|convert_file)(\[abi:cxx11\])?\("
+              r"|typeinfo (name )?for reelay::Error$")
     assert [symbol for symbol in symbols if not re.match(public, symbol)] == []
 
 
@@ -58,6 +59,20 @@ def test_another_project_finds_and_links_the_library(prefix, tmp_path):
         "-DCMAKE_CXX_STANDARD=17", "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON")
     run("cmake", "--build", tmp_path, "--target", "example_picture")
     assert run(tmp_path / "example_picture").startswith("[1280 x 720] of [200, 120, 40, 0]")
+
+
+def test_a_project_without_opencv_links_the_rest_and_finds_the_presets(prefix, tmp_path):
+    (tmp_path / "main.cpp").write_text('#include <reelay/video.hpp>\n'
+                                       'int main() { return reelay::Video("demo", "web-720p").shape().height - 720; }')
+    (tmp_path / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
+        project(own CXX)
+        find_package(reelay 0.1 REQUIRED COMPONENTS images)
+        add_executable(own main.cpp)
+        target_link_libraries(own PRIVATE reelay::images)""")
+    run("cmake", "-S", tmp_path, "-B", tmp_path, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}",
+        "-DOPENCV_INCLUDE_DIR=OFF")
+    run("cmake", "--build", tmp_path)
+    run(tmp_path / "own")
 
 
 def test_the_man_page_is_sound_and_has_every_option(prefix, reelay):
@@ -119,6 +134,10 @@ def test_the_video_example():
 def test_the_file_example(make_clip, ffprobe, tmp_path):
     assert "wrote 10 frames" in example("file", make_clip(sound=True), tmp_path / "out.mp4", "resize=32x")
     assert [stream.get("width") for stream in ffprobe(tmp_path / "out.mp4")["streams"]] == [32, None]
+
+
+def test_the_frames_example(make_clip):
+    assert example("frames", make_clip()) == f"16 of 10 frames, {16 * 3 * 224 * 224} floats\n"
 
 
 def test_the_device_example():
