@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(third_party/wheel.cmake)
+endif()
 project(reelay VERSION 0.1.0 DESCRIPTION "Real-time video filters on CUDA graphs" LANGUAGES C CXX)
 
 option(REELAY_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
 option(REELAY_GUI "Build the desktop app, which needs Dear ImGui, GLFW, OpenGL and SDL" ${PROJECT_IS_TOP_LEVEL})
 option(REELAY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REELAY_ASSERTIONS "Check the code's own assertions, as builds with tests always do" OFF)
+option(REELAY_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(REELAY_CCACHE "Compile through ccache if it is installed" ${PROJECT_IS_TOP_LEVEL})
 option(REELAY_WERROR "Treat warnings as errors" OFF)
 set(REELAY_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
@@ -29,7 +34,7 @@ endif()
 # What every target of ours is compiled with.
 add_library(reelay_options INTERFACE)
 target_include_directories(reelay_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(reelay_options INTERFACE REELAY_ASSERTIONS=$<BOOL:${REELAY_TESTS}>)
+target_compile_definitions(reelay_options INTERFACE REELAY_ASSERTIONS=$<OR:$<BOOL:${REELAY_TESTS}>,$<BOOL:${REELAY_ASSERTIONS}>>)
 # Only explicit multiply-adds are fused, so that the CPU and the GPU give the same bits.
 target_compile_options(reelay_options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off>
@@ -63,8 +68,16 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-add_subdirectory(batch)
 add_subdirectory(download)
+if(REELAY_PYTHON)
+  add_subdirectory(library/python)
+endif()
+# pip gets the Python package alone.
+if(SKBUILD)
+  return()
+endif()
+
+add_subdirectory(batch)
 if(REELAY_GUI)
   add_subdirectory(ui)
 endif()

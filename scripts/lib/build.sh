@@ -27,6 +27,24 @@ configure_release() {
   echo "$root $(toolkit_fingerprint)" >"$stamp"
 }
 
+# The tools that the distribution lacks go into a virtual environment of its Python, unless they are there already.
+python_tools=$root/build-tools
+install_python_tools() {
+  local wanted=$root/third_party/python-tools.txt installed=$python_tools/installed.txt
+  if cmp --silent "$wanted" "$installed" && "$python_tools/bin/python" -c 'import nanobind' 2>/dev/null; then return; fi
+  say "Installing with pip, into $python_tools: $(grep -v '^#' "$wanted" | xargs)"
+  /usr/bin/python3 -m venv --clear "$python_tools"
+  "$python_tools/bin/python" -m pip install --quiet --requirement "$wanted" </dev/null >&2
+  cp "$wanted" "$installed"
+}
+
+# configure_for_tests [CMAKE_OPTION...]
+configure_for_tests() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  install_python_tools
+  configure_release -DREELAY_TESTS=ON -DREELAY_PYTHON=ON "-DPython_EXECUTABLE=$python_tools/bin/python" "$@"
+}
+
 # build FOLDER [TARGET...]
 build() {
   local folder=$root/$1
