@@ -89,10 +89,12 @@ class CudaStreamLane : public StreamLane {
     }
     const std::size_t wanted = resize_ ? 1 : std::min(runs.size(), most_branches);
     if (loaded_ >= wanted) return;
+    Work later = runs.front();
+    for (SegmentWork& segment : later.segments) segment.upload.reset();
     for (; loaded_ < wanted; ++loaded_) {
       if (loaded_ == programs_.size()) programs_.emplace_back(queue_.stream(), shared_limit_);
       programs_[loaded_].load(plan);
-      programs_[loaded_].bind(runs.front());
+      programs_[loaded_].bind(later);
     }
     check(cudaStreamSynchronize(queue_.stream()), "cudaStreamSynchronize");
   }

@@ -49,7 +49,7 @@ def test_work_keeps_its_place_in_the_current_stream_and_the_host_does_not_wait(t
         assert np.array_equal(result.cpu().numpy(), prepare(pictures))
 
 
-@pytest.mark.parametrize("chain", CHAINS)
+@pytest.mark.parametrize("chain", [*CHAINS, "text=Hi:size=30,resize=64x48"])
 def test_a_graph_captures_a_filter_together_with_a_model(torch, chain):
     prepare = reelay.Filter(chain, **NORMALISED)
     model = torch.nn.Sequential(torch.nn.Conv2d(3, 8, 3), torch.nn.ReLU(), torch.nn.Conv2d(8, 2, 3)).cuda()
