@@ -75,7 +75,7 @@ class CudaBackend : public Backend {
   }
 
   std::unique_ptr<StreamLane> make_stream_lane() override {
-    return cuda::make_cuda_stream_lane(device_, shared_limit_);
+    return cuda::make_cuda_stream_lane(device_, shared_memory_);
   }
 
   std::unique_ptr<FillStream> make_fill_stream() override {

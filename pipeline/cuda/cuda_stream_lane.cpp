@@ -39,7 +39,7 @@ bool prepares_a_picture(const Work& work) {
 
 class CudaStreamLane : public StreamLane {
  public:
-  CudaStreamLane(int device, std::size_t shared_limit) : device_(device), shared_limit_(shared_limit) {}
+  CudaStreamLane(int device, std::size_t shared_memory) : device_(device), shared_memory_(shared_memory) {}
   CudaStreamLane(const CudaStreamLane&) = delete;
   CudaStreamLane& operator=(const CudaStreamLane&) = delete;
 
@@ -92,7 +92,7 @@ class CudaStreamLane : public StreamLane {
     Work later = runs.front();
     for (SegmentWork& segment : later.segments) segment.upload.reset();
     for (; loaded_ < wanted; ++loaded_) {
-      if (loaded_ == programs_.size()) programs_.emplace_back(queue_.stream(), shared_limit_);
+      if (loaded_ == programs_.size()) programs_.emplace_back(queue_.stream(), shared_memory_);
       programs_[loaded_].load(plan);
       programs_[loaded_].bind(later);
     }
@@ -144,7 +144,7 @@ class CudaStreamLane : public StreamLane {
   }
 
   int device_;
-  std::size_t shared_limit_;
+  std::size_t shared_memory_;
   Queue queue_;
   Event handover_ = make_event(false);
   Event done_ = make_event(false);  ///< After the last call's work, unless that was captured.
@@ -158,9 +158,9 @@ class CudaStreamLane : public StreamLane {
 
 }  // namespace
 
-std::unique_ptr<StreamLane> make_cuda_stream_lane(int device, std::size_t shared_limit) {
+std::unique_ptr<StreamLane> make_cuda_stream_lane(int device, std::size_t shared_memory) {
   check(cudaSetDevice(device), "cudaSetDevice");
-  return std::make_unique<CudaStreamLane>(device, shared_limit);
+  return std::make_unique<CudaStreamLane>(device, shared_memory);
 }
 
 }  // namespace reelay::cuda

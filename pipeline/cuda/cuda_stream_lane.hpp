@@ -6,6 +6,7 @@
 
 namespace reelay::cuda {
 
-std::unique_ptr<StreamLane> make_cuda_stream_lane(int device, std::size_t shared_limit);
+/// As `make_cuda_lane`.
+std::unique_ptr<StreamLane> make_cuda_stream_lane(int device, std::size_t shared_memory);
 
 }  // namespace reelay::cuda

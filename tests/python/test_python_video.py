@@ -1,11 +1,13 @@
 """Frames in order and by number."""
 
+import itertools
 import random
 import shutil
 import warnings
 
 import numpy as np
 import pytest
+from live_servers import Camera
 
 reelay = pytest.importorskip("reelay", reason="the Python package is not in this build")
 
@@ -259,3 +261,12 @@ def test_a_url_can_be_read_again_and_never_shows_its_secrets(make_clip, tmp_path
     with pytest.raises(reelay.InputError) as caught:
         reelay.Video(guarded_url("gone"))
     assert not [secret for secret in ("Hunter2", "Key123") if secret in repr(video) + str(caught.value)]
+
+
+def test_a_network_camera_is_read_in_order_and_goes_on_from_loop_to_loop():
+    with Camera() as camera, reelay.Video(camera.url(), "resize=96x54,denoise") as video:
+        timed = [*itertools.islice(video.with_times(), 5), *itertools.islice(video.with_times(), 5)]
+        assert {frame.shape for _, frame in timed} == {(54, 96, 3)}
+        assert (np.diff([time for time, _ in timed]) > 0).all()
+        with pytest.raises(TypeError, match="only be read in order"):
+            video[0]
