@@ -51,6 +51,11 @@ REELAY_SAMPLE_FUNCTION Real choose(Mask condition, Real yes, Real no) {
   REELAY_RETURN_EACH(Real, single::choose(condition.parts[i], yes.parts[i], no.parts[i]));
 }
 
+REELAY_SAMPLE_FUNCTION bool any(Mask mask) {
+  return single::any(single::either(single::either(mask.parts[0], mask.parts[1]),
+                                    single::either(mask.parts[2], mask.parts[3])));
+}
+
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {table.from(first)}; }
   REELAY_SAMPLE_FUNCTION Real at(Real index) const { REELAY_RETURN_EACH(Real, table.at(index.parts[i])); }

@@ -49,7 +49,7 @@ std::array<float, Terms> polynomial_through(auto curve, double from, double to) 
 }
 
 /// PQ's light is then right to 0.12%, or in the dark to a seventh of an SDR code, and HLG's to 0.001%.
-TonemapSettings tonemap_settings(const ColorTags& hdr, double white) {
+TonemapSettings tonemap_settings(const ColorTags& hdr, double white, std::span<const float> curves) {
   TonemapSettings settings{.to_bt709 = to_bt709_from(hdr.primaries), .is_hlg = hdr.transfer == Transfer::hlg};
   // Below a half, HLG is a plain square. PQ bends ever more sharply towards 0, where no screen shows it.
   settings.knee = settings.is_hlg ? 0.5F : 0;
@@ -59,6 +59,8 @@ TonemapSettings tonemap_settings(const ColorTags& hdr, double white) {
   };
   settings.factor =
       polynomial_through<TonemapSettings::terms>(factor, settings.is_hlg ? 0 : 0.02, 1 - settings.knee);
+  for (int entry = 0; entry < Octaves::entries && curves[TonemapSettings::compression + entry] == 1; ++entry)
+    settings.uncompressed = Octaves::start_of(entry);
   return settings;
 }
 
@@ -95,10 +97,11 @@ Picture mapped(PassList& passes, const Picture& input, double peak, double white
   sdr.color = {Matrix::bt709, Range::limited, Primaries::bt709, Transfer::bt709, hdr.siting_x, hdr.siting_y};
   if (sdr.pixels.model == Model::rgb)
     sdr.color = {Matrix::rgb, Range::full, Primaries::bt709, Transfer::bt709};
+  const auto curves = tonemap_curves(is_hlg, peak, white);
   return through_rgb(passes, input, sdr,
                      {.name = "tonemap",
-                      .settings = PackedSettings::of(tonemap_settings(hdr, white)),
-                      .table = tonemap_curves(is_hlg, peak, white),
+                      .settings = PackedSettings::of(tonemap_settings(hdr, white, *curves)),
+                      .table = curves,
                       .wants_dither = true});
 }
 

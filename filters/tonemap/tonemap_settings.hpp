@@ -21,7 +21,8 @@ struct TonemapSettings {
   static constexpr int terms = 7;
   std::array<float, terms> factor{};
   float knee = 0;
-  ColorRows to_bt709{};  ///< In linear light.
+  float uncompressed = -1;  ///< Up to here, `compression` is 1.
+  ColorRows to_bt709{};     ///< In linear light.
   bool is_hlg = false;
 };
 

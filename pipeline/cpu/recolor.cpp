@@ -29,6 +29,11 @@ namespace {
 /// A row for each of three components.
 using ColorRow = std::array<float*, 3>;
 
+HWY_INLINE hn::Mask<RealTag> either(hn::Mask<RealTag> one, hn::Mask<RealTag> other) {
+  return hn::Or(one, other);
+}
+HWY_INLINE bool any(hn::Mask<RealTag> mask) { return !hn::AllFalse(reals, mask); }
+
 namespace quads {
 
 namespace single = reelay::HWY_NAMESPACE;
@@ -101,9 +106,10 @@ class RecolorTile {
         buffers_(buffers) {
     for (int c = 0; c < 3; ++c) {
       const Box& own = c == 0 ? luma_ : chroma_;
-      const Point margin{coding_.step.x > 1 ? 2 : 0, coding_.step.y > 1 ? 2 - std::min(c, 1) : 0};
-      const Box held =
-          Box{own.left, own.top, own.left + round_up(own.width(), 2 * lanes), own.bottom}.grown(margin);
+      // Whole chroma samples and whole vectors of them, and one sample more wherever chroma is halved.
+      const Box held = Box{own.left, own.top, own.left + round_up(own.width(), 2 * lanes),
+                           c == 0 ? chroma_.bottom * coding_.step.y : own.bottom}
+                           .grown({coding_.step.x - 1, coding_.step.y - 1});
       buffers[c].cover(held);
       for (int y = held.top; y < held.bottom; ++y) {
         load_padded_row(bound.inputs[c], held.left, held.right,
@@ -184,6 +190,8 @@ class RecolorTile {
     for (const ColorBody& body : recolor_.bodies) quads::recolor_row(body, colors, count);
     float* results = spare(3);
     for (int c = first; c < end; ++c) {
+      // The next row of tiles arrives while the bodies work.
+      prefetch<Wanted::later>(bound_.inputs.at(c), box.left, y + box.height(), count);
       encode_row(coding_, c, colors, {box.left, y}, count, results);
       if (const auto& curve = recolor_.curves.at(c)) {
         for (int x = 0; x < count; x += lanes)

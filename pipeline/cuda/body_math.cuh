@@ -9,6 +9,8 @@ namespace reelay::cuda {
 
 REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return sqrtf(value); }
 REELAY_SAMPLE_FUNCTION Real saturated(Real value) { return __saturatef(value); }
+REELAY_SAMPLE_FUNCTION bool either(bool one, bool other) { return one || other; }
+REELAY_SAMPLE_FUNCTION bool any(bool condition) { return condition; }
 
 /// Rounded as a division is, by Newton's method, but without the branch that extreme numbers would need.
 REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) {

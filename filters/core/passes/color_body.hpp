@@ -15,6 +15,7 @@
 //   using Settings = ...;
 //   static REELAY_SAMPLE_FUNCTION Color recolored(const Settings& settings, Table table, Color color);
 //
+// `any(condition)` lets it skip work that would change none of the colours at hand.
 // `REELAY_UNROLL` before a loop keeps its colours in registers. The table holds the floats that came with the
 // body:
 //
