@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "pipeline/stream_lane.hpp"
 
 namespace reelay {
@@ -18,6 +20,8 @@ void Backend::copy_bytes(void* /*to*/, const void* /*from*/, std::size_t /*bytes
 }
 
 std::unique_ptr<StreamLane> Backend::make_stream_lane() { refuse_device_memory(); }
+
+int Backend::spare_cores() const { return static_cast<int>(std::thread::hardware_concurrency()) - 1; }
 
 std::shared_ptr<Backend> open_backend(const BackendOptions& options, const Notify& notify) {
   if (options.choice == BackendChoice::cpu) return make_cpu_backend(options.threads);

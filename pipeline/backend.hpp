@@ -39,6 +39,8 @@ class Backend {
 
   /// How many frames a file should be read ahead of the filters.
   virtual int frames_ahead() const { return 4; }
+  /// How many cores beside the engine's may work for it on the host.
+  virtual int spare_cores() const;
 
   /// Pinned memory on a GPU. A source that fills these buffers itself spares a copy.
   virtual FramePool& host_pool() = 0;

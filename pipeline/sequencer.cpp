@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <thread>
 #include <utility>
 
 #include "base/assert.hpp"
@@ -26,8 +25,7 @@ Studio studio_of(Backend& backend) {
     const std::size_t bytes = std::bit_ceil(std::max<std::size_t>(least_bytes, 1 << 14));
     return Sheet{pool.take_buffer(bytes), bytes};
   };
-  const bool has_one_thread = backend.frames_ahead() == 1;
-  return {take_sheet, has_one_thread ? 0 : static_cast<int>(std::thread::hardware_concurrency()) - 1};
+  return {take_sheet, backend.spare_cores()};
 }
 
 std::int64_t earliest_source(const ChainFrame& frame) {

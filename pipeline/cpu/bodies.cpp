@@ -12,6 +12,7 @@
 
 #include "filters/core/passes/color_body.hpp"
 #include "generated/body_settings.hpp"
+#include "pipeline/cpu/prefetch.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -97,6 +97,7 @@ class CpuBackend : public Backend {
   std::optional<int> cuda_device() const override { return std::nullopt; }
   /// One thread takes them so slowly that more would only push each other out of the cache.
   int frames_ahead() const override { return workers_.count() == 1 ? 1 : Backend::frames_ahead(); }
+  int spare_cores() const override { return workers_.count() - 1; }
   FramePool& host_pool() override { return pool_; }
   FramePool& device_pool() override { return pool_; }
   Frame copy(const Frame& frame, FramePool& pool) override { return pool.take_copy(frame); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "filters/core/picture/geometry.hpp"
-#include "pipeline/cpu/move_bytes.hpp"
+#include "pipeline/cpu/prefetch.hpp"
 
 namespace reelay {
 

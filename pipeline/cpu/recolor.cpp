@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "generated/color_body_settings.hpp"
+#include "pipeline/cpu/prefetch.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE

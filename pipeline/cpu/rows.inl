@@ -1,7 +1,6 @@
 // Rows of a plane, to and from floats.
 
 #include "pipeline/cpu/narrowing.inl"
-#include "pipeline/cpu/prefetch.inl"
 
 /// Calls `visit` with a value of the type that holds such a sample.
 template <class Visit>
@@ -35,8 +34,6 @@ HWY_INLINE Stored* row_of(const PlaneView& view, int x, int y) {
 }
 
 inline constexpr int rows_ahead = 3;
-/// How far a loop that waits for memory asks ahead, where rows follow each other.
-inline constexpr int bytes_ahead = 2048;
 
 /// `count` samples from (x, y) on. Touches nothing beyond them.
 HWY_MAYBE_UNUSED HWY_NOINLINE void load_row(const PlaneView& view, int x, int y, int count,

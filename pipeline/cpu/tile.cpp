@@ -15,6 +15,7 @@
 
 #include "filters/core/passes/color_body.hpp"
 #include "pipeline/cpu/bodies.hpp"
+#include "pipeline/cpu/prefetch.hpp"
 #include "pipeline/cpu/recolor.hpp"
 #include "pipeline/cpu/tile_buffer.hpp"
 

@@ -7,7 +7,6 @@
 #include <new>
 
 #include "filters/core/picture/geometry.hpp"
-#include "pipeline/cpu/move_bytes.hpp"
 
 namespace reelay {
 
