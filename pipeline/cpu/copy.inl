@@ -29,9 +29,12 @@ HWY_INLINE void copy_row(const Copy& copy, const BoundJob& bound, const Box& box
   surround(right, box.right, input.size.width - 1);
 }
 
-void fill_tile(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
-  for (int y = box.top; y < box.bottom; ++y)
-    copy_row(copy, bound, box, y, space.tile.at(box.left, y), space.rows, load_row);
+void feed(const Copy& copy, const BoundJob& bound, Flow& flow, Workspace& space) {
+  const Box& box = flow.wanted();
+  for (int y = box.top; y < box.bottom; ++y) {
+    copy_row(copy, bound, box, y, flow.row(y), space.rows, load_row);
+    flow.take_until(y + 1);
+  }
 }
 
 template <class Stored>
@@ -43,7 +46,6 @@ HWY_NOINLINE void move_row(const PlaneView& view, int x, int y, int count, Store
   });
 }
 
-/// Needs no tile.
 bool write_directly(const Copy& copy, const BoundJob& bound, const Box& box, Workspace& space) {
   const PlaneView& output = bound.output();
   const auto differs = [&](const PlaneView& input) {

@@ -110,21 +110,65 @@ HWY_NOINLINE void mix_row(const MixRule rule, const Own* own, const RowSum sum, 
   }
 }
 
-/// `row_at` gives the place for each row of the box.
-template <class RowAt>
-void mix_rows(const Mix& mix, const BoundJob& bound, const Box& box, Workspace& space, RowAt row_at) {
-  SumRows sums(mix, bound, box, space.rows);
-  for (int y = box.top; y < box.bottom; ++y) {
-    const RowSum sum = sum_for_row(mix, sums, y);
-    with_row(bound.inputs[0], box.left, y, box.width(), sums.spare(0), [&](const auto* own) HWY_ATTR {
-      mix_row(mix.rule, own, sum, std::max(box.width(), block), static_cast<float>(bound.job->max_code),
-              row_at(y));
+/// An affine mix with bytes on its own grid, in one loop. `other` is null if there is only one.
+template <class Own, class Stored>
+HWY_NOINLINE void mix_row_on_one_grid(const Mix& mix, const Own* own, const std::uint8_t* one,
+                                      const std::uint8_t* other, int count, float max_code, Stored* to) {
+  const auto with_sum = [=, rule = mix.rule](auto sum_at) HWY_ATTR {
+    make_row(to, count, [=](std::ptrdiff_t i) REELAY_INLINE_LAMBDA {
+      return clamp_for<Stored>(affine(load_samples(own + i), rule.gain, rule.offset) + sum_at(i), max_code);
     });
-  }
+  };
+  const auto term = [one, gain = mix.others[0].gain](std::ptrdiff_t i)
+                        HWY_ATTR { return load_samples(one + i) * splat(gain); };
+  if (other == nullptr) return with_sum(term);
+  with_sum([=, gain = mix.others[1].gain](std::ptrdiff_t i)
+               HWY_ATTR { return mul_add(load_samples(other + i), splat(gain), term(i)); });
 }
 
-void fill_tile(const Mix& mix, const BoundJob& bound, const Box& box, Workspace& space) {
-  mix_rows(mix, bound, box, space, [&](int y) { return space.tile.at(box.left, y); });
+/// Makes the rows of a box, from the top down.
+class MixedRows {
+ public:
+  MixedRows(const Mix& mix, const BoundJob& bound, const Box& box, TileBuffer& buffer)
+      : mix_(mix), bound_(bound), box_(box), sums_(mix, bound, box, buffer) {
+    const auto is_bytes = [&](const PlaneView& view)
+                              HWY_ATTR { return has_plain_rows<std::uint8_t>(view, box.width()); };
+    on_one_grid_ = mix.rule.kind == MixRule::Kind::affine && !mix.others.empty() && mix.step == Point{1, 1} &&
+                   std::ranges::all_of(std::span(bound.inputs).subspan(1, mix.others.size()), is_bytes);
+  }
+
+  template <class Stored>
+  void make(int y, Stored* to) {
+    const int count = std::max(box_.width(), block);
+    const auto max_code = static_cast<float>(bound_.job->max_code);
+    const RowSum sum = on_one_grid_ ? RowSum{} : sum_for_row(mix_, sums_, y);
+    with_row(bound_.inputs[0], box_.left, y, box_.width(), sums_.spare(0), [&](const auto* own) HWY_ATTR {
+      if (!on_one_grid_) return mix_row(mix_.rule, own, sum, count, max_code, to);
+      mix_row_on_one_grid(mix_, own, bytes_of(1, y), mix_.others.size() == 2 ? bytes_of(2, y) : nullptr,
+                          count, max_code, to);
+    });
+  }
+
+ private:
+  const std::uint8_t* bytes_of(int input, int y) const {
+    prefetch<Wanted::to_read>(bound_.inputs[input], box_.left, y + rows_ahead, box_.width());
+    return row_of<std::uint8_t>(bound_.inputs[input], box_.left, y);
+  }
+
+  const Mix& mix_;
+  const BoundJob& bound_;
+  Box box_;
+  SumRows sums_;
+  bool on_one_grid_ = false;
+};
+
+void feed(const Mix& mix, const BoundJob& bound, Flow& flow, Workspace& space) {
+  const Box& box = flow.wanted();
+  MixedRows rows(mix, bound, box, space.rows);
+  for (int y = box.top; y < box.bottom; ++y) {
+    rows.make(y, flow.row(y));
+    flow.take_until(y + 1);
+  }
 }
 
 /// Does a mix of one plane on its bytes, if that gives what floats would for every code.
@@ -148,37 +192,13 @@ bool write_as_line([[maybe_unused]] const MixRule& rule, [[maybe_unused]] const 
 #endif
 }
 
-/// An affine mix of planes on one grid, in one loop. Says whether it could.
-template <class Own>
-bool write_on_one_grid(const Mix& mix, const BoundJob& bound, const Box& box) {
-  const auto is_bytes = [&](int i)
-                            HWY_ATTR { return has_plain_rows<std::uint8_t>(bound.inputs[i], box.width()); };
-  if (mix.rule.kind != MixRule::Kind::affine || mix.others.size() != 2 || mix.step != Point{1, 1} ||
-      !has_plain_rows<Own>(bound.inputs[0], box.width()) || !is_bytes(1) || !is_bytes(2)) {
-    return false;
-  }
-  for (int y = box.top; y < box.bottom; ++y) {
-    make_row(
-        row_of<std::uint8_t>(bound.output(), box.left, y), box.width(),
-        [own = row_of<Own>(bound.inputs[0], box.left, y),
-         one = row_of<std::uint8_t>(bound.inputs[1], box.left, y),
-         other = row_of<std::uint8_t>(bound.inputs[2], box.left, y), rule = mix.rule,
-         gains = std::array{mix.others[0].gain, mix.others[1].gain}](std::ptrdiff_t i) REELAY_INLINE_LAMBDA {
-          return affine(load_samples(own + i), rule.gain, rule.offset) +
-                 mul_add(load_samples(other + i), splat(gains[1]), load_samples(one + i) * splat(gains[0]));
-        });
-  }
-  return true;
-}
-
 bool write_directly(const Mix& mix, const BoundJob& bound, const Box& box, Workspace& space) {
   const PlaneView& output = bound.output();
   if (!has_plain_rows<std::uint8_t>(output, box.width())) return false;
   if (mix.others.empty() && has_plain_rows<std::uint8_t>(bound.inputs[0], box.width()) &&
       write_as_line(mix.rule, bound, box))
     return true;
-  if (write_on_one_grid<float>(mix, bound, box) || write_on_one_grid<std::uint8_t>(mix, bound, box))
-    return true;
-  mix_rows(mix, bound, box, space, [&](int y) { return row_of<std::uint8_t>(output, box.left, y); });
+  MixedRows rows(mix, bound, box, space.rows);
+  for (int y = box.top; y < box.bottom; ++y) rows.make(y, row_of<std::uint8_t>(output, box.left, y));
   return true;
 }

@@ -56,10 +56,9 @@ HWY_INLINE Real clamp_for(Real value, float max_code) {
   return sizeof(Stored) == 1 ? value : clamp_code(value, max_code);
 }
 
-/// Stores the vectors `pitch` samples apart. Codes are rounded to nearest, and clamped to what their type can
-/// hold.
+/// Codes are rounded to nearest, and clamped to what their type can hold.
 template <class Stored>
-HWY_INLINE void store_block(const Block& values, Stored* to, std::ptrdiff_t pitch = lanes) {
+HWY_INLINE void store_block(const Block& values, Stored* to) {
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (sizeof(Stored) == 1) {
     static constexpr auto order = [] {
@@ -69,25 +68,16 @@ HWY_INLINE void store_block(const Block& values, Stored* to, std::ptrdiff_t pitc
     }();
     const auto codes = hn::BitCast(
         bytes, hn::TableLookupLanes(packed_bytes(values), hn::SetTableIndices(words, order.data())));
-    if (__builtin_constant_p(pitch) && pitch == lanes) return hn::StoreU(codes, bytes, to);
-    const hn::Half<ByteTag> half;
-    const hn::Half<decltype(half)> quarter;
-    const auto store_pair = [&](auto pair, Stored* first) HWY_ATTR {
-      hn::StoreU(hn::LowerHalf(quarter, pair), quarter, first);
-      hn::StoreU(hn::UpperHalf(quarter, pair), quarter, first + pitch);
-    };
-    store_pair(hn::LowerHalf(half, codes), to);
-    store_pair(hn::UpperHalf(half, codes), to + 2 * pitch);
-    return;
+    return hn::StoreU(codes, bytes, to);
   }
 #endif
 #pragma GCC unroll 4
   for (std::ptrdiff_t v = 0; v < 4; ++v) {
     if constexpr (std::is_same_v<Stored, float>) {
-      store_samples(values[v], to + v * pitch);
+      store_samples(values[v], to + v * lanes);
     } else {
       const hn::Rebind<Stored, RealTag> codes;
-      hn::StoreU(hn::DemoteTo(codes, rounded(values[v])), codes, to + v * pitch);
+      hn::StoreU(hn::DemoteTo(codes, rounded(values[v])), codes, to + v * lanes);
     }
   }
 }

@@ -78,20 +78,22 @@ void resample_down(const AxisWeights& axis, const PlaneView& input, const Reach&
 }
 
 /// Makes whole groups of columns and whole bands of rows, from the box's corner on.
-void fill_tile(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
+void feed(const Resample& resample, const BoundJob& bound, Flow& flow, Workspace& space) {
+  const Box& box = flow.wanted();
   const auto clamp = [max_code = static_cast<float>(bound.job->max_code)](Real sum)
                          HWY_ATTR { return clamp_code(sum, max_code); };
   const Reach columns(resample.x, box.left, box.right);
-  const std::ptrdiff_t pitch = space.tile.pitch();
+  const std::ptrdiff_t pitch = flow.pitch();
   for (int y = box.top; y < box.bottom; y += band) {
-    resample_down(resample.y, bound.inputs[0], Reach(resample.y, y, std::min(y + band, box.bottom)), columns,
-                  space);
+    const int bottom = std::min(y + band, box.bottom);
+    resample_down(resample.y, bound.inputs[0], Reach(resample.y, y, bottom), columns, space);
     const float* transposed = space.columns.at(0, 0);
-    float* to = space.tile.at(box.left, y);
+    float* to = flow.row(y);
     for (int group = columns.first_group; group < columns.end_group;
          group += groups_at_once, to += groups_at_once * AxisWeights::group) {
       store_transposed(Windows(resample.x, columns, group, band).weigh(transposed), to, pitch, clamp);
     }
+    flow.take_until(bottom);
   }
 }
 

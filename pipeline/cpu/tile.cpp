@@ -31,50 +31,20 @@ namespace {
 #include "pipeline/cpu/rows.inl"
 // The rest build on that.
 #include "pipeline/cpu/byte_maps.inl"
-#include "pipeline/cpu/convolve.inl"
+#include "pipeline/cpu/flow.inl"
+// The heads.
 #include "pipeline/cpu/copy.inl"
 #include "pipeline/cpu/mix.inl"
 #include "pipeline/cpu/resample.inl"
 
-void store_tile(const BoundJob& bound, const Box& box, const TileBuffer& tile) {
-  const std::optional<Rescale> rescale = bound.job->rescale;
-  const auto max_code = static_cast<float>(bound.output_max_code);
-  for (int y = box.top; y < box.bottom; ++y) {
-    float* row = tile.at(box.left, y);
-    for (int x = 0; rescale && x < box.width(); x += lanes) {
-      store_samples(clamp_code(affine(load_samples(row + x), rescale->gain, rescale->offset), max_code),
-                    row + x);
-    }
-    store_row(row, box.width(), bound.output(), box.left, y);
-  }
-}
-
-/// Each head has `fill_tile`, which makes floats, and `write_directly`, which spares those where it can if
+/// Each head has `feed`, which makes floats, and `write_directly`, which spares those where it can if
 /// nothing follows it, and says whether it did.
 template <class Head>
 void run_job(const Head& head, const BoundJob& bound, const Box& box, Workspace& space) {
   const Job& job = *bound.job;
   if (job.convolutions.empty() && !job.rescale && write_directly(head, bound, box, space)) return;
-  Box valid = box.grown(job.halo());
-  // Heads start on a whole vector and group, and may overshoot by a band.
-  Box filled = valid.within(bound.output().size);
-  filled.left -= filled.left % std::max(lanes, AxisWeights::group);
-  filled.top -= filled.top % AxisWeights::group;
-  space.tile.cover({valid.left, std::min(valid.top, filled.top), valid.right, valid.bottom + band});
-  fill_tile(head, bound, filled, space);
-
-  if (!job.convolutions.empty()) mirror_edges(space.tile, valid, bound.output().size);
-  const bool ends_directly = !job.rescale && takes_whole_batches(bound.output(), box);
-  for (const Convolution& kernel : job.convolutions) {
-    const bool writes = ends_directly && &kernel == &job.convolutions.back();
-    valid = valid.grown({-kernel.radius().x, -kernel.radius().y});
-    // Unaligned vectors cost more than the columns that this adds.
-    const Box aligned{valid.left & -lanes, valid.top, valid.right, valid.bottom};
-    convolve_tile(kernel, static_cast<float>(job.max_code), aligned, space,
-                  writes ? &bound.output() : nullptr);
-    if (writes) return;
-  }
-  store_tile(bound, box, space.tile);
+  Flow flow(bound, box, std::is_same_v<Head, Resample> ? band : 1, space);
+  feed(head, bound, flow, space);
 }
 
 void run_tile(const BoundJob& bound, const Box& box, Workspace& space) {

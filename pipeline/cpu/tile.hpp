@@ -4,7 +4,8 @@
 
 namespace reelay {
 
-/// Small enough to stay in cache and to keep the threads busy, and large enough that the halo costs little.
+/// Narrow enough for its rows to stay in cache, small enough to keep the threads busy, and large enough that
+/// the halo costs little.
 Size cpu_tile_size(const BoundJob& bound, int threads);
 
 /// Writes that part of the job's output, with the best instruction set at hand. Its corner is a multiple of

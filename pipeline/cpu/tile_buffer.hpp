@@ -3,10 +3,13 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <new>
+#include <vector>
 
 #include "filters/core/picture/geometry.hpp"
+#include "pipeline/plan/plan.hpp"
 
 namespace reelay {
 
@@ -41,11 +44,38 @@ class TileBuffer {
   int top_ = 0;
 };
 
+/// Rows of floats that take turns in the memory of a few.
+class RowRing {
+ public:
+  /// Two rows of the box are the same if what `number` gives for them differs by a multiple of `kept`.
+  template <class Number>
+  void cover(const Box& box, int kept, Number number) {
+    buffer_.cover({box.left, 0, box.right, kept});
+    top_ = box.top;
+    rows_.resize(box.height());
+    for (int y = box.top; y < box.bottom; ++y) rows_[y - top_] = buffer_.at(box.left, number(y) % kept);
+    left_ = box.left;
+  }
+
+  float* at(int x, int y) const { return rows_[y - top_] + (x - left_); }
+  /// Points among the rows' addresses, which are those of the box's left edge.
+  float* const* rows_from(int y) const { return &rows_[y - top_]; }
+  std::ptrdiff_t pitch() const { return buffer_.pitch(); }
+
+ private:
+  TileBuffer buffer_;
+  std::vector<float*> rows_;
+  int left_ = 0;
+  int top_ = 0;
+};
+
 /// One thread's memory for the tile that it is working on.
 struct Workspace {
-  TileBuffer tile;
-  TileBuffer rows;     ///< A few rows beside the tile: a convolution's ring, or a head's inputs.
-  TileBuffer columns;  ///< A resample's band between its two axes, transposed.
+  TileBuffer tile;                                    ///< For work that needs no flow.
+  TileBuffer rows;                                    ///< A head's inputs.
+  TileBuffer columns;                                 ///< A resample's band between its two axes, transposed.
+  RowRing flow;                                       ///< From the head to the store.
+  std::array<RowRing, Job::max_convolutions> across;  ///< Each convolution's, between its two axes.
 };
 
 }  // namespace reelay

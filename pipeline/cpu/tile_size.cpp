@@ -12,7 +12,7 @@ constexpr int widest_vector = 16;
 /// Rows that make whole bands of a resample, with any instruction set.
 constexpr int whole_bands = 48;
 
-/// The fastest for one thread, with any halo.
+/// The fastest that leave work for several threads, with any halo.
 Size largest_tile(const BoundJob& bound) {
   const Job& job = *bound.job;
   if (std::holds_alternative<Custom>(job.head)) return {widest_body_tile, 48};
@@ -42,10 +42,13 @@ Size cpu_tile_size(const BoundJob& bound, int threads) {
     int& side = limit.width > 5 * limit.height ? limit.width : limit.height;
     side = ceil_div(side, 2);
   }
+  const bool resamples = std::holds_alternative<Resample>(bound.job->head);
+  const int width = round_up(ceil_div(plane.width, columns()), widest_vector);
+  // Rows flow through a tile, so its height only shares out the work, and each costs a halo.
+  if (threads == 1 && (resamples || !bound.job->convolutions.empty())) return {width, plane.height};
   const int margins = 2 * round_up(bound.job->halo().y, AxisWeights::group);
-  const int rows_at_once = std::holds_alternative<Resample>(bound.job->head) ? whole_bands : widest_vector;
-  return {round_up(ceil_div(plane.width, columns()), widest_vector),
-          round_up(std::max(limit.height, 2 * margins), rows_at_once) - margins};
+  const int rows_at_once = resamples ? whole_bands : widest_vector;
+  return {width, round_up(std::max(limit.height, 2 * margins), rows_at_once) - margins};
 }
 
 }  // namespace reelay

@@ -78,19 +78,18 @@ class Windows {
   /// The inputs lie `stride` apart.
   HWY_INLINE Windows(const AxisWeights& axis, const Reach& reach, int first_group, std::ptrdiff_t stride)
       : stride_(stride),
-        first_tap_(axis.window(first_group)),
-        end_(first_tap_ + axis.span * AxisWeights::group),
-        start_((axis.first[first_group] - reach.first_input) * stride) {
-    AxisWeights::Overlap overlap = axis.overlaps[first_group];
+        weights_(axis.window(first_group)),
+        start_((axis.first[first_group] - reach.first_input) * stride),
+        stairs_(axis.stairs) {
+    if (first_group < stairs_.first_group || first_group + groups_at_once > stairs_.end_group) {
+      stairs_.begins.fill(0);
+      stairs_.ends.fill(axis.span);
+    }
     for (int g = 1; g < groups_at_once; ++g) {
       const int group = std::min(first_group + g, reach.end_group - 1);
       input_offsets_[g] = (axis.first[group] - axis.first[first_group]) * stride;
-      weight_offsets_[g] = axis.window(group) - first_tap_;
-      overlap = {std::min(overlap.begin, axis.overlaps[group].begin),
-                 std::max(overlap.end, axis.overlaps[group].end)};
+      weight_offsets_[g] = axis.window(group) - weights_;
     }
-    first_shared_ = first_tap_ + overlap.begin * AxisWeights::group;
-    end_of_shared_ = first_tap_ + overlap.end * AxisWeights::group;
   }
 
   /// Weighs `band` lines, from the reach's first input on.
@@ -102,16 +101,19 @@ class Windows {
 #pragma GCC unroll 16
       for (Real& sum : lines) sum = splat(0);
     }
-    const float* tap = first_tap_;
+    std::ptrdiff_t tap = 0;
     inputs += start_;
-    const auto add_until = [&]<int First, int End>(const float* end, Outputs<First, End>)
-                               REELAY_INLINE_LAMBDA {
-                                 for (; tap != end; tap += AxisWeights::group, inputs += stride_)
-                                   add_tap<First, End>(inputs, tap, sums);
-                               };
-    add_until(first_shared_, Outputs<0, 2>{});
-    add_until(end_of_shared_, Outputs<0, 4>{});
-    add_until(end_, Outputs<2, 4>{});
+    const auto add_until = [&]<int First, int End>(int end, Outputs<First, End>) REELAY_INLINE_LAMBDA {
+      for (; tap != end; ++tap, inputs += stride_)
+        add_tap<First, End>(inputs, weights_ + tap * AxisWeights::group, sums);
+    };
+    add_until(stairs_.begins[1], Outputs<0, 1>{});
+    add_until(stairs_.begins[2], Outputs<0, 2>{});
+    add_until(stairs_.begins[3], Outputs<0, 3>{});
+    add_until(stairs_.ends[0], Outputs<0, 4>{});
+    add_until(stairs_.ends[1], Outputs<1, 4>{});
+    add_until(stairs_.ends[2], Outputs<2, 4>{});
+    add_until(stairs_.ends[3], Outputs<3, 4>{});
     return sums;
   }
 
@@ -141,11 +143,9 @@ class Windows {
 
   std::ptrdiff_t stride_;
   // The first group's weights and inputs, and how far from them each group has its own.
-  const float* first_tap_;
-  const float* first_shared_;
-  const float* end_of_shared_;
-  const float* end_;
+  const float* weights_;
   std::ptrdiff_t start_;
+  AxisWeights::Stairs stairs_;
   std::array<std::ptrdiff_t, groups_at_once> weight_offsets_{};
   std::array<std::ptrdiff_t, groups_at_once> input_offsets_{};
 };

@@ -75,8 +75,10 @@ TEST(Tiles, DoNotShowInTheResult) {
   const auto one = open_backend({.choice = BackendChoice::cpu, .threads = 1}, {});
   const auto all = open_backend({.choice = BackendChoice::cpu}, {});
   if (all->description() == one->description()) GTEST_SKIP() << "this machine has one core";
-  const Image input = scene(format_of({1300, 90}));
-  for (const char* chain : {"resize=1000x70,color=matrix=bt601,blur=1.5,sharpen=0.8", "rotate=90"}) {
+  const Image input = scene(format_of({1300, 302}));
+  for (const char* chain : {"resize=1000x70,color=matrix=bt601,blur=1.5,sharpen=0.8", "rotate=90", "blur=1.5",
+                            "blur=5", "sharpen=2", "resize=1300x400,sharpen",
+                            "blur=1,sharpen,blur=0.5,sharpen=0.3", "color=matrix=bt2020,blur=1.5,sharpen"}) {
     const auto plan = make_plan(parse_chain(chain), input.format);
     EXPECT_EQ(difference(run_guarded(*one, plan, input).at(0), run_guarded(*all, plan, input).at(0)).largest,
               0)

@@ -37,15 +37,24 @@ void for_each_tap(const AxisWeights& axis, int output, Visit visit) {
   }
 }
 
-AxisWeights::Overlap overlap_of(const float* window, int span) {
-  const auto is_unused = [&](int tap, int half) {
-    const float* pair = window + tap * AxisWeights::group + 2 * half;
-    return pair[0] == 0 && pair[1] == 0;
+AxisWeights::Stairs stairs_of(const AxisWeights& axis) {
+  constexpr int group = AxisWeights::group;
+  const auto groups_before = [&](int input) {
+    return static_cast<int>(std::ranges::lower_bound(axis.first, input) - axis.first.begin());
   };
-  AxisWeights::Overlap overlap{0, span};
-  while (overlap.begin < span && is_unused(overlap.begin, 1)) ++overlap.begin;
-  while (overlap.end > overlap.begin && is_unused(overlap.end - 1, 0)) --overlap.end;
-  return overlap;
+  AxisWeights::Stairs stairs{groups_before(1), groups_before(axis.input_size - axis.span)};
+  auto& [first_group, end_group, begins, ends] = stairs;
+  begins.fill(axis.span);
+  for (int output = first_group * group; output < end_group * group; ++output) {
+    for_each_tap(axis, output, [&](int input, float) {
+      const int tap = input - axis.first[output / group];
+      stairs.begins[output % group] = std::min(stairs.begins[output % group], tap);
+      stairs.ends[output % group] = std::max(stairs.ends[output % group], tap + 1);
+    });
+  }
+  for (int i = group - 2; i >= 0; --i) begins[i] = std::min(begins[i], begins[i + 1]);
+  for (int i = 0; i < group; ++i) ends[i] = std::max(ends[i], i == 0 ? begins.back() : ends[i - 1]);
+  return stairs;
 }
 
 void add_four_taps(AxisWeights& axis, const std::vector<Taps>& outputs) {
@@ -91,8 +100,7 @@ AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
       axis.weights[tap++ * group + output % group] = static_cast<float>(weight / total);
     }
   }
-  for (int index = 0; index < std::ssize(axis.first); ++index)
-    axis.overlaps.push_back(overlap_of(axis.window(index), axis.span));
+  axis.stairs = stairs_of(axis);
   add_four_taps(axis, outputs);
   return axis;
 }

@@ -15,11 +15,14 @@ namespace reelay {
 struct AxisWeights {
   static constexpr int group = 4;
 
-  /// The taps of a window that both halves of its group need. Earlier ones are zero for the second half, and
-  /// later ones for the first.
-  struct Overlap {
-    int begin = 0;
-    int end = 0;
+  /// The taps of a window outside which each output of its group has zeros. Neither list falls, and no output
+  /// ends before the last begins. They hold for all groups but those at the edges: loops whose lengths differ
+  /// from group to group cost more than the zeros that they would spare.
+  struct Stairs {
+    int first_group = 0;
+    int end_group = 0;
+    std::array<int, group> begins{};
+    std::array<int, group> ends{};
   };
 
   /// One output's own window, where that is short.
@@ -39,8 +42,8 @@ struct AxisWeights {
   int output_size = 0;
   int span = 0;            ///< The length of every window.
   std::vector<int> first;  ///< Where each group's window starts. Never falls; windows stay inside the input.
-  std::vector<float> weights;       ///< Indexed by group, then tap, then output within the group.
-  std::vector<Overlap> overlaps;    ///< One for each group.
+  std::vector<float> weights;  ///< Indexed by group, then tap, then output within the group.
+  Stairs stairs;
   std::vector<FourTaps> four_taps;  ///< The same weights for each output. Empty unless all fit.
   Steady steady;                    ///< Among those, around the middle.
 
