@@ -47,6 +47,22 @@ Level mean_of_four(const Level* upper, const Level* lower) {
 
 std::uint32_t patch_sample(Level faded_code, Level cover) { return std::uint32_t{cover} << 16 | faded_code; }
 
+/// For each colour component and then the coverage, from 0 to 1.
+using Shares = std::array<float, 4>;
+
+/// Of a layer in the `size` pixels from `corner` on.
+Level mean_level(const Shares* corner, int pitch, Point size, int layer) {
+  float sum = 0;
+  for (int y = 0; y < 2; ++y) {
+    for (int x = 0; x < size.x; ++x) sum += corner[y * (size.y - 1) * pitch + x][layer];
+  }
+  return level_of(sum / static_cast<float>(2 * size.x));
+}
+
+Point step_of(const FrameFormat& format, int component) {
+  return {grid_across(format, component).step, grid_down(format, component).step};
+}
+
 /// Boxes that hold all inks and do not overlap, so that two far apart cost nothing for the room between them.
 std::vector<Box> clusters_of(std::span<const Ink> inks, const Box& area, const FrameFormat& format) {
   std::vector<Box> clusters;
@@ -129,7 +145,7 @@ std::array<float, 4> Drawing::shares_of(const Rgb& color) const {
 }
 
 std::span<std::uint32_t> Drawing::add_patch(const Box& box, int component, bool has_rows) {
-  const Point step{grid_across(format_, component).step, grid_down(format_, component).step};
+  const Point step = step_of(format_, component);
   const Box own{box.left / step.x, box.top / step.y, ceil_div(box.right, step.x),
                 ceil_div(box.bottom, step.y)};
   const std::size_t first = samples_.size();
@@ -163,7 +179,7 @@ void Drawing::add(std::span<const Ink> inks, const Box& area) {
 
 void Drawing::add(const Sprite& sprite, const Box& place) {
   constexpr int points = 4;  // Along each side of a pixel.
-  std::array<std::array<float, 4>, 256> palette{};
+  std::array<Shares, 256> palette{};
   std::ranges::transform(sprite.palette, palette.begin(), [&](std::uint32_t color) {
     const auto part = [&](int shift) { return static_cast<int>(color >> shift & 255); };
     std::array<float, 4> shares = shares_of({part(16), part(8), part(0)});
@@ -177,39 +193,59 @@ void Drawing::add(const Sprite& sprite, const Box& place) {
   };
   const std::vector<std::size_t> columns = sources(place.width(), sprite.size.width);
   const std::vector<std::size_t> rows = sources(place.height(), sprite.size.height);
-  const int colors = format_.pixels.color_components();
-  compose(place.aligned(format_.pixels.chroma_step), {}, [&](Strip& strip) {
-    const Box seen = strip.box().shared_with(place).moved({-place.left, -place.top});
+  const Box box = place.aligned(format_.pixels.chroma_step);
+  const int strip_height = format_.pixels.chroma_step.y;
+  std::array<std::size_t, 4> next = add_patches(box);
+  std::vector<Shares> strip;
+  for (int top = box.top; top < box.bottom; top += strip_height) {
+    strip.assign(static_cast<std::size_t>(box.width()) * strip_height, {});
+    const Box seen = place.shared_with({box.left, top, box.right, top + strip_height});
     for (int y = seen.top; y < seen.bottom; ++y) {
       for (int x = seen.left; x < seen.right; ++x) {
-        std::array<float, 4> sum{};
+        Shares& sum = strip[(y - top) * box.width() + x - box.left];
         for (int i = 0; i < points * points; ++i) {
-          const auto& color = palette[sprite.indexes[rows[y * points + i / points] * sprite.size.width +
-                                                     columns[x * points + i % points]]];
+          const Shares& color =
+              palette[sprite.indexes[rows[(y - place.top) * points + i / points] * sprite.size.width +
+                                     columns[(x - place.left) * points + i % points]]];
           std::ranges::transform(sum, color, sum.begin(), std::plus());
         }
-        for (int layer = 0; layer <= colors; ++layer)
-          *strip.at(layer, place.left + x, place.top + y) = level_of(std::min(sum[layer], 1.0F));
+        for (float& share : sum) share = std::min(share, 1.0F);
       }
     }
-  });
+    for (int c = 0; c < format_.pixels.components(); ++c) {
+      const Point step = step_of(format_, c);
+      for (int y = 0; y < strip_height; y += step.y) {
+        for (int x = 0; x < box.width(); x += step.x) {
+          const auto level = [&](int layer) {
+            return mean_level(&strip[y * box.width() + x], box.width(), step, layer);
+          };
+          samples_[next[c]++] = patch_sample(level(c), level(format_.pixels.color_components()));
+        }
+      }
+    }
+  }
+}
+
+std::array<std::size_t, 4> Drawing::add_patches(const Box& box) {
+  std::array<std::size_t, 4> firsts{};
+  samples_.reserve(samples_.size() + format_.pixels.components() * box.size().area());
+  for (int c = 0; c < format_.pixels.components(); ++c) {
+    firsts[c] = samples_.size();
+    add_patch(box, c, true);
+  }
+  return firsts;
 }
 
 void Drawing::compose(const Box& box, const EvenShares& even, const std::function<void(Strip&)>& paint) {
   const PixelFormat& pixels = format_.pixels;
-  std::array<std::size_t, 4> next{};
-  samples_.reserve(samples_.size() + pixels.components() * box.size().area());
-  for (int c = 0; c < pixels.components(); ++c) {
-    next[c] = samples_.size();
-    add_patch(box, c, true);
-  }
+  std::array<std::size_t, 4> next = add_patches(box);
   Strip strip({box.left, box.top, box.right, box.top + pixels.chroma_step.y}, pixels.color_components());
   std::vector<Level> color_means;
   std::vector<Level> cover_means;
   for (; strip.box().top < box.bottom; strip.move_down_and_clear()) {
     paint(strip);
     for (int c = 0; c < pixels.components(); ++c) {
-      const Point step{grid_across(format_, c).step, grid_down(format_, c).step};
+      const Point step = step_of(format_, c);
       for (int y = strip.box().top; y < strip.box().bottom; y += step.y) {
         const std::span<const Level> cover = strip.on_grid(pixels.color_components(), y, step, cover_means);
         if (even[c]) {

@@ -50,6 +50,8 @@ class Drawing {
   std::array<float, 4> shares_of(const Rgb& color) const;
   /// Adds patches for a box on whole chroma samples. It is painted in strips, which stay in the cache.
   void compose(const Box& box, const EvenShares& even, const std::function<void(Strip&)>& paint);
+  /// One for each component. Says where their samples begin.
+  std::array<std::size_t, 4> add_patches(const Box& box);
   std::span<std::uint32_t> add_patch(const Box& box, int component, bool has_rows);
 
   FrameFormat format_;
