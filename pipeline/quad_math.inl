@@ -12,13 +12,15 @@ struct Mask {
 };
 
 // Returns the expression for each `i`. A lambda could not be forced inline on every compiler.
-#define REELAY_RETURN_EACH(Result, expression)                    \
-  Result result;                                                  \
+#define REELAY_RETURN_EACH(Result, expression)                              \
+  Result result;                                                            \
   REELAY_UNROLL for (int i = 0; i < 4; ++i) result.parts[i] = (expression); \
   return result
 
-#define REELAY_LIFT_OPERATOR(Result, sign) \
-  REELAY_SAMPLE_FUNCTION Result operator sign(Real a, Real b) { REELAY_RETURN_EACH(Result, a.parts[i] sign b.parts[i]); }
+#define REELAY_LIFT_OPERATOR(Result, sign)                      \
+  REELAY_SAMPLE_FUNCTION Result operator sign(Real a, Real b) { \
+    REELAY_RETURN_EACH(Result, a.parts[i] sign b.parts[i]);     \
+  }
 REELAY_LIFT_OPERATOR(Real, +)
 REELAY_LIFT_OPERATOR(Real, -)
 REELAY_LIFT_OPERATOR(Real, *)
@@ -28,9 +30,11 @@ REELAY_LIFT_OPERATOR(Mask, >)
 REELAY_LIFT_OPERATOR(Mask, ==)
 #undef REELAY_LIFT_OPERATOR
 
-#define REELAY_LIFT(function) \
-  template <std::same_as<Real>... Reals> \
-  REELAY_SAMPLE_FUNCTION Real function(Reals... arguments) { REELAY_RETURN_EACH(Real, single::function(arguments.parts[i]...)); }
+#define REELAY_LIFT(function)                                          \
+  template <std::same_as<Real>... Reals>                               \
+  REELAY_SAMPLE_FUNCTION Real function(Reals... arguments) {           \
+    REELAY_RETURN_EACH(Real, single::function(arguments.parts[i]...)); \
+  }
 REELAY_LIFT(mul_add)
 REELAY_LIFT(lesser)
 REELAY_LIFT(greater)
@@ -59,7 +63,9 @@ REELAY_SAMPLE_FUNCTION bool any(Mask mask) {
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {table.from(first)}; }
   REELAY_SAMPLE_FUNCTION Real at(Real index) const { REELAY_RETURN_EACH(Real, table.at(index.parts[i])); }
-  REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const { REELAY_RETURN_EACH(Real, table.at_octave(argument.parts[i])); }
+  REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const {
+    REELAY_RETURN_EACH(Real, table.at_octave(argument.parts[i]));
+  }
 
   single::Table table;
 };

@@ -27,7 +27,8 @@ struct Body {
       const Real gain = curve(table, Settings::gain, fourth_root(luminance));
       REELAY_UNROLL for (Real& channel : color) channel = channel * gain;
     }
-    REELAY_UNROLL for (Real& channel : color) channel = curve(table, Settings::to_signal, fourth_root(channel));
+    REELAY_UNROLL for (Real& channel : color)
+      channel = curve(table, Settings::to_signal, fourth_root(channel));
     return color;
   }
 };

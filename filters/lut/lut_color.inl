@@ -13,8 +13,7 @@ struct Body {
     return {entry, position - entry};
   }
 
-  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, Table table,
-                                                     Color color) {
+  static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, Table table, Color color) {
     REELAY_UNROLL for (int c = 0; c < 3; ++c) {
       const Place place = place_of(color[c], settings.to_curves[c], settings.curve_size);
       const Real index = affine(place.entry, 3, static_cast<float>(c));
@@ -46,10 +45,8 @@ struct Body {
         last - choose(share[2] == least, stride[2], choose(share[1] == least, stride[1], stride[0]));
     REELAY_UNROLL for (int c = 0; c < 3; ++c) {
       const Table channel = table.from(c);
-      color[c] = mul_add(channel.at(second), most - middle,
-                         channel.at(first) * (splat(1) - most));
-      color[c] = mul_add(channel.at(last), least,
-                         mul_add(channel.at(third), middle - least, color[c]));
+      color[c] = mul_add(channel.at(second), most - middle, channel.at(first) * (splat(1) - most));
+      color[c] = mul_add(channel.at(last), least, mul_add(channel.at(third), middle - least, color[c]));
     }
     return color;
   }

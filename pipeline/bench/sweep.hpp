@@ -18,9 +18,9 @@ inline constexpr std::size_t sweep_working_set_bytes = std::size_t{128} << 20;
 struct SweepOptions {
   std::vector<Size> sizes{{640, 360}, {1920, 1080}, {3840, 2160}};
   std::optional<PixelFormat> pixels;  ///< Unset for the footage's own.
-  std::optional<Chain> chain;  ///< Unset for a short chain and a long one.
-  Pictures pictures;           ///< Those that it names.
-  bool with_networks = false;  ///< Without a chain, `background` and `faces` are timed too.
+  std::optional<Chain> chain;         ///< Unset for a short chain and a long one.
+  Pictures pictures;                  ///< Those that it names.
+  bool with_networks = false;         ///< Without a chain, `background` and `faces` are timed too.
   std::vector<int> lanes{1, 4};
   std::vector<bool> fusion{true, false};
   std::vector<Mode> modes{Mode::graph, Mode::stream};

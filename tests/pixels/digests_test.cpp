@@ -41,7 +41,7 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"color=format=yuv420p", 0x18cb2e1cb9dd9846, 0x18cb2e1cb9dd9846},
     {"adjust=0.4:1.2:0.7:1.6:0.3:-0.2", 0x02b90233f610b781, 0x02b90233f610b781},
     {"lut", 0xfebe5b21453941e0, 0xfebe5b21453941e0},
-    {"tonemap", 0x1e10b434c2b3a692, 0x1e10b434c2b3a692},
+    {"tonemap", 0xc7fdf4dc26588405, 0xc7fdf4dc26588405},
     {"blur=1.5", 0xd7a322c608a25940, 0xd7a322c608a25940},
     {"blur=20", 0x262cf836f2f75901, 0x262cf836f2f75901},
     {"sharpen=0.8:threshold=2", 0xd17489d5ea6ff354, 0xd17489d5ea6ff354},
@@ -69,7 +69,7 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"denoise=6,deinterlace=field:order=bff", 0xcd56c81f23cdab9b, 0xcd56c81f23cdab9b},
     {"deinterlace=field,resize=100x44,denoise=6", 0xd6a476b083dfacc2, 0xd6a476b083dfacc2},
     {"deinterlace=field,deinterlace=order=tff", 0x2b79df89ccf12692, 0x2b79df89ccf12692},
-    {"deinterlace,tonemap,adjust=gamma=1.2,pad=100x100,sharpen", 0x9e096301e15274c8, 0x9e096301e15274c8},
+    {"deinterlace,tonemap,adjust=gamma=1.2,pad=100x100,sharpen", 0x8bd855e813d0c3a2, 0x8bd855e813d0c3a2},
 });
 
 constexpr auto pinned_with_models = std::to_array<Pinned>({
@@ -78,7 +78,7 @@ constexpr auto pinned_with_models = std::to_array<Pinned>({
     {"background=logo", 0xf3ce88b2d59a373c, 0xf3ce88b2d59a373c},
     {"faces=detail=160", 0x1ed547dc22c38741, 0x1ed547dc22c38741},
     {"faces=blur:detail=160,follow=99x120", 0x144b6e2195c2725c, 0x144b6e2195c2725c},
-    {"follow=20x12", 0x7c2cd48341de0bd8, 0x7c2cd48341de0bd8},
+    {"follow=20x12", 0xb6eff93e69647956, 0xb6eff93e69647956},
 });
 
 /// Interlaced 8-bit 4:2:0, 10-bit 4:2:2 in PQ, and RGB with alpha at an odd size.

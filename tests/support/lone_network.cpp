@@ -25,7 +25,10 @@ LoneNetwork::LoneNetwork(NetworkProgram program, Size input)
                             PixelFormat::gray())};
   plan.storage.resize(plan.planes.size());
   plan.storage[results.id] = {Storage::Kind::output, Sample::f32};
-  arrange_stages(plan, {{.labels = {"network"}, .head = inference, .output = results.id}});
+  arrange_stages(plan, {{.labels = {"network"},
+                         .head = inference,
+                         .output = results.id,
+                         .further_outputs = {results.id + Inference::arena}}});
   plan_ = std::make_shared<const Plan>(std::move(plan));
 }
 

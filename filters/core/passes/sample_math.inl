@@ -1,7 +1,8 @@
 // Arithmetic on samples, written once for both back ends so that they give the same bits.
 //
 // A back end includes this inside its own namespace, after it has defined `REELAY_SAMPLE_FUNCTION`, the type
-// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater`, `floored` and `zero_if_smaller`.
+// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater`, `floored` and
+// `zero_if_smaller`.
 
 REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
   return lesser(greater(value, splat(0)), splat(max_code));
