@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import struct
+import subprocess
 import time
 from pathlib import Path
 
@@ -316,6 +317,15 @@ def test_a_paused_window_draws_nothing(play, counter):
     window.shows(CENTER, grey(0))
     time.sleep(2)
     assert window.close()["draws"] < 20
+
+
+@pytest.mark.release_only
+@pytest.mark.parametrize("load, dragged", [("--busy", "blur=1.5,"), ("--call", "background,")])
+def test_the_script_that_measures_the_window_finds_its_slider(play, reelay, models, monkeypatch, load, dragged):
+    monkeypatch.setenv("REELAY", str(reelay.path))
+    script = Path(__file__).parents[2] / "scripts/measure-play"
+    output = subprocess.check_output([script, "320x180", "5", "4", load, "--backend", "cpu"], timeout=120)
+    assert dragged not in json.loads(output)["chain"]
 
 
 def test_without_a_gpu_the_ab_view_has_no_figures(play, counter):
