@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/memo.hpp"
 #include "filters/color/conversion.hpp"
 #include "filters/core/network/program.hpp"
 #include "filters/people/find_faces_routine.hpp"
@@ -53,10 +54,16 @@ Thumbnail thumbnail_of(PassList& passes, const Picture& picture, Size size, int 
                                         (models_folder() / model.file).string(), cause));
 }
 
-std::shared_ptr<const NetworkProgram> program_of(const ModelFile& model, const Network& network, Size input,
+/// A network is always asked for the same `outputs`. Programs are kept, since every edit plans again.
+std::shared_ptr<const NetworkProgram> program_of(const ModelFile& model,
+                                                 const std::shared_ptr<const Network>& network, Size input,
                                                  std::span<const std::string> outputs) {
+  thread_local Memo<std::pair<std::shared_ptr<const Network>, Size>, std::shared_ptr<const NetworkProgram>, 6>
+      programs;
   try {
-    return std::make_shared<const NetworkProgram>(compile_network(network, input, outputs));
+    return programs.get({network, input}, [&] {
+      return std::make_shared<const NetworkProgram>(compile_network(*network, input, outputs));
+    });
   } catch (const Error& error) {
     refuse_model(model, error.what());
   }
@@ -75,7 +82,7 @@ PlaneRef add_detector(PassList& passes, const Picture& picture, Size size, int i
     for (const char* kind : {"cls", "obj", "bbox"}) outputs.push_back(fmt::format("{}_{}", kind, stride));
   }
   const Size padded{round_up(size.width, face_strides.back()), round_up(size.height, face_strides.back())};
-  const auto program = program_of(face_model(), *load_model(face_model()), padded, outputs);
+  const auto program = program_of(face_model(), load_model(face_model()), padded, outputs);
   const OutputStep& results = program->outputs();
   if (results.count != routines::FindFaces::channels * std::ssize(face_strides))
     refuse_model(face_model(), "it has other outputs than YuNet");
@@ -106,7 +113,7 @@ PlaneRef person_mask(PassList& passes, const Thumbnail& thumbnail) {
   const Size size = thumbnail.picture.format.size;
   const std::shared_ptr<const Network> network = load_model(person_model());
   if (network->outputs.size() != 1) refuse_model(person_model(), "it has more than a mask as its output");
-  const auto program = program_of(person_model(), *network, size, {&network->outputs[0].name, 1});
+  const auto program = program_of(person_model(), network, size, {&network->outputs[0].name, 1});
   if (program->results != size) refuse_model(person_model(), "its mask has another size than its input");
   return passes.add_network("person network", {program, {thumbnail.rgb.begin(), thumbnail.rgb.end()}});
 }

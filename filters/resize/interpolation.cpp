@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
+
+#include "base/memo.hpp"
 
 namespace reelay {
 namespace {
@@ -22,9 +25,7 @@ AxisWeights stretched(const AxisMap& map, double support, double (*kernel)(doubl
   return sample_kernel(map, support * stretch, [&](double distance) { return kernel(distance / stretch); });
 }
 
-}  // namespace
-
-AxisWeights interpolation_weights(Interpolation method, const AxisMap& map) {
+AxisWeights sampled_weights(Interpolation method, const AxisMap& map) {
   switch (method) {
     case Interpolation::bilinear: return stretched(map, 1, triangle);
     case Interpolation::bicubic: return stretched(map, 2, catmull_rom);
@@ -32,6 +33,15 @@ AxisWeights interpolation_weights(Interpolation method, const AxisMap& map) {
     case Interpolation::nearest: break;
   }
   return nearest_weights(map);
+}
+
+}  // namespace
+
+AxisWeights interpolation_weights(Interpolation method, const AxisMap& map) {
+  // Each step of a dragged slider plans the whole chain again, and these tables would be most of that work.
+  thread_local Memo<std::tuple<Interpolation, int, int, double, double>, AxisWeights, 48> tables;
+  return tables.get({method, map.input_size, map.output_size, map.scale, map.offset},
+                    [&] { return sampled_weights(method, map); });
 }
 
 }  // namespace reelay

@@ -283,8 +283,8 @@ std::optional<std::string> trouble_with_font(const std::string& family, std::str
   const auto is_installed = [&] {
     return owned<FcFontSetDestroy>(FcFontList(nullptr, pattern.get(), nullptr))->nfont > 0;
   };
-  if (!is_installed())
-    return "no font is installed, so no text is drawn; the package fonts-dejavu-core has some";
+  static const bool has_fonts = is_installed();  // Listing them all would slow every edit.
+  if (!has_fonts) return "no font is installed, so no text is drawn; the package fonts-dejavu-core has some";
   if (const std::string_view letter = letter_without_font(text); !letter.empty())
     return fmt::format(
         "no installed font has {}, which is drawn as a box; the packages fonts-noto-core and fonts-noto-cjk "
