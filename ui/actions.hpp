@@ -59,12 +59,14 @@ void add_filter(Workspace& space, const FilterDescriptor& filter);
 bool use_filter_file(Workspace& space, const std::string& path);
 void lay_camera_over(Workspace& space, const std::string& path);
 void drop_demo_filters(Workspace& space);
-/// Shows the filter's handles, or lets the mouse pick its parameter `color`; or ends that.
+/// Shows the filter's handles, or lets its parameter `color` be picked; or ends that.
 void toggle_marking(Workspace& space, int slot_id, std::optional<std::size_t> color = {});
 /// Moves the marked box, or with `edges` pulls those. `offset` is in pixels of the filter's picture.
 void drag_marked(Workspace& space, Point edges, Vec offset);
 /// Shrinks the marked box to the shape that has been chosen.
 void reshape_marked(Workspace& space);
+/// Gives the marked parameter the colour at that place, in shares of the picture that its filter gets.
+void pick_color(Workspace& space, Vec spot);
 /// For a parameter that names a file.
 void choose_filter_file(Workspace& space, int slot_id, std::size_t parameter);
 void undo(Workspace& space);

@@ -6,8 +6,10 @@
 #include "base/text.hpp"
 #include "base/url_secrets.hpp"
 #include "base/whole_file.hpp"
+#include "filters/core/chain/step_files.hpp"
 #include "ui/actions.hpp"
 #include "ui/model/draft_text.hpp"
+#include "ui/model/labels.hpp"
 
 namespace reelay::ui::actions {
 namespace {
@@ -53,9 +55,8 @@ template <class Change>
 void change_marked(Workspace& space, const Change& change) {
   const ChainLayout* layout = space.layout();
   const std::optional<Marking>& marking = space.view.marking;
-  if (layout == nullptr || !marking || marking->color) return;
-  const std::optional<std::size_t> index = layout->draft.index_of(marking->slot_id);
-  if (!index || layout->place(*index).empty()) return;
+  const std::optional<std::size_t> index = space.marked_index();
+  if (layout == nullptr || !index || marking->color || layout->place(*index).empty()) return;
   const Step& step = layout->draft.slots[*index].step;
   const FrameFormat& frame = layout->geometry.format(*index);
   const Box from = layout->place(*index);
@@ -66,6 +67,7 @@ void change_marked(Workspace& space, const Change& change) {
 }  // namespace
 
 void run_chain(Workspace& space, Chain chain) {
+  if (std::ranges::any_of(pictures_of(chain), lacks_secrets)) throw Error(Fault::usage, mask_advice);
   Settings settings = space.player.settings();
   settings.chain = std::move(chain);
   space.player.apply(settings);
@@ -86,7 +88,7 @@ void edit(Workspace& space, Draft draft) {
 void replace_step(Workspace& space, int slot_id, const Step& step) {
   Draft draft = space.history.current();
   const std::optional<std::size_t> index = draft.index_of(slot_id);
-  if (!index) return;
+  if (!index || draft.slots[*index].step.filter != step.filter) return;
   draft.slots[*index].step = step;
   edit(space, draft);
 }
@@ -143,8 +145,11 @@ void toggle_marking(Workspace& space, int slot_id, std::optional<std::size_t> co
   if (!index || (earlier && earlier->slot_id == slot_id && earlier->color == color)) return;
   if (joins_inputs(draft.chain()) && !joins_inputs(draft.chain_before(*index)))
     throw Error(Fault::usage, "a filter before grid runs on each input, so it is set by its values alone");
-  const bool keeps_shape = !draft.slots[*index].step.filter->takes_rectangle;
-  space.view.marking = {.slot_id = slot_id, .color = color, .shape = keeps_shape ? Marking::locked : 0};
+  const FilterDescriptor* filter = draft.slots[*index].step.filter;
+  space.view.marking = {.slot_id = slot_id,
+                        .filter = filter,
+                        .color = color,
+                        .shape = filter->takes_rectangle ? 0 : Marking::locked};
   space.view.ab = space.view.welcome = false;
 }
 
@@ -158,6 +163,20 @@ void reshape_marked(Workspace& space) {
   change_marked(space, [](const Box& box, std::optional<float> aspect, std::optional<Vec> /*limits*/) {
     return aspect ? fit_inside({*aspect, 1}, box) : box;
   });
+}
+
+void pick_color(Workspace& space, Vec spot) {
+  const std::optional<std::size_t> index = space.marked_index();
+  const std::optional<Frame> picture = space.display.before_on_host();
+  if (!index || !space.view.marking->color || !picture) return;
+  Slot slot = space.history.current().slots[*index];
+  const FilterDescriptor& filter = *slot.step.filter;
+  const std::size_t parameter = *space.view.marking->color;
+  slot.step.values[parameter] =
+      parse_value(filter.name, filter.parameters[parameter], color_at(*picture, spot));
+  replace_step(space, slot.id, slot.step);
+  space.view.marking.reset();
+  space.view.revealed_slot = slot.id;
 }
 
 void choose_filter_file(Workspace& space, int slot_id, std::size_t parameter) {

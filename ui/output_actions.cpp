@@ -8,6 +8,7 @@
 #include "base/whole_file.hpp"
 #include "ui/actions.hpp"
 #include "ui/model/convert_line.hpp"
+#include "ui/model/labels.hpp"
 #include "ui/model/user_files.hpp"
 
 namespace reelay::ui::actions {
@@ -120,7 +121,7 @@ void open_live_sheet(Workspace& space) {
 void go_live(Workspace& space) {
   auto* sheet = std::get_if<LiveSheet>(&space.view.sheet);
   if (sheet == nullptr || space.outputs.streamed()) return;
-  const StreamAddress& address = space.view.stream_address;
+  StreamAddress& address = space.view.stream_address;
   std::string url(trimmed(address.url));
   const std::string key(trimmed(address.key));
   try {
@@ -128,13 +129,14 @@ void go_live(Workspace& space) {
     if (key.empty() && address.needs_key && space.preferences.stream_url == url + "/***")
       throw Error(Fault::usage, "enter the stream key again; it is never saved");
     if (!key.empty()) url += (url.ends_with('/') ? "" : "/") + key;
-    if (lacks_secrets(url))
-      throw Error(Fault::usage, "write the login or key in place of ***; it is never saved");
+    if (lacks_secrets(url)) throw Error(Fault::usage, mask_advice);
     if (!key.empty() && !masked_url(url).ends_with("***"))
       throw Error(Fault::usage,
                   "only RTMP takes a stream key; write all that this server needs into the URL");
     space.outputs.start_stream(url, stream_encoder(space));
     space.preferences.stream_url = masked_url(url);
+    // The field would show its secrets the next time, perhaps on a screen that is being sent.
+    if (!space.preferences.stream_url.starts_with(trimmed(address.url))) address = {};
     space.view.sheet = {};
   } catch (const Error& error) {
     *sheet = {.warning = error.what()};

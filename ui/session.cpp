@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 
+#include "base/pause.hpp"
 #include "base/url_secrets.hpp"
 #include "filters/core/chain/step_files.hpp"
 #include "ui/actions.hpp"
@@ -13,6 +15,30 @@
 namespace reelay::ui {
 namespace {
 
+/// A server that does not answer would keep the window from showing, so it gets only a few seconds here.
+/// False if they were not enough, and it is now being opened in the background.
+bool load_or_open_later(Workspace& space, const Input& input) {
+  const DesktopOptions& options = space.options;
+  if (!input.name.is(InputName::Kind::url)) {
+    // A file would otherwise greet the user with its sound.
+    space.player.load(input, options.paused || input.name.is(InputName::Kind::file), options.stop);
+    return true;
+  }
+  std::stop_source patience;
+  const std::jthread timer([&](const std::stop_token& done) {
+    pause_for(std::chrono::seconds(3), done);
+    if (!done.stop_requested()) patience.request_stop();
+  });
+  try {
+    space.player.load(input, options.paused, patience.get_token());
+    return true;
+  } catch (const Error&) {
+    if (!patience.stop_requested()) throw;
+    space.player.open(input);
+    return false;
+  }
+}
+
 bool load_left_input(Workspace& space, const Session& session) {
   if (session.inputs.empty()) return false;
   if (const auto masked = std::ranges::find_if(session.inputs, lacks_secrets);
@@ -20,31 +46,43 @@ bool load_left_input(Workspace& space, const Session& session) {
     actions::open_input(space, *masked);  // It asks for them.
     return false;
   }
-  return space.messages.attempt([&] {
+  bool is_loaded = false;
+  space.messages.attempt([&] {
     Input input{InputName(session.inputs[0]), space.options.job.reader,
                 std::vector<InputName>(session.inputs.begin() + 1, session.inputs.end())};
     CameraRequest& mode = input.options.camera.mode;
     if (mode == CameraRequest{} && !session.camera_mode.empty())
       mode = parse_camera_request(session.camera_mode);
-    // A file would otherwise greet the user with its sound.
-    space.player.load(input, space.options.paused || input.name.is(InputName::Kind::file),
-                      space.options.stop);
+    is_loaded = load_or_open_later(space, input);
   });
+  return is_loaded;
 }
 
-/// Those that do not work any more stay, bypassed.
+/// The filter with its first values in place of its pictures, if it hides something and has any.
+std::optional<Step> stand_in_for(Step step) {
+  if (!step.filter->hides || pictures_of({step}).empty()) return std::nullopt;
+  for (std::size_t i = 0; const Parameter& parameter : step.filter->parameters) {
+    if (std::holds_alternative<FileKind>(parameter.kind)) step.values[i] = parameter.initial;
+    ++i;
+  }
+  return step;
+}
+
+/// Those that do not work any more stay, bypassed. What one of them has hidden stays hidden.
 Draft run_left_filters(Workspace& space, const Session& session) {
   Draft draft;
   space.messages.attempt([&] { draft = parse_draft(session.filters); });
   for (std::size_t index = 0; index < draft.slots.size(); ++index) {
-    Slot& slot = draft.slots[index];
     try {
-      if (!slot.bypassed && std::ranges::any_of(pictures_of({slot.step}), lacks_secrets))
-        throw Error(Fault::usage, "write the login or key in place of ***");
       actions::run_chain(space, draft.chain_before(index + 1));
     } catch (const Error& error) {
+      Slot& slot = draft.slots[index];
       slot.bypassed = true;
       space.messages.complain(fmt::format("{} is bypassed: {}", slot.step.filter->name, error.what()));
+      if (const std::optional<Step> stand_in = stand_in_for(slot.step)) {
+        draft.add(*stand_in);
+        draft.move(draft.slots.size() - 1, index + 1);
+      }
     }
   }
   return draft;

@@ -15,8 +15,8 @@ struct QuitSheet {
 };
 
 struct ExportSheet {
-  std::vector<std::string>
-      files;                     ///< That were dropped together. Without any, the one that plays is exported.
+  /// That were dropped together. Without any, the one that plays is exported.
+  std::vector<std::string> files;
   std::filesystem::path folder;  ///< Of a name that is relative.
   std::string name;              ///< As typed: of the output, or of the folder for several.
   std::string name_to_replace;   ///< The user has been told that it exists.

@@ -30,6 +30,15 @@ void zoom(Workspace& space) {
   }
 }
 
+template <int right, int down>
+void pan(Workspace& space) {
+  if (const auto& picture = space.display.picture()) {
+    const Box& stage = space.view.stage;
+    space.view.viewpoint.pan_by(vec_of(Point{right, down}) * (stage.height() / -4),
+                                display_size(picture->format), stage);
+  }
+}
+
 void zoom_to_pixels(Workspace& space) {
   if (const auto& picture = space.display.picture()) {
     const Vec shape = display_size(picture->format) * (1 / space.window.pixels_per_unit());
@@ -65,8 +74,8 @@ bool has_sheet(const ViewState& view) { return !std::holds_alternative<std::mono
 /// The arrows go as they point on the screen, however the picture is turned after the marked filter.
 void nudge_marked(Workspace& space, Point arrow, bool resizes) {
   const ChainLayout* layout = space.layout();
-  if (layout == nullptr) return;
-  const std::size_t index = layout->draft.index_of(space.view.marking->slot_id).value_or(0);
+  if (layout == nullptr || !space.marked_index()) return;
+  const std::size_t index = *space.marked_index();
   const Warp back = space.marks_on_before()
                         ? Warp()
                         : layout->geometry.warp(layout->geometry.output(), index).value_or(Warp());
@@ -78,6 +87,11 @@ void nudge_marked(Workspace& space, Point arrow, bool resizes) {
   const int pixels = 2 * std::max(layout->geometry.format(index).size.height / 200, 1);
   actions::drag_marked(space, resizes ? Point{step.x * outward, step.y * outward} : Point{},
                        vec_of(step) * static_cast<float>(pixels));
+}
+
+void nudge_spot(Vec& spot, Point arrow, bool is_far) {
+  spot = spot + vec_of(arrow) * (is_far ? 0.1F : 0.01F);
+  spot = {std::clamp(spot.x, 0.0F, 1.0F), std::clamp(spot.y, 0.0F, 1.0F)};
 }
 
 /// Closes whatever is on top.
@@ -123,6 +137,12 @@ std::vector<ShortcutGroup> make_shortcuts() {
         {"Statistics", {{"T", act::toggle_statistics}}},
         {"Filter panel", {{"P", act::toggle_filters}}},
         {"Zoom out or in", {{"-", zoom<80>}, {"+", zoom<125>}, {"=", zoom<125>, false}}},
+        {"Pan",
+         {{"Shift+Arrow"},
+          {"Shift+Left", pan<-1, 0>, false},
+          {"Shift+Right", pan<1, 0>, false},
+          {"Shift+Up", pan<0, -1>, false},
+          {"Shift+Down", pan<0, 1>, false}}},
         {"Actual size, or fit", {{"1", zoom_to_pixels}, {"Z", zoom_to_fit}}},
         {"Full screen", {{"F", act::toggle_fullscreen}, {"F11", act::toggle_fullscreen, false}}},
         {"This sheet", {{"?", act::toggle_keys_sheet}, {"F1", act::toggle_keys_sheet, false}}}}},
@@ -164,11 +184,14 @@ bool is_typed(const std::string& key) {
 
 void press(Workspace& space, const std::string& key) {
   if (is_typed(key) || focus::steer(key)) return;
-  const ViewState& view = space.view;
+  ViewState& view = space.view;
   const bool is_asked = view.dialog || (has_sheet(view) && !std::holds_alternative<KeysSheet>(view.sheet));
   if ((is_asked || focus::is_typing()) && key != "Esc") return;
-  if (const Point arrow = focus::arrow_of(key); view.marking && arrow != Point{})
-    return nudge_marked(space, arrow, key.starts_with("Shift+"));
+  if (const Point arrow = focus::arrow_of(key); view.marking && arrow != Point{}) {
+    const bool is_shifted = key.starts_with("Shift+");
+    std::optional<Vec>& spot = view.marking->spot;
+    return spot ? nudge_spot(*spot, arrow, is_shifted) : nudge_marked(space, arrow, is_shifted);
+  }
   for (const ShortcutGroup& group : shortcut_groups())
     for (const Shortcut& shortcut : group.shortcuts)
       for (const Shortcut::Key& known : shortcut.keys)

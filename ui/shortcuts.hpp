@@ -13,7 +13,7 @@ class Workspace;
 struct Shortcut {
   struct Key {
     std::string_view name;
-    void (*action)(Workspace&) = nullptr;  ///< Null for one that the focus takes.
+    void (*action)(Workspace&) = nullptr;  ///< Null for one that is only listed here.
     bool listed = true;                    ///< False for a second way to do the same.
   };
 

@@ -82,21 +82,25 @@ const ChainLayout* Workspace::layout() {
   }
 }
 
+std::optional<std::size_t> Workspace::marked_index() const {
+  if (!view.marking) return std::nullopt;
+  const Draft& draft = history.current();
+  const std::optional<std::size_t> index = draft.index_of(view.marking->slot_id);
+  return index && draft.slots[*index].step.filter == view.marking->filter ? index : std::nullopt;
+}
+
 bool Workspace::marks_on_before() {
-  const ChainLayout* boxes = view.marking ? layout() : nullptr;
-  const std::optional<std::size_t> index =
-      boxes != nullptr ? boxes->draft.index_of(view.marking->slot_id) : std::nullopt;
-  return index && (view.marking->color || cuts_to_its_box(*boxes->draft.slots[*index].step.filter) ||
-                   !boxes->geometry.warp(*index, boxes->geometry.output()));
+  const std::optional<std::size_t> index = marked_index();
+  const ChainLayout* boxes = index ? layout() : nullptr;
+  return boxes != nullptr && (view.marking->color || cuts_to_its_box(*view.marking->filter) ||
+                              !boxes->geometry.warp(*index, boxes->geometry.output()));
 }
 
 /// Has the player give what the view needs.
 void Workspace::follow_view() {
-  const Draft& draft = history.current();
-  if (view.marking && (!draft.index_of(view.marking->slot_id) || !player.awaited_models().empty()))
-    view.marking.reset();
+  if (!marked_index() || !player.awaited_models().empty()) view.marking.reset();
   if (marks_on_before()) {
-    player.set_before(draft.chain_before(draft.index_of(view.marking->slot_id).value()));
+    player.set_before(history.current().chain_before(marked_index().value()));
   } else if (view.comparing && !view.marking) {
     player.set_before(framing_of(player.running_settings().chain));
   } else {

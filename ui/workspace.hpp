@@ -43,8 +43,8 @@ struct ViewState {
   std::optional<Marking> marking;
   Sheet sheet;
   std::optional<FileDialog> dialog;  ///< Hides the sheet.
-  std::vector<std::string>
-      dropped_files;              ///< The last that came together, for the export sheet to offer again.
+  /// The last that came together, for the export sheet to offer again.
+  std::vector<std::string> dropped_files;
   bool exports_as_given = false;  ///< With the command line's encoder, and not the chosen format.
   StreamAddress stream_address;
   bool quits = false;
@@ -77,6 +77,8 @@ class Workspace {
   std::string microphone_label(const std::string& name) const;
   /// Of the current draft, until that changes. Null while there is no picture or the chain cannot apply.
   const ChainLayout* layout();
+  /// The place of the marked filter in the current draft.
+  std::optional<std::size_t> marked_index() const;
   /// Whether the marked filter is shown on the picture that it gets, and not on the chain's.
   bool marks_on_before();
   /// Whether anything runs that a measurement would disturb.

@@ -15,6 +15,7 @@ PANEL_GREY = (0x18, 0x19, 0x1B)
 STAGE_GREY = (0x0C, 0x0C, 0x0D)
 TEXT = (0xEC, 0xED, 0xEF)  # Also of a handle that is held, and of the ring around the focus.
 ACCENT = (0x3D, 0xD6, 0xB0)
+AMBER = (0xF5, 0xAE, 0x4A)
 
 
 def wait_for(condition, describe=lambda: ""):
@@ -100,6 +101,22 @@ class Window:
         self.xdotool("type", "--", text)
         self.press(then)
         self.wait(lambda: self.field_with_keys() != field, lambda: "the field keeps the keys")
+
+    def copy_field(self):
+        """The text of the field that has the keys, by way of the clipboard."""
+        display = Display()
+        clipboard = display.intern_atom("CLIPBOARD")
+
+        def copy():  # Again, since the keys may be on their way to the field.
+            if self.field_with_keys():
+                self.press("ctrl+a", "ctrl+c")
+            return display.get_selection_owner(clipboard)
+
+        self.wait(copy)
+        target = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        target.convert_selection(clipboard, Xatom.STRING, clipboard, X.CurrentTime)
+        self.wait(display.pending_events)
+        return target.get_full_property(clipboard, X.AnyPropertyType).value.decode()
 
     def answer_dialog(self, key, text):
         self.press(key)

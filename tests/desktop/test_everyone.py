@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from desk import ACCENT, CENTER, PANEL_GREY, near, wait_for
+from desk import ACCENT, CENTER, PANEL_GREY, TEXT, near, wait_for
 
 BLUE = (0, 0, 255)
 OPEN_BUTTON = (880, 587)  # Green while there is a name.
@@ -49,6 +49,25 @@ def test_filters_are_added_tuned_moved_and_saved_by_keys(play, reelay, clip):
     window.wait(window.field_with_keys)
     window.press("Return")
     window.shows((1209, 375), (0xA0, 0xA4, 0xAB))  # The switch of Blur is off.
+
+
+def test_the_picture_is_panned_compared_and_picked_from_by_keys(play, ffmpeg):
+    green = (40, 180, 60)
+    ffmpeg("-f", "lavfi", "-i", "color=0x28B43C:s=320x180:d=0.2,format=gbrp,pad=640:180:0:0:blue", "-c:v", "ffv1",
+           "halves.mkv")
+    window = play("halves.mkv", "--paused")
+    window.shows((400, 360), green)
+    window.press("plus", "shift+Right")
+    window.shows((400, 360), BLUE)
+    window.press("z", "n", "k", "Return", "Tab", "Tab", "Tab", "Return")  # Key, and its dropper.
+    window.wait(lambda: near(window.color((480, 351)), TEXT, 30))
+    window.press("shift+Right", "Return")
+    window.shows((700, 360), (0, 0, 0))
+    window.press("Escape", "c")
+    window.shows((480, 300), TEXT)
+    window.press(*["Tab"] * 13, "shift+Right", "shift+Right", "shift+Right")  # Past the top bar.
+    window.shows((700, 360), BLUE)
+    assert window.close()["chain"] == "key='#0000ff'"
 
 
 def test_a_card_shows_what_its_filter_costs(play, clip):

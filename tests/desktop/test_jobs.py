@@ -3,13 +3,14 @@
 import json
 import os
 import shlex
+import socket
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from desk import ACCENT, CENTER, STAGE_GREY, TEXT, near
+from desk import ACCENT, AMBER, CENTER, STAGE_GREY, TEXT, near
 from live_servers import RTMP_MODULE, RtmpServer
 
 RED, GREEN, BLUE, BLACK = (254, 0, 0), (40, 180, 60), (0, 0, 255), (0, 0, 0)
@@ -19,6 +20,12 @@ FIRST_MARK, FIRST_BYPASS = (1178, 111), (1216, 111)
 
 def settings():
     return Path(os.environ["HOME"], ".local/state/reelay/window.json")
+
+
+def leave(**fields):
+    """As an earlier window would."""
+    settings().parent.mkdir(parents=True, exist_ok=True)
+    settings().write_text(json.dumps({"version": 1, **fields}))
 
 
 def pictures(ffmpeg, path, width, height):
@@ -106,8 +113,7 @@ def test_a_call_is_set_up_by_keys_and_reopens_as_it_was_left_without_sending(pla
 
 def test_what_was_left_and_is_gone_gives_its_cause_and_loses_no_filter(play, devices):
     session = {"inputs": [devices.plug(0)], "camera_mode": "320x240", "filters": "overlay=/gone.png\nflip\n"}
-    settings().parent.mkdir(parents=True)
-    settings().write_text(json.dumps({"version": 1, "session": session}))
+    leave(session=session)
     window = play(command=())
     window.says("overlay is bypassed")
     window.says("as 320x240@30")
@@ -116,11 +122,28 @@ def test_what_was_left_and_is_gone_gives_its_cause_and_loses_no_filter(play, dev
     assert json.loads(settings().read_text())["session"] == session
 
     session["inputs"] = ["/gone.mp4"]
-    settings().write_text(json.dumps({"version": 1, "session": session}))
+    leave(session=session)
     window = play(command=())
     window.says("/gone.mp4")
     assert window.close()["chain"] == "flip"
     assert json.loads(settings().read_text())["session"] == session
+
+
+def test_a_room_stays_hidden_when_the_picture_that_replaced_it_is_gone(play, models, numbered):
+    leave(session={"inputs": [str(numbered)], "filters": "background=/gone.png\nflip\n"})
+    window = play(command=())
+    window.says("background is bypassed")
+    assert window.close()["chain"] == "background,flip"
+    assert json.loads(settings().read_text())["session"]["filters"].startswith("# bypassed: background=/gone.png\n")
+
+
+def test_a_left_stream_that_does_not_answer_holds_no_window_back(play):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        leave(session={"inputs": [f"rtsp://127.0.0.1:{server.getsockname()[1]}/cam"], "filters": "flip\n"})
+        window = play(command=())
+        assert "/cam" not in window.said()
+    window.says("/cam")
+    assert window.close()["chain"] == "flip"
 
 
 def test_a_clip_is_cut_graded_and_exported_as_its_command_line_does(play, sound_server, reelay, numbered, ffmpeg,
@@ -154,13 +177,31 @@ def test_a_clip_is_cut_graded_and_exported_as_its_command_line_does(play, sound_
     (1, "out.mp4", "hevc"), (2, "out.webm", "vp9"), (3, "out.mov", "prores"), (4, "out.mkv", "ffv1"),
     (5, "out.gif", "gif")])
 def test_each_format_is_exported(play, make_clip, ffprobe, number, name, codec):
-    settings().parent.mkdir(parents=True)
-    settings().write_text(json.dumps({"version": 1, "export_format": number, "export_quality": 0, "export_speed": 0,
-                                      "export_sound": 1}))
+    leave(export_format=number, export_quality=0, export_speed=0, export_sound=1)
     window = play(make_clip(sound=True), "--paused")
     window.answer_dialog("ctrl+e", Path.cwd() / "out")
     window.says("exported")
     assert ffprobe(name)["streams"][0]["codec_name"] == codec
+
+
+def test_a_warning_about_one_file_does_not_allow_replacing_that_of_another_format(play, numbered):
+    def warns():
+        return (np.abs(window.pixels()[545:580, 340:600].astype(int) - AMBER).max(axis=2) < 40).any()
+
+    for name in ("mine.mp4", "mine.webm"):
+        Path(name).write_text("mine")
+    window = play(numbered, "--paused")
+    window.press("ctrl+e")
+    window.wait(window.field_with_keys)
+    window.press(*"mine", "Return")
+    window.wait(lambda: warns() and window.field_with_keys())
+    window.press("Tab")
+    window.wait(lambda: not window.field_with_keys())
+    window.press("Tab", "Return", "w", "Return")  # WebM.
+    window.wait(lambda: not warns())
+    window.press(*["Tab"] * 6, "Return")
+    window.wait(lambda: warns() or "exported" in window.said())
+    assert Path("mine.webm").read_text() == "mine"
 
 
 def test_dropped_files_are_queued_and_one_that_fails_or_is_cancelled_stops_no_other(play, numbered, ffmpeg):
@@ -241,6 +282,17 @@ def test_an_overlay_a_text_and_a_key_are_set_on_the_picture_even_under_the_stati
     still = pictures(ffmpeg, next(Path().glob("reelay-*.png")), 320, 180)[0]
     assert near(still[52, 102], RED) and near(still[88, 178], RED) and near(still[92, 182], BLUE)
     assert still[140:160, 220:245].min(axis=2).max() > 200
+
+
+def test_an_undo_that_brings_another_filter_puts_the_dropper_away(play, numbered):
+    Path("key.preset").write_text("key")
+    window = play(numbered, "--paused", "-f", "flip")
+    window.drop(Path("key.preset"))
+    window.shows((978, 260), (0x22, 0x23, 0x26))  # Its card is the longer one.
+    window.click((1067, 144))
+    window.shows((30, 10), ACCENT)  # Done.
+    window.press("ctrl+z")
+    window.wait(lambda: not near(window.color((30, 10)), ACCENT))
 
 
 def test_a_recording_has_what_is_heard_through_a_pause_and_a_seek(play, sound_server, numbered, ffmpeg, ffprobe):

@@ -1,15 +1,14 @@
 """The screen as an input, and streams in the window."""
 
 import contextlib
+import socket
 
 import numpy as np
 import pytest
 from Xlib.display import Display
 
-from desk import near
+from desk import AMBER, CENTER, near
 from live_servers import Camera
-
-AMBER = (0xF5, 0xAE, 0x4A)
 
 
 def test_a_part_of_the_screen_is_recorded(reelay, screen, ffmpeg, ffprobe, monkeypatch):
@@ -52,3 +51,29 @@ def test_the_window_waits_for_a_lost_camera_and_says_so(play):
         window.shows((480, 500), (255, 255, 255))
         window.close()
     assert "Hunter2" not in window.said()
+
+
+def test_a_stream_key_that_was_typed_into_the_url_is_not_offered_again(play):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"rtmp://127.0.0.1:{unused.getsockname()[1]}/live"
+        window = play("demo", "-f", "resize=64x36")
+        window.press("b")
+        window.type(address + "/Key123")
+        window.says("cannot send")
+        window.press("b")
+        window.wait(window.field_with_keys)
+        window.press("shift+Tab")
+        assert window.copy_field() == address
+
+
+def test_a_card_shows_the_url_of_its_picture_without_the_secrets_which_it_keeps(play, guarded_url, ffmpeg):
+    ffmpeg("-f", "lavfi", "-i", "color=blue:size=64x36:duration=0.2", "blue.mkv")
+    url = guarded_url("blue.mkv")
+    window = play("demo", "--paused", "-f", f"overlay='{url}':size=1280x720")
+    window.shows(CENTER, (0, 0, 255))
+    window.click((1100, 144))
+    assert window.copy_field() == url.replace("me:Hunter2", "***").replace("token=Key123", "***")
+    window.type("x://***@host")
+    window.says("in place of ***")
+    assert near(window.color(CENTER), (0, 0, 255))

@@ -75,8 +75,7 @@ std::string why_of(const AbReport& report) {
       uncapped_limit(report, Mode::stream) == Limit::launches) {
     return fmt::format(
         "A graph helps here because {} a frame, which keeps the GPU waiting, and a graph does it in {}; with "
-        "two "
-        "kernels on large frames there is no such wait to save.",
+        "two kernels on large frames there is no such wait to save.",
         launching, duration_label(median(report.submit.graph)));
   }
   return fmt::format(

@@ -9,6 +9,9 @@
 /// Values as the window words them.
 namespace reelay::ui {
 
+/// For a URL that lacks its secrets.
+inline constexpr const char* mask_advice = "write the login or key in place of ***; it is never saved";
+
 /// "1:05", "1:02:03": the seconds that have passed in full.
 std::string clock_label(double seconds);
 /// "00:01:05:12": the frame within its second comes last.

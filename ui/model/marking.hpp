@@ -32,7 +32,9 @@ struct Marking {
   std::optional<float> aspect(const Box& box, const FrameFormat& frame) const;
 
   int slot_id = 0;
-  std::optional<std::size_t> color;  ///< The parameter, if a colour is picked instead.
+  const FilterDescriptor* filter = nullptr;  ///< After an undo, the id may be another filter's.
+  std::optional<std::size_t> color;          ///< The parameter, if a colour is picked instead.
+  std::optional<Vec> spot;                   ///< Where the keys would pick it, in shares of the picture.
   std::size_t shape = 0;
   std::optional<Drag> drag;
   bool has_moved = false;  ///< The drag is more than a click.

@@ -99,10 +99,8 @@ void draw_findings(const Workspace& space, const AbReport& report, Scroller& pag
 void draw_no_gpu(Workspace& space, const Box& box) {
   constexpr std::string_view text =
       "It measures two ways of handing work to a GPU. Replaying a captured CUDA graph helps the dozens of "
-      "small "
-      "kernels of a background blur, whose launches keep the GPU waiting, and hardly helps a chain of two. "
-      "Here "
-      "the filters run on the CPU, so there is nothing to measure. 'reelay devices' says why.";
+      "small kernels of a background blur, whose launches keep the GPU waiting, and hardly helps a chain of "
+      "two. Here the filters run on the CPU, so there is nothing to measure. 'reelay devices' says why.";
   const float width = std::min(480_dp, box.width() - 32_dp);
   const float words_height = paragraph_size(text, width).y + 82_dp;
   Box body =

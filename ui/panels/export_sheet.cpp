@@ -53,6 +53,7 @@ void draw_format_row(Workspace& space, ExportSheet& sheet, Box& body) {
   if (!space.view.exports_as_given) format = static_cast<int>(*chosen);
   if (sheet.files.empty() && std::filesystem::path(sheet.name).has_extension())
     sheet.name = std::filesystem::path(sheet.name).replace_extension(actions::export_extension(space));
+  sheet.name_to_replace.clear();  // The same name may now mean another file.
   sheet.warning.clear();
 }
 

@@ -10,11 +10,6 @@
 #include "ui/panels/panels.hpp"
 
 namespace reelay::ui {
-namespace {
-
-constexpr std::string_view mask_advice = "write the login or key in place of ***; it is never saved";
-
-}  // namespace
 
 FileDialog FileDialog::to_open(std::string title, const std::filesystem::path& folder, Then then) {
   FileDialog dialog;

@@ -121,17 +121,19 @@ void begin_drag(Marking& marking, const MarkedBox& marked, const Grip& grip) {
   marking.has_moved = false;
 }
 
-void pick_color(Workspace& space, const Slot& slot, const Touch& touch, const Box& place) {
-  if (!touch.pressed || !place.holds(mouse_place())) return;
-  space.later([id = slot.id, step = slot.step, parameter = *space.view.marking->color,
-               spot = Warp::onto(place).inverse()(mouse_place())](Workspace& then) mutable {
-    const std::optional<Frame> picture = then.display.before_on_host();
-    if (!picture) return;
-    step.values[parameter] =
-        parse_value(step.filter->name, step.filter->parameters[parameter], color_at(*picture, spot));
-    actions::replace_step(then, id, step);
-    then.view.marking.reset();
-  });
+/// For the keyboard, the ring of the focus is the pointer.
+std::string draw_color_picker(Workspace& space, const Touch& touch, const Box& place) {
+  std::optional<Vec>& spot = space.view.marking->spot;
+  if (!spot && focus::is_shown()) focus::take();
+  spot = spot.value_or(Vec{0.5F, 0.5F});
+  const Warp to_screen = Warp::onto(place);
+  const focus::Keyed keyed =
+      focus::join("spot", Box::around(to_screen(*spot), {16_dp, 16_dp}), focus::Role::button);
+  if (keyed.entered || (touch.pressed && place.holds(mouse_place()))) {
+    const Vec picked = keyed.entered ? *spot : to_screen.inverse()(mouse_place());
+    space.later([picked](Workspace& then) { actions::pick_color(then, picked); });
+  }
+  return keyed.focused ? "Arrows move the ring, and Enter takes its colour" : "Click on the colour";
 }
 
 }  // namespace
@@ -153,13 +155,9 @@ bool offer_handles(Workspace& space, const Touch& touch, const Box& place) {
 std::string draw_handles(Workspace& space, const Touch& touch, const Box& place) {
   Marking& marking = *space.view.marking;
   const ChainLayout* layout = space.layout();
-  const std::optional<std::size_t> index =
-      layout != nullptr ? layout->draft.index_of(marking.slot_id) : std::nullopt;
-  if (!index) return "";
-  if (marking.color) {
-    pick_color(space, layout->draft.slots[*index], touch, place);
-    return "Click on the colour";
-  }
+  const std::optional<std::size_t> index = space.marked_index();
+  if (layout == nullptr || !index) return "";
+  if (marking.color) return draw_color_picker(space, touch, place);
   const Warp shown =
       space.marks_on_before() ? Warp() : layout->geometry.warp(*index, layout->geometry.output()).value();
   MarkedBox marked = marked_box(*layout, *index, shown, place);
@@ -182,9 +180,7 @@ std::string draw_handles(Workspace& space, const Touch& touch, const Box& place)
 
 void flow_marking_tools(Workspace& space, Box& row) {
   Marking& marking = *space.view.marking;
-  const std::optional<std::size_t> index = space.history.current().index_of(marking.slot_id);
-  if (!index) return;
-  const FilterDescriptor& filter = *space.history.current().slots[*index].step.filter;
+  const FilterDescriptor& filter = *marking.filter;
   left_button(space, row, "done", {"Done", icons::check, "Put the handles away\tEsc", Button::Look::primary},
               [](Workspace& then) { then.view.marking.reset(); });
   row.cut_left(10_dp);

@@ -25,22 +25,23 @@ void draw_shortcut_group(const ShortcutGroup& group, Box column) {
 }  // namespace
 
 bool draw_sheet(Workspace& /*space*/, KeysSheet& /*sheet*/) {
-  Dialog dialog("keys", "Keys", {1180_dp, 440_dp});
+  Dialog dialog("keys", "Keys", {1180_dp, 468_dp});
   const bool is_wide = dialog.body.width() >= 4 * least_column_width();
   const std::size_t columns = is_wide ? 4 : dialog.body.width() >= 2 * least_column_width() ? 2 : 1;
   Scroller sheet("groups", dialog.body);
   sheet.scroll_by_keys();
+  std::size_t lines = 0;
+  for (const ShortcutGroup& group : shortcut_groups()) lines = std::max(lines, group.shortcuts.size());
   Box row;
   std::size_t number = 0;
   for (const ShortcutGroup& group : shortcut_groups()) {
     const std::size_t left = columns - number++ % columns;
-    if (left == columns) row = sheet.row(30_dp + 28_dp * static_cast<float>(group.shortcuts.size()), 6_dp);
+    if (left == columns) row = sheet.row(30_dp + 28_dp * static_cast<float>(lines), 6_dp);
     draw_shortcut_group(group, row.cut_left(row.width() / static_cast<float>(left)));
   }
   sheet.paragraph(
-      "The wheel zooms, a drag pans, and a double click fills the screen. Drop a video to play it, several "
-      "to "
-      "export them, and a preset, a LUT or subtitles to use them.",
+      "The wheel zooms, a drag pans, and a double click fills the screen. Drop a video to play it, "
+      "several to export them, and a preset, a LUT or subtitles to use them.",
       caption);
   return !dialog.close_clicked;
 }

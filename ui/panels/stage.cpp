@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "ui/actions.hpp"
 #include "ui/model/labels.hpp"
 #include "ui/panels/panels.hpp"
@@ -22,10 +23,12 @@ void draw_tag(Vec anchor, std::string_view text, Align align) {
 /// Returns the divider's place. It is drawn later, but takes the mouse before the picture does.
 float drag_divider(float& share, const Box& seen) {
   const float x = std::round(seen.min.x + share * seen.width());
-  const Touch touch = touch_area("divider", Box::around({x, seen.center().y}, {28_dp, seen.height()}));
+  const Touch touch = touch_area("divider", Box::around({x, seen.center().y}, {28_dp, seen.height()}), {},
+                                 focus::Role::sideways);
   if (touch.hovered || touch.held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (touch.held)
-    share = std::clamp((mouse_place().x - seen.min.x) / std::max(seen.width(), 1.0F), 0.0F, 1.0F);
+  share = std::clamp(touch.held ? (mouse_place().x - seen.min.x) / std::max(seen.width(), 1.0F)
+                                : share + static_cast<float>(touch.step.x) / 100,
+                     0.0F, 1.0F);
   return std::round(seen.min.x + share * seen.width());
 }
 
@@ -103,9 +106,10 @@ void draw_stage(Workspace& space, const Box& box) {
   // Until a camera gives a frame, the texture holds the input before it.
   if (space.display.picture() && space.status.format) draw_picture(space, box);
   if (const std::optional<Error>& failure = space.player.failure()) {
-    draw_trouble(box, sentence(failure->what()), "Change the filters or open another input to try again.");
+    draw_trouble(box, sentence(printable(failure->what())),
+                 "Change the filters or open another input to try again.");
   } else if (!space.status.feed.trouble.empty()) {
-    draw_trouble(box, sentence(space.status.feed.trouble),
+    draw_trouble(box, sentence(printable(space.status.feed.trouble)),
                  space.status.feed.kind == FeedFacts::Kind::stream
                      ? "The picture comes back as soon as the stream does."
                      : "The picture comes back as soon as the camera does.");

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/url_secrets.hpp"
 #include "filters/timing.hpp"
 #include "ui/model/slider_scale.hpp"
 #include "ui/widgets/containers.hpp"
@@ -108,7 +109,10 @@ struct ParameterControl {
     const auto* number = std::get_if<NumberKind>(&parameter.kind);
     const bool is_endless = number != nullptr && number->seconds && std::get<double>(value) == latest_second;
     std::string text = is_endless ? "" : to_string(value);
-    if (!text_field("text", field, text, {.hint = is_endless ? "never" : ""}).finished) return std::nullopt;
+    if (std::holds_alternative<FileKind>(parameter.kind)) text = masked_url(text);
+    const std::string shown = text;
+    if (!text_field("text", field, text, {.hint = is_endless ? "never" : ""}).finished || text == shown)
+      return std::nullopt;
     return text.empty() ? parameter.initial : parse_value(filter, parameter, text);
   }
 
