@@ -87,6 +87,9 @@ struct VideoDecoder::Callbacks {
 VideoDecoder::Tap::Tap(VideoDecoder& decoder)
     : LogTap([&decoder](const LogLine& line) {
         if (tells_of_damage(line.pattern)) decoder.damage_logged_ = true;
+        // HEVC puts grey in place of a lost picture. A stream that is joined midway lacks some at first.
+        if (line.pattern.starts_with("Could not find ref") && decoder.has_given_intra_)
+          decoder.damage_logged_ = true;
         if (line.pattern.starts_with("Picture size")) decoder.size_refused_ = true;
       }),
       owner(decoder) {}
@@ -273,6 +276,7 @@ void VideoDecoder::note_picture(const AVFrame& picture) {
   failures_in_a_row_ = 0;
   if (picture.decode_error_flags != 0 || (picture.flags & AV_FRAME_FLAG_CORRUPT) != 0) ++flagged_pictures_;
   if (damage_logged_.exchange(false)) ++logged_pictures_;
+  if (picture.pict_type == AV_PICTURE_TYPE_I) has_given_intra_ = true;
 }
 
 void VideoDecoder::flush() {
@@ -280,6 +284,7 @@ void VideoDecoder::flush() {
   waiting_.clear();
   trial_.clear();
   draining_ = ended_ = false;
+  has_given_intra_ = false;
 }
 
 Damage VideoDecoder::damage() const {

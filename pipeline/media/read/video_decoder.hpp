@@ -79,6 +79,7 @@ class VideoDecoder {
   std::int64_t flagged_pictures_ = 0;
   std::int64_t logged_pictures_ = 0;
   std::atomic<bool> damage_logged_ = false;
+  std::atomic<bool> has_given_intra_ = false;  ///< Since the last `flush`.
   std::atomic<bool> size_refused_ = false;
   std::mutex failure_mutex_;
   std::exception_ptr callback_failure_;
