@@ -6,7 +6,6 @@
 #include <climits>
 #include <cstring>
 #include <opencv2/core/hal/hal.hpp>
-#include <opencv2/core/utility.hpp>
 
 namespace reelay {
 namespace {
@@ -199,14 +198,15 @@ bool overlap(const Image& first, const Image& second) {
          std::less()(other.data(), one.data() + one.size());
 }
 
-void copy_picture(const Image& from, const Image& to, int threads) {
+// Not `cv::parallel_for_`, which keeps memory for every thread that has ever called it.
+void copy_picture(const Image& from, const Image& to, Workers& workers) {
   const ImageShape shape = picture_of(from, 0).shape;
-  const auto copy_rows = [&](const cv::Range& rows) {
-    for (int y = rows.start; y < rows.end; ++y) copy_row(from, to, y);
-  };
   constexpr std::size_t stripe_bytes = std::size_t{512} << 10;
-  const auto stripes = static_cast<int>(shape.bytes() / stripe_bytes) + 1;
-  cv::parallel_for_({0, shape.height}, copy_rows, threads > 0 ? std::min(threads, stripes) : stripes);
+  const int rows = ceil_div(shape.height, static_cast<int>(shape.bytes() / stripe_bytes) + 1);
+  workers.for_each(ceil_div(shape.height, rows), [&](std::size_t stripe) {
+    const int top = static_cast<int>(stripe) * rows;
+    for (int y = top; y < std::min(top + rows, shape.height); ++y) copy_row(from, to, y);
+  });
 }
 
 }  // namespace reelay

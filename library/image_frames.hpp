@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "filters/samples/samples.hpp"
+#include "pipeline/cpu/workers.hpp"
 #include "pipeline/frame.hpp"
 #include "reelay/images.hpp"
 
@@ -41,8 +42,7 @@ bool has_packed_bytes(const Image& image);
 std::span<std::byte> span_of(const Image& image);
 bool overlap(const Image& first, const Image& second);
 
-/// Between first pictures of one shape in host memory, on OpenCV's threads: one core needs longer for it than
-/// the GPU for a frame.
-void copy_picture(const Image& from, const Image& to, int threads);
+/// Between first pictures of one shape in host memory. One core needs longer for it than the GPU for a frame.
+void copy_picture(const Image& from, const Image& to, Workers& workers);
 
 }  // namespace reelay

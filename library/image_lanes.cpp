@@ -32,7 +32,7 @@ Frame ImageLanes::import(const Image& picture, bool kept) {
   if (!kept && !needs_copy(picture)) return frame_of(picture);
   Image copy = compact_like(picture);
   Frame frame = allocate(copy);
-  copy_picture(picture, copy, threads_);
+  copy_picture(picture, copy, *copiers_);
   return frame;
 }
 
@@ -47,7 +47,7 @@ bool ImageLanes::retire() {
   const std::vector<Frame> outputs = scheduler_.retire();
   const Result result = results_.front();
   results_.pop_front();
-  if (!outputs.empty() && result.copy) copy_picture(*result.copy, result.wanted, threads_);
+  if (!outputs.empty() && result.copy) copy_picture(*result.copy, result.wanted, *copiers_);
   return !outputs.empty();
 }
 

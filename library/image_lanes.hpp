@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 
+#include "pipeline/cpu/workers.hpp"
 #include "pipeline/scheduler.hpp"
 #include "reelay/images.hpp"
 
@@ -16,7 +18,7 @@ class ImageLanes {
   /// quicker than writing every third byte.
   ImageLanes(Backend& backend, int lanes, int threads, bool packs_afterwards = false)
       : backend_(backend),
-        threads_(threads),
+        copiers_(std::make_unique<Workers>(threads)),
         packs_afterwards_(packs_afterwards),
         scheduler_(backend, lanes) {}
 
@@ -51,7 +53,7 @@ class ImageLanes {
   Frame allocate(Image& compact);
 
   Backend& backend_;
-  int threads_;
+  std::unique_ptr<Workers> copiers_;
   bool packs_afterwards_;
   std::deque<Result> results_;
   Scheduler scheduler_;
