@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/text.hpp"
 #include "filters/core/chain/preset.hpp"
@@ -43,6 +44,13 @@ Chain chain_or_preset(std::string_view text, const Notify& notify) {
   }
 }
 
+std::string anchored(const std::string& input) {
+  const std::filesystem::path path = InputName(input).path();
+  if (path.empty() || path.is_absolute()) return input;
+  std::error_code unknown;  // Opening the input will name the cause.
+  return (std::filesystem::current_path(unknown) / path).string();
+}
+
 ConvertJob job_for(const std::vector<std::string>& inputs, std::string_view chain, const Options& options) {
   if (inputs.empty()) throw Error(Fault::usage, "there is no input");
   for (const std::string& input : inputs) {
@@ -52,6 +60,8 @@ ConvertJob job_for(const std::vector<std::string>& inputs, std::string_view chai
   ConvertJob job{InputName(inputs[0])};
   job.further_inputs = std::vector<InputName>(inputs.begin() + 1, inputs.end());
   job.settings = {.chain = chain_or_preset(chain, options.notify), .lanes = options.lanes};
+  if (inputs.size() > 1 && !joins_inputs(job.settings.chain))
+    throw Error(Fault::usage, "several inputs need a filter such as grid=1920x1080");
   job.reader.threads = options.threads;
   return job;
 }

@@ -15,6 +15,9 @@ std::shared_ptr<Backend> open_processor(const Options& options);
 /// Chain text, or else a preset's name or file.
 Chain chain_or_preset(std::string_view text, const Notify& notify);
 
+/// The same input, under a name that no change of the working folder affects.
+std::string anchored(const std::string& input);
+
 /// It has no output yet.
 ConvertJob job_for(const std::vector<std::string>& inputs, std::string_view chain, const Options& options);
 

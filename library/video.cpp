@@ -19,8 +19,9 @@ bool is_for_videos(const JobOption& option) {
   return option.group == JobOption::Group::reading && std::ranges::count(others, option.name) == 0;
 }
 
-VideoInput unopened_input(const std::vector<std::string>& inputs, std::string_view chain,
+VideoInput unopened_input(std::vector<std::string> inputs, std::string_view chain,
                           const VideoOptions& options, const std::stop_token& stop) {
+  std::ranges::transform(inputs, inputs.begin(), anchored);  // They will be opened again.
   ConvertJob job = job_for(inputs, chain, options);
   job.reader.decoder = DecoderChoice::spare_cpu;
   set_named_options(job, options.reading, is_for_videos);
@@ -65,6 +66,9 @@ struct Video::State {
   }
 
   bool may_stall() const { return !is_numbered() || input.job.input.is(InputName::Kind::url); }
+
+  /// Whether `next` is worth a thread, so that it can be stopped. With a file it mostly decodes one frame.
+  bool next_may_take_long() const { return may_stall() || 8 * rate < input.facts.frame_rate.value(); }
 
   void begin(OpenedSource opened) {
     in_order.emplace(input, std::move(opened),
@@ -194,8 +198,7 @@ bool Video::is_numbered() const { return state_->is_numbered(); }
 std::optional<double> Video::next(const Image& frame) {
   return guarded([&] {
     state_->check_results(frame, 1);
-    // A file's next frame takes too little time to be worth a thread.
-    return stoppable(state_->may_stall() ? state_->options.keep_waiting : KeepWaiting(),
+    return stoppable(state_->next_may_take_long() ? state_->options.keep_waiting : KeepWaiting(),
                      [&](const std::stop_token& stop) { return state_->next(frame, stop); });
   });
 }

@@ -15,6 +15,7 @@
 #include "library/image_frames.hpp"
 #include "library/python/arrays.hpp"
 #include "library/python/unlocked.hpp"
+#include "library/requests.hpp"
 #include "pipeline/backend.hpp"
 #include "pipeline/media/request/names.hpp"
 #include "reelay/video.hpp"
@@ -31,6 +32,19 @@ std::vector<std::string> texts_of(const std::vector<nb::bytes>& all) {
   std::vector<std::string> texts;
   for (const nb::bytes& bytes : all) texts.push_back(text_of(bytes));
   return texts;
+}
+
+using EncodedOptions = std::vector<std::pair<nb::bytes, nb::bytes>>;
+
+NamedOptions options_of(const EncodedOptions& all) {
+  NamedOptions options;
+  for (const auto& [name, value] : all) options.emplace_back(text_of(name), text_of(value));
+  return options;
+}
+
+nb::bytes anchored_name(const nb::bytes& input) {
+  const std::string name = guarded([&] { return anchored(text_of(input)); });
+  return nb::bytes(name.data(), name.size());
 }
 
 /// Keeps what any thread says until Python asks, so that no thread of the library's needs the GIL.
@@ -130,13 +144,13 @@ void bind_filter(nb::module_& module) {
 }
 
 void open_video(OwnVideo* self, const std::vector<nb::bytes>& inputs, const nb::bytes& chain,
-                const Request& request, NamedOptions reading, bool verify) {
+                const Request& request, const EncodedOptions& reading, bool verify) {
   const std::vector<std::string> names = texts_of(inputs);
   const std::string text = text_of(chain);
-  const Unlocked unlocked;
   VideoOptions options = request.options;
-  options.reading = std::move(reading);
+  options.reading = options_of(reading);
   options.verify = verify;
+  const Unlocked unlocked;
   new (self) OwnVideo(std::make_unique<Video>(names, text, options));
 }
 
@@ -170,11 +184,12 @@ void bind_video(nb::module_& module) {
 /// Gives the frames and the damage.
 std::pair<std::int64_t, std::string> convert_inputs(
     const std::vector<nb::bytes>& inputs, const nb::bytes& output, const nb::bytes& chain,
-    const Request& request, const NamedOptions& named,
+    const Request& request, const EncodedOptions& more,
     const std::optional<std::function<void(std::int64_t, std::optional<double>)>>& progress) {
   const std::vector<std::string> names = texts_of(inputs);
   const std::string output_name = text_of(output);
   const std::string text = text_of(chain);
+  const NamedOptions named = options_of(more);
   const Unlocked unlocked;
   FileOptions options{static_cast<const Options&>(request.options)};
   if (progress)
@@ -218,6 +233,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = REELAY_VERSION;
   module.def("cuda_version", reelay::cuda_runtime_version);
   module.def("label_of", [](const nb::bytes& name) { return reelay::InputName(text_of(name)).label(); });
+  module.def("anchored", anchored_name);
   module.def("count_gpus", [] { return reelay::survey_gpus().gpus.size(); }, WithoutGil());
 
   bind_arrays(module);

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -109,19 +110,34 @@ except KeyboardInterrupt:
         assert python(code, stdin=stdin, cwd=tmp_path) == "interrupted []\n"
 
 
-def test_a_video_can_be_used_after_a_signal_has_ended_a_call(make_clip):
+@pytest.fixture
+def give_up_after():
+    """Has a signal's handler raise a TimeoutError in so many seconds."""
     def give_up(*_):
         raise TimeoutError
 
+    previous = signal.signal(signal.SIGUSR1, give_up)
+    yield lambda seconds: threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGUSR1)).start()
+    signal.signal(signal.SIGUSR1, previous)
+
+
+def test_a_signal_ends_the_wait_for_a_frame_that_is_an_hour_away(make_clip, ffmpeg, tmp_path, give_up_after):
+    ffmpeg("-stream_loop", "200", "-i", make_clip("grey.mp4", "-vf", "geq=128,scale=1920x1080,loop=199:1", frames=1),
+           "-c", "copy", tmp_path / "long.mp4")
+    video = reelay.Video(tmp_path / "long.mp4", "fps=1/3600")
+    began = time.process_time()
+    with pytest.raises(TimeoutError):
+        give_up_after(0.3)
+        [frame for frame in video]
+    assert time.process_time() - began < 3  # Decoding its 40,000 frames takes many times that.
+
+
+def test_a_video_can_be_used_after_a_signal_has_ended_a_call(make_clip, give_up_after):
     video = reelay.Video(make_clip(frames=200), f"fps=240,{SLOW_CHAIN}")
     expected = video[100]
-    previous = signal.signal(signal.SIGUSR1, give_up)
-    try:
-        with pytest.raises(TimeoutError):
-            threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGUSR1)).start()
-            video[:]
-    finally:
-        signal.signal(signal.SIGUSR1, previous)
+    with pytest.raises(TimeoutError):
+        give_up_after(0.3)
+        video[:]
     assert np.array_equal(video[100], expected)
 
 
@@ -140,9 +156,17 @@ started.wait()
 
 def test_closed_videos_leave_no_memory_files_or_threads(python, make_clip):
     code = """
+import ctypes
+class Heap(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+libc = ctypes.CDLL(None)
+libc.mallinfo2.restype = Heap
 def held():
-    with open("/proc/self/statm") as pages:
-        return np.array([int(pages.read().split()[1]) * 4096, *map(len, map(os.listdir, ("fd", "task")))])
+    libc.malloc_trim(0)
+    mapped, _, _, in_arenas = libc.mallinfo2().counts[4:8]
+    with open("statm") as pages:
+        return np.array([int(pages.read().split()[1]) * 4096, mapped + in_arenas,
+                         *map(len, map(os.listdir, ("fd", "task")))])
 os.chdir("/proc/self")
 for turn in range(500):
     if turn == 100: before = held()
@@ -150,6 +174,6 @@ for turn in range(500):
         video[3], next(iter(video))
 print(*(held() - before))
 """
-    grown, files, threads = map(int, python(code, make_clip()).split())
-    assert grown < 2 << 20
+    resident, allocated, files, threads = map(int, python(code, make_clip()).split())
+    assert resident < 2 << 20 and allocated < 400 * 200
     assert files == 0 and threads <= 1  # One that has been joined may still be listed.

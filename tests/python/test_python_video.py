@@ -1,6 +1,7 @@
 """Frames in order and by number."""
 
 import itertools
+import pickle
 import random
 import shutil
 import warnings
@@ -130,6 +131,8 @@ def test_at_gives_what_is_on_screen(make_clip):
     for seconds in (-1, video.duration + 0.1, float("nan")):
         with pytest.raises(IndexError, match="no frame at"):
             video.at(seconds)
+    with pytest.raises(reelay.UsageError, match="a number of seconds"):
+        video.at(video.times)
 
 
 def test_loops_and_numbers_do_not_disturb_each_other(make_clip):
@@ -199,6 +202,28 @@ def test_damage_that_only_decoding_shows_makes_it_count_again(make_clip, ffprobe
     assert (len(video), bool(video.damage)) == (len(frames), True)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_lost_picture_that_others_refer_to_is_damage(make_clip, ffmpeg, tmp_path, threads):
+    """Of HEVC, whose decoder flags nothing then. The packet after a key frame is such a picture."""
+    whole = make_clip("closed.mkv", *HEVC[:-1], "keyint=12:open-gop=0:scenecut=0:log-level=none", frames=50)
+    ffmpeg("-i", whole, "-c", "copy", "-bsf:v", r"noise=drop=eq(n\,25)", tmp_path / "lost.mkv")
+    for read in (list, lambda video: video[::-1]):
+        with pytest.warns(reelay.DamageWarning, match="damaged frame"):
+            assert len(read(reelay.Video(tmp_path / "lost.mkv", threads=threads))) == 49
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "shot.%d.png"])
+def test_a_video_stays_the_same_when_the_working_folder_changes(make_clip, ffmpeg, tmp_path, monkeypatch, name):
+    for folder, frames in ((tmp_path / "take #1 at 100%d", 10), (tmp_path, 4)):
+        folder.mkdir(exist_ok=True)
+        monkeypatch.chdir(folder)
+        ffmpeg("-i", make_clip(frames=frames), name)
+    monkeypatch.chdir("take #1 at 100%d")
+    video = reelay.Video(name)
+    monkeypatch.chdir(tmp_path)
+    assert len(video) == len(list(video)) == len(pickle.loads(pickle.dumps(video))[:]) == 10
+
+
 def test_a_file_that_is_replaced_gives_an_error_and_no_other_frames(make_clip, tmp_path):
     path = shutil.copy(make_clip("raw.y4m", frames=50, size="320x240"), tmp_path)
     video = reelay.Video(path)
@@ -225,6 +250,8 @@ def test_a_grid_is_read_in_order(make_clip):
     assert [frame.shape for frame in list(video)] == [(48, 128, 3)] * 12
     with pytest.raises(TypeError, match="only be read in order"):
         len(video)
+    with pytest.raises(reelay.UsageError, match="^several inputs need .* grid=1920x1080$"):
+        reelay.Video([make_clip()] * 2)
 
 
 @pytest.mark.parametrize("options, cause", [
@@ -232,7 +259,8 @@ def test_a_grid_is_read_in_order(make_clip):
     ({"device": "gpu"}, "'cuda'"), ({"threads": -1}, "threads"), ({"dtype": "int32"}, "float16"),
     ({"layout": "nchw"}, "'chw'"), ({"channels": 2}, "1, 3 or 4"), ({"mean": (1, 2)}, "2 numbers"),
     ({"std": 0}, "other than 0"), ({"mean": 0.5, "dtype": "uint8"}, "float32"), ({"mean": "x"}, "mean"),
-    ({"decodr": "software"}, "'decoder'"), ({"start": 1}, "no option 'start'"), ({"decoder": "x"}, "nvdec")])
+    ({"decodr": "software"}, "'decoder'"), ({"start": 1}, "no option 'start'"), ({"decoder": "x"}, "nvdec"),
+    ({"decoder": "\udcff"}, "nvdec"), ({"chain": "\ud800"}, "cannot be encoded")])
 def test_wrong_usage_is_a_value_error_that_names_its_cause(make_clip, options, cause):
     with pytest.raises(ValueError, match=cause) as caught:
         reelay.Video(make_clip(), **options)

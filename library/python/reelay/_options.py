@@ -23,8 +23,10 @@ CPU = -1  # In place of a GPU's number.
 def encoded(name: Name, what: str) -> bytes:
     try:
         return os.fsencode(name)
-    except (TypeError, UnicodeError):
+    except TypeError:
         raise WrongTypeError(f"{what} must be text or a path, not {type(name).__name__}") from None
+    except UnicodeError as error:
+        raise UsageError(f"{what} cannot be encoded: {error}") from None
 
 
 def encoded_inputs(source: Name | Sequence[Name]) -> list[bytes]:
@@ -32,15 +34,15 @@ def encoded_inputs(source: Name | Sequence[Name]) -> list[bytes]:
     return [encoded(name, "an input") for name in names]
 
 
-def named_options(options: Mapping[str, object]) -> list[tuple[str, str]]:
+def named_options(options: Mapping[str, object]) -> list[tuple[bytes, bytes]]:
     """As the command line spells them. A mapping gives an option once for each of its items."""
     def texts(value: object) -> list[str]:
         if isinstance(value, Mapping):
             return [f"{key}={item}" for key, item in value.items()]
         return [",".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)]
 
-    return [(name.replace("_", "-"), text) for name, value in options.items() if value is not None
-            for text in texts(value)]
+    return [(encoded(name.replace("_", "-"), "an option"), encoded(text, name))
+            for name, value in options.items() if value is not None for text in texts(value)]
 
 
 def gpu_for(device: object) -> int:

@@ -27,7 +27,7 @@ class _Recipe:
     chain: bytes
     gpu: int
     options: Options
-    reading: list[tuple[str, str]]
+    reading: list[tuple[bytes, bytes]]
     verify: bool
 
 
@@ -73,7 +73,7 @@ class Video:
                  dtype: object = None, layout: Layout = "hwc", order: Order = "rgb", channels: int | None = None,
                  mean: Numbers | None = None, std: Numbers | None = None, verify: bool = False,
                  **reading: object) -> None:
-        self._begin(_Recipe(encoded_inputs(source), encoded(chain, "the chain"), gpu_for(device),
+        self._begin(_Recipe(list(map(core.anchored, encoded_inputs(source))), encoded(chain, "the chain"), gpu_for(device),
                             Options.of(threads, dtype, layout, order, channels, mean, std),
                             named_options(reading), bool(verify)))
         self._ask(core.Video.shape)
@@ -125,7 +125,7 @@ class Video:
 
     def at(self, seconds: float) -> Any:
         """The frame that is on screen at that time."""
-        if not isinstance(seconds, (int, float)) and not hasattr(seconds, "__float__"):
+        if not hasattr(seconds, "__float__") or getattr(seconds, "ndim", 0) != 0:
             raise WrongTypeError(f"the time must be a number of seconds, not {seconds!r}")
 
         def number(_count: int) -> int:
