@@ -73,7 +73,8 @@ class Video:
                  dtype: object = None, layout: Layout = "hwc", order: Order = "rgb", channels: int | None = None,
                  mean: Numbers | None = None, std: Numbers | None = None, verify: bool = False,
                  **reading: object) -> None:
-        self._begin(_Recipe(list(map(core.anchored, encoded_inputs(source))), encoded(chain, "the chain"), gpu_for(device),
+        inputs = [core.anchored(name) for name in encoded_inputs(source)]
+        self._begin(_Recipe(inputs, encoded(chain, "the chain"), gpu_for(device),
                             Options.of(threads, dtype, layout, order, channels, mean, std),
                             named_options(reading), bool(verify)))
         self._ask(core.Video.shape)
