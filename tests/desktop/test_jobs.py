@@ -241,7 +241,7 @@ def test_a_redaction_and_a_crop_by_mouse_hide_the_same_thing_in_the_export(play,
     window.click(FIRST_MARK)
     window.shows((235, 290), RED)  # As the crop gets it.
     window.click((318, 22))  # 1:1
-    window.shows((210, 90), ACCENT)
+    window.shows((210, 360), ACCENT)
     pull_to(window, (750, 630), (690, 570))
     window.drag((450, 330), (300, 390), taken=lambda: near(window.color((690, 570)), TEXT),
                 done=lambda: near(window.color((540, 630)), TEXT))
