@@ -75,6 +75,12 @@ TEST(AbReport, NamesWhatLimitsTheRate) {
   EXPECT_EQ(playing_limit({.display = 9}, Limit::bus), Limit::display);
 }
 
+TEST(AbReport, SaysThatAGraphHelpsWhereItsFiguresDo) {
+  EXPECT_THAT(why_of(report_of(steady(10, 26), steady(23, 36), 15)), HasSubstr("A graph helps"));
+  EXPECT_THAT(why_of(report_of(steady(20, 200), steady(300, 450), 290)), HasSubstr("A graph helps"));
+  EXPECT_THAT(why_of(report_of(steady(6, 23), steady(89, 93), 45)), HasSubstr("saves little"));
+}
+
 TEST(AbReport, DoesNotHideUnequalPixels) {
   AbReport report = report_of(steady(6, 23), steady(80, 100), 45);
   EXPECT_FALSE(ab_findings(report, Mode::graph, false, {})[0].alarming);

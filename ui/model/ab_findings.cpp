@@ -71,8 +71,9 @@ std::string why_of(const AbReport& report) {
   const std::string launching =
       fmt::format("launching {} {} takes the CPU {}", kernels, kernels == 1 ? "kernel" : "kernels",
                   duration_label(median(report.submit.stream)));
+  constexpr double plain_gain = 1.1;  // The GPU also waits between launches where they are not the limit.
   if (rate.verdict == Comparison::Verdict::graph_faster &&
-      uncapped_limit(report, Mode::stream) == Limit::launches) {
+      (rate.speedup >= plain_gain || uncapped_limit(report, Mode::stream) == Limit::launches)) {
     return fmt::format(
         "A graph helps here because {} a frame, which keeps the GPU waiting, and a graph does it in {}; with "
         "two kernels on large frames there is no such wait to save.",
