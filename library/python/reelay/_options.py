@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 
 from ._errors import Notice, UsageError, WrongTypeError, warn
 from ._loading import core
 
 Name: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Numbers: TypeAlias = float | Sequence[float]
+Numbers: TypeAlias = float | Sequence[float] | npt.NDArray[Any]
 Layout: TypeAlias = Literal["hwc", "chw"]
 Order: TypeAlias = Literal["rgb", "bgr"]
 
