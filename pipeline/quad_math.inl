@@ -47,6 +47,10 @@ REELAY_LIFT(quotient)
 
 REELAY_SAMPLE_FUNCTION Real splat(float value) { REELAY_RETURN_EACH(Real, single::splat(value)); }
 
+REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
+  REELAY_RETURN_EACH(Real, single::clamp_code(value.parts[i], max_code));
+}
+
 REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float least) {
   REELAY_RETURN_EACH(Real, single::zero_if_smaller(value.parts[i], least));
 }
@@ -63,6 +67,14 @@ REELAY_SAMPLE_FUNCTION bool any(Mask mask) {
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {table.from(first)}; }
   REELAY_SAMPLE_FUNCTION Real at(Real index) const { REELAY_RETURN_EACH(Real, table.at(index.parts[i])); }
+  REELAY_SAMPLE_FUNCTION std::array<Real, 3> color_at(Real index) const {
+    std::array<Real, 3> colors;
+    REELAY_UNROLL for (int i = 0; i < 4; ++i) {
+      const single::Color color = table.color_at(index.parts[i]);
+      REELAY_UNROLL for (int c = 0; c < 3; ++c) colors[c].parts[i] = color[c];
+    }
+    return colors;
+  }
   REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const {
     REELAY_RETURN_EACH(Real, table.at_octave(argument.parts[i]));
   }

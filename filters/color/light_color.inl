@@ -27,8 +27,9 @@ struct Body {
       const Real gain = curve(table, Settings::gain, fourth_root(luminance));
       REELAY_UNROLL for (Real& channel : color) channel = channel * gain;
     }
-    REELAY_UNROLL for (Real& channel : color)
+    REELAY_UNROLL for (Real& channel : color) {
       channel = curve(table, Settings::to_signal, fourth_root(channel));
+    }
     return color;
   }
 };

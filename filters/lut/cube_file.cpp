@@ -7,10 +7,12 @@
 #include <deque>
 #include <filesystem>
 #include <mutex>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "filters/core/passes/color_body.hpp"
 
 namespace reelay {
 namespace {
@@ -73,13 +75,14 @@ class CubeReader {
 
   CubeFile finish() && {
     if (entries() == 0) refuse_cube("it has no LUT_3D_SIZE or LUT_1D_SIZE line");
-    if (file_.values.size() < 3 * entries())
-      refuse_cube(fmt::format("it ends after {} of its {} entries", file_.values.size() / 3, entries()));
+    if (entries_read() < entries())
+      refuse_cube(fmt::format("it ends after {} of its {} entries", entries_read(), entries()));
     file_.overshoots = std::ranges::any_of(file_.values, [](float value) { return value < 0 || value > 1; });
     return std::move(file_);
   }
 
  private:
+  std::size_t entries_read() const { return file_.values.size() / floats_in_color; }
   std::size_t entries() const {
     return file_.curves.size + std::size_t{1} * file_.cube.size * file_.cube.size * file_.cube.size;
   }
@@ -122,12 +125,13 @@ class CubeReader {
 
   void read_entry(std::string_view line) {
     if (file_.values.empty()) settle_domains();
-    if (file_.values.size() == 3 * entries())
+    if (entries_read() == entries())
       refuse_cube(fmt::format("there are more than the {} entries that the size calls for", entries()));
     const bool is_last_table =
-        file_.cube.size == 0 || file_.values.size() >= std::size_t{3} * file_.curves.size;
+        file_.cube.size == 0 || std::cmp_greater_equal(entries_read(), file_.curves.size);
     for (const float value : read_numbers<3>(line))
       file_.values.push_back(video_range_out_ && is_last_table ? from_video_range(value) : value);
+    file_.values.push_back(0);
   }
 
   /// Resolve's video range has black at 64 and white at 940 of 1023.

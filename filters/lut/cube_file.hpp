@@ -13,7 +13,7 @@ inline constexpr int max_cube_size = 129;
 inline constexpr int max_curve_size = 65536;
 inline constexpr std::size_t max_cube_bytes = std::size_t{128} << 20;
 
-/// The grid of a 1D or a 3D table, whose entries are three floats each.
+/// The grid of a 1D or a 3D table.
 struct LutGrid {
   int size = 0;  ///< Entries along an axis; 0 if there is no such table.
   std::array<float, 3> least{0, 0, 0};
@@ -24,8 +24,9 @@ struct LutGrid {
 struct CubeFile {
   LutGrid curves;
   LutGrid cube;
-  std::vector<float> values;  ///< In the file's order, in which red changes fastest.
-  bool overshoots = false;    ///< Some value is below 0 or above 1.
+  /// `floats_in_color` for each entry, in the file's order, in which red changes fastest.
+  std::vector<float> values;
+  bool overshoots = false;  ///< Some value is below 0 or above 1.
 };
 
 /// Throws a usage error that names the line.

@@ -23,8 +23,9 @@ struct Body {
   static REELAY_SAMPLE_FUNCTION Real light_of(const Settings& settings, Real signal) {
     const Real above = saturated(signal - splat(settings.knee));
     Real factor = splat(settings.factor.back());
-    REELAY_UNROLL for (int power = Settings::terms - 2; power >= 0; --power)
+    REELAY_UNROLL for (int power = Settings::terms - 2; power >= 0; --power) {
       factor = mul_add(factor, above, splat(settings.factor[power]));
+    }
     const Real root = signal * factor;
     return root * root;
   }
@@ -40,8 +41,9 @@ struct Body {
     const Real brightest = largest(color) * gain * splat(1 / Settings::most_light);
     if (any(brightest > splat(settings.uncompressed)))
       gain = gain * table.from(Settings::compression).at_octave(brightest);
-    REELAY_UNROLL for (Real& channel : color)
+    REELAY_UNROLL for (Real& channel : color) {
       channel = table.from(Settings::to_signal).at_octave(channel * gain);
+    }
     return color;
   }
 };

@@ -3,14 +3,22 @@
 struct Table {
   HWY_INLINE Table from(int first) const { return {entries + first}; }
 
-  HWY_INLINE Real at(Real index) const {
-    // The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
-    return gathered(hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF));
+  HWY_INLINE Real at(Real index) const { return gathered(nearest(index)); }
+
+  HWY_INLINE Color color_at(Real index) const {
+    const Words first = hn::ShiftLeft<2>(nearest(index));
+    static_assert(floats_in_color == 1 << 2);
+    return {gathered(first), from(1).gathered(first), from(2).gathered(first)};
   }
 
   HWY_INLINE Real at_octave(Real argument) const {
     const Words bits = hn::BitCast(words, lesser(greater(argument, splat(Octaves::least)), splat(1)));
     return gathered(hn::ShiftRight<Octaves::dropped_bits>(bits) - hn::Set(words, Octaves::first));
+  }
+
+  /// The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
+  static HWY_INLINE Words nearest(Real index) {
+    return hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF);
   }
 
   HWY_INLINE Real gathered(Words indexes) const { return hn::GatherIndex(reals, entries, indexes); }

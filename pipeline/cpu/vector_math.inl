@@ -16,6 +16,9 @@ REELAY_SAMPLE_FUNCTION Real splat(float value) { return hn::Set(reals, value); }
 REELAY_SAMPLE_FUNCTION Real mul_add(Real a, Real b, Real c) { return hn::MulAdd(a, b, c); }
 REELAY_SAMPLE_FUNCTION Real lesser(Real a, Real b) { return hn::Min(a, b); }
 REELAY_SAMPLE_FUNCTION Real greater(Real a, Real b) { return hn::Max(a, b); }
+REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
+  return lesser(greater(value, splat(0)), splat(max_code));
+}
 REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
   return hn::IfThenZeroElse(hn::Abs(value) < splat(magnitude), value);
 }
@@ -23,7 +26,7 @@ REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
 REELAY_SAMPLE_FUNCTION Real magnitude(Real value) { return hn::Abs(value); }
 REELAY_SAMPLE_FUNCTION Real square_root(Real value) { return hn::Sqrt(value); }
 REELAY_SAMPLE_FUNCTION Real floored(Real value) { return hn::Floor(value); }
-REELAY_SAMPLE_FUNCTION Real saturated(Real value) { return lesser(greater(value, splat(0)), splat(1)); }
+REELAY_SAMPLE_FUNCTION Real saturated(Real value) { return clamp_code(value, 1); }
 REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) { return dividend / divisor; }
 REELAY_SAMPLE_FUNCTION Real choose(hn::Mask<RealTag> condition, Real yes, Real no) {
   return hn::IfThenElse(condition, yes, no);

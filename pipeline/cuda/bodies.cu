@@ -51,18 +51,24 @@ struct Site {
 #include "generated/body.inl"
 
 template <class Body>
-__global__ void __launch_bounds__(body_threads, 4) run_body(const __grid_constant__ BodyLaunch launch) {
+__global__ void __launch_bounds__(body_threads, 5) run_body(const __grid_constant__ BodyLaunch launch) {
   __shared__ Input<Body> inputs[Body::inputs];
   static_assert(sizeof(inputs) <= least_shared_bytes);
-  const BodyCall& call = launch.calls[blockIdx.z];
+  const auto [job, tile] = launch.grid.place_of(static_cast<int>(blockIdx.x));
+  const BodyCall& call = launch.calls[job];
   const Size plane = call.views.outputs[0].size;
-  const Point corner{static_cast<int>(blockIdx.x) * body_tile.width,
-                     static_cast<int>(blockIdx.y) * body_tile.height};
-  if (corner.x >= plane.width || corner.y >= plane.height) return;
-#pragma unroll 1
-  for (int i = 0; i < Body::inputs; ++i)
-    inputs[i].template load<body_threads, RowsBeyond::reflect>(call.views.inputs[i], corner);
+  if (plane.width == 0) return;
+  const Point corner{tile.x * body_tile.width, tile.y * body_tile.height};
+  Input<Body>::template load<body_threads, Body::inputs>(inputs, call.views.inputs, corner);
   __syncthreads();
+  constexpr int reach = Body::reach.y;
+  if constexpr (reach > 0) {
+    if (corner.y == 0 || corner.y + body_tile.height + reach > plane.height) {
+#pragma unroll 1
+      for (auto& input : inputs) input.template reflect_rows<body_threads>(corner.y, plane.height);
+      __syncthreads();
+    }
+  }
 
   constexpr unsigned across = body_tile.width / body_patch.width;
   const Point patch{static_cast<int>(threadIdx.x % across) * body_patch.width,
@@ -77,7 +83,6 @@ __global__ void __launch_bounds__(body_threads, 4) run_body(const __grid_constan
                       results,         {call.table}, first.y + row, call.views.position,
                       call.views.value};
   };
-  constexpr int reach = Body::reach.y;
 #pragma unroll
   for (int row = row_terms_of<Body> > 0 ? -2 * reach : 0; row < body_patch.height; ++row) {
     if constexpr (row_terms_of<Body> > 0) terms[row + 2 * reach] = Body::terms_of_row(site(row), reach);
@@ -85,13 +90,9 @@ __global__ void __launch_bounds__(body_threads, 4) run_body(const __grid_constan
   }
 #pragma unroll
   for (int i = 0; i < max_body_outputs; ++i) {
-    const PlaneView& output = call.views.outputs[i];
+    const DevicePlane& output = call.views.outputs[i];
     if (output.data == nullptr) break;
-    with_writer(output, first.x, [&](auto write) {
-      for (int row = 0; row < body_patch.height; ++row) {
-        if (first.y + row < plane.height) write(output.at(first.x, first.y + row), results[i].rows[row]);
-      }
-    });
+    write_rows<body_patch.height>(output, first, results[i].rows);
   }
 }
 

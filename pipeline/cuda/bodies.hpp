@@ -12,13 +12,13 @@ namespace reelay::cuda {
 /// A block's part of the plane.
 inline constexpr Size body_tile{64, 24};
 /// A thread's part of that.
-inline constexpr Size body_patch{4, 3};
+inline constexpr Size body_patch{4, 4};
 inline constexpr int body_threads = static_cast<int>(body_tile.area() / body_patch.area());
 
 /// The part of a call that may change with every frame.
 struct BodyViews {
-  PlaneView inputs[max_body_inputs];
-  PlaneView outputs[max_body_outputs];  ///< Empty if the call rests.
+  DevicePlane inputs[max_body_inputs];
+  DevicePlane outputs[max_body_outputs];  ///< Empty if the call rests.
   FramePosition position;
   float value = 0;
   bool operator==(const BodyViews&) const = default;
@@ -30,9 +30,10 @@ struct BodyCall {
   PackedSettings settings;
 };
 
-/// The kernel's one parameter. The grid has a layer for each call, as large as the largest plane needs.
+/// The kernel's one parameter.
 struct BodyLaunch {
-  BodyCall calls[TileLaunch::max_jobs];
+  TileGrid grid;
+  BodyCall calls[TileGrid::max_jobs];
 };
 
 const void* body_kernel(std::string_view body);

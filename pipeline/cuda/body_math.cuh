@@ -25,24 +25,34 @@ REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) {
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {entries, skipped + first}; }
 
-  /// The bits of 2^23 + n are n more than those of 2^23.
-  REELAY_SAMPLE_FUNCTION Real at(Real index) const {
-    return entry(__float_as_uint(index + 0x1p23F), __float_as_uint(0x1p23F));
+  REELAY_SAMPLE_FUNCTION Real at(Real index) const { return nearest<float>(index); }
+
+  REELAY_SAMPLE_FUNCTION Color color_at(Real index) const {
+    const auto color = nearest<float4>(index);
+    return {color.x, color.y, color.z};
   }
 
   REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const {
     const float inside = greater(saturated(argument), Octaves::least);
-    return entry(__float_as_uint(inside) >> Octaves::dropped_bits, Octaves::first);
+    return entry<float>(__float_as_uint(inside) >> Octaves::dropped_bits, Octaves::first);
+  }
+
+  /// The bits of 2^23 + n are n more than those of 2^23.
+  template <class Entry>
+  REELAY_SAMPLE_FUNCTION Entry nearest(Real index) const {
+    return entry<Entry>(__float_as_uint(index + 0x1p23F), __float_as_uint(0x1p23F));
   }
 
   /// Where the entries are numbered from `first` on. That is taken off the table's address, once for all.
-  REELAY_SAMPLE_FUNCTION float entry(unsigned number, std::size_t first) const {
+  template <class Entry>
+  REELAY_SAMPLE_FUNCTION Entry entry(unsigned number, std::size_t first) const {
     const float* address = nullptr;
     // In assembly, because the compiler would make four instructions of it.
-    asm("mad.wide.u32 %0, %1, 4, %2;"
+    asm("mad.wide.u32 %0, %1, %2, %3;"
         : "=l"(address)
-        : "r"(number), "l"(reinterpret_cast<std::size_t>(entries) - first * sizeof(float)));
-    return __ldg(address + skipped);
+        : "r"(number), "n"(sizeof(Entry)),
+          "l"(reinterpret_cast<std::size_t>(entries) - first * sizeof(Entry)));
+    return __ldg(reinterpret_cast<const Entry*>(address + skipped));
   }
 
   const float* entries;

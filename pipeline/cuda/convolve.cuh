@@ -33,30 +33,30 @@ struct SlidingWindow {
   float samples[Reach + Runs * run_length + Reach];
 };
 
-/// Gives `store` each run of the `count` results from `first` on, for a radius of `Reach` or up to 3 less.
-/// With so few taps, shared memory is as busy as the arithmetic, so neighbouring runs share their loads.
-template <int Reach, class Store>
+/// Gives `store` each run of the `count` results from `first` on, for a radius up to `Radius`. With so few
+/// taps, shared memory is as busy as the arithmetic, so neighbouring runs share their loads.
+template <int Radius, class Store>
 __device__ __forceinline__ void convolve_narrowly(const float* first, int count, const LinePass& pass,
                                                   Store store) {
+  if constexpr (Radius > 1) {
+    if (pass.radius < Radius) return convolve_narrowly<Radius - 1>(first, count, pass, store);
+  }
   constexpr int runs = 3;
-  Quad weights[Reach / 4];
-  for (int i = 0; i < Reach / 4; ++i) weights[i] = to_quad(__ldg(pass.sides + i));
-  const int radius = pass.radius;
+  constexpr int reach = round_up(Radius, 4);
+  Quad weights[Radius / 4 + 1];
+  for (int i = 0; i <= Radius / 4; ++i) weights[i] = to_quad(__ldg(pass.weights + i));
 #pragma unroll 1
   for (;; first += runs * run_length, count -= runs * run_length) {
-    SlidingWindow<Reach, runs> window{first};
+    SlidingWindow<reach, runs> window{first};
 #pragma unroll
-    for (int offset = -Reach; offset < Reach; offset += 4) window.load(offset);
+    for (int offset = -reach; offset < reach; offset += 4) window.load(offset);
 #pragma unroll
     for (int start = 0; start < runs * run_length; start += run_length) {
-      window.load(start + Reach);
-      window.load(start + Reach + 4);
-      Run sums = window.weighed(start, pass.centre);
+      window.load(start + reach);
+      window.load(start + reach + 4);
+      Run sums = window.weighed(start, weights[0][0]);
 #pragma unroll
-      for (int tap = 0; tap < Reach; ++tap) {
-        if (tap > Reach - 4 && tap == radius) break;
-        window.add_taps(start, tap + 1, weights[tap / 4][tap % 4], sums);
-      }
+      for (int tap = 1; tap <= Radius; ++tap) window.add_taps(start, tap, weights[tap / 4][tap % 4], sums);
       store(sums);
       if (start + run_length >= count) return;
     }
@@ -68,57 +68,62 @@ __device__ __forceinline__ Run convolve_widely(const float* first, const LinePas
   SlidingWindow<max_radius, 1> window{first};
   window.load(0);
   window.load(4);
-  Run sums = window.weighed(0, pass.centre);
+  Quad weights = to_quad(__ldg(pass.weights));
+  Run sums = window.weighed(0, weights[0]);
 #pragma unroll
-  for (int reached = 0; reached < max_radius; reached += 4) {
-    const Quad weights = to_quad(__ldg(pass.sides + reached / 4));
-    window.load(-reached - 4);
-    window.load(run_length + reached);
-#pragma unroll
-    for (int step = 0; step < 4; ++step) {
-      window.add_taps(0, reached + step + 1, weights[step], sums);
-      if (reached >= 8 && reached + step + 1 == pass.radius) return sums;
+  for (int tap = 1; tap <= max_radius; ++tap) {
+    if (tap % 4 == 0) weights = to_quad(__ldg(pass.weights + tap / 4));
+    if (tap % 4 == 1) {
+      window.load(-tap - 3);
+      window.load(run_length + tap - 1);
     }
+    window.add_taps(0, tap, weights[tap % 4], sums);
+    if (tap > 8 && tap == pass.radius) break;
   }
   return sums;
 }
 
 /// A thread takes its share of one line. `unused` is how much of their length, and how many of the lines, lie
-/// too far beyond the plane to matter.
-__device__ __forceinline__ void convolve_lines(const LinePass& pass, Point unused, float max_code,
+/// too far beyond the plane to matter. `IsUsual` spares each result the sum of its address, and a threshold.
+template <bool IsUsual>
+__device__ __forceinline__ void convolve_lines(const LinePass pass, Point unused, float max_code,
                                                float* memory) {
-  const ThreadRows mine(pass.lines, pass.lines.columns - unused.y);
-  const int start = mine.first_row * pass.share;
+  const int part = static_cast<int>(threadIdx.x) * pass.per_line >> 16;
+  const int line = static_cast<int>(threadIdx.x) - part * pass.lines;
+  const int start = part * pass.share;
   const int count = min(pass.share, pass.length - unused.x - start);
-  if (count <= 0) return;
-  const float* first = memory + pass.from + start + ((pass.first_line + mine.column) * pass.from_pitch & ~3);
-  const int pitch = pass.to_pitch;
-  float* to = memory + pass.to + start * pitch + mine.column;
-  const bool is_unsharp = pass.is_unsharp;
+  if (count <= 0 || line >= pass.lines - unused.y) return;
+  const float* first = memory + pass.from + start + (line * pass.from_pitch & ~3);
+  const int pitch = IsUsual ? usual_pitch : pass.to_pitch;
+  float* to = memory + pass.to + start * pitch + line;
   const auto store = [&](Run& sums) {
     const auto place = [&](int i) -> float& { return to[i * (pitch - 1) + (i & -patch_side)]; };
-    if (is_unsharp) {
+    if (pass.is_unsharp) {
+      const Unsharp unsharp{pass.unsharp.amount, IsUsual ? 0 : pass.unsharp.threshold};
       for (int i = 0; i < run_length; ++i)
-        sums[i] = clamp_code(sharpened(place(i), sums[i], pass.unsharp), max_code);
+        sums[i] = clamp_code(sharpened(place(i), sums[i], unsharp), max_code);
     }
     for (int i = 0; i < run_length; ++i) place(i) = sums[i];
     to += run_length * pitch;
   };
-  if (pass.radius <= 4) return convolve_narrowly<4>(first, count, pass, store);
-  if (pass.radius <= 8) return convolve_narrowly<8>(first, count, pass, store);
+  if (IsUsual || pass.radius <= 8) {
+    convolve_narrowly<8>(first, count, pass, store);
+  } else {
 #pragma unroll 1
-  for (int x = 0; x < count; x += run_length) {
-    Run sums = convolve_widely(first + x, pass);
-    store(sums);
+    for (int x = 0; x < count; x += run_length) {
+      Run sums = convolve_widely(first + x, pass);
+      store(sums);
+    }
   }
 }
 
 /// Leaves `size` of the tile valid, where the job's halo around that is filled.
+template <bool IsUsual>
 __device__ __forceinline__ void convolve_tile(const TileJob& job, Size size, float* memory) {
   Point unused{(job.tile.width - size.width) & -run_length, (job.tile.height - size.height) & -run_length};
 #pragma unroll 1
   for (int index = 0; index < job.pass_count; ++index) {
-    convolve_lines(job.passes[index], unused, job.max_code, memory);
+    convolve_lines<IsUsual>(job.passes[index], unused, job.max_code, memory);
     unused = {unused.y, unused.x};
     __syncthreads();
   }

@@ -17,6 +17,10 @@ REELAY_SAMPLE_FUNCTION Real splat(float value) { return value; }
 REELAY_SAMPLE_FUNCTION Real mul_add(Real a, Real b, Real c) { return fmaf(a, b, c); }
 REELAY_SAMPLE_FUNCTION Real lesser(Real a, Real b) { return fminf(a, b); }
 REELAY_SAMPLE_FUNCTION Real greater(Real a, Real b) { return fmaxf(a, b); }
+/// Floats that are not negative have the order of their bits, for which newer GPUs clamp in one instruction.
+REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
+  return __int_as_float(__vimin_s32_relu(__float_as_int(value), __float_as_int(max_code)));
+}
 REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
   return fabsf(value) < magnitude ? 0 : value;
 }

@@ -67,7 +67,7 @@ class FrameProgram {
   std::shared_ptr<HandoverEvents> handovers_ = std::make_shared<HandoverEvents>();
   std::shared_ptr<HandoverEvents> previous_;
   std::shared_ptr<const Plan> plan_;
-  DeviceBuffer tables_;
+  TableBlock tables_;
   DeviceBuffer scratch_;
   std::vector<DeviceBuffer> outputs_;
   std::vector<PlannedLaunch> launches_;

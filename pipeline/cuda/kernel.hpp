@@ -5,7 +5,8 @@
 #include <cstdint>
 
 #include "filters/core/passes/mix_rule.hpp"
-#include "filters/core/picture/plane_view.hpp"
+#include "pipeline/cuda/device_plane.hpp"
+#include "pipeline/cuda/tile_grid.hpp"
 
 // What the host tells the tile kernel. Plain data, with every pointer in device memory.
 // NOLINTBEGIN(*-avoid-c-arrays)
@@ -25,6 +26,10 @@ inline constexpr int buffer_margin = patch_side;
 /// Rows of a shared buffer start at `row * pitch`, rounded down to four floats. With this pitch, neither
 /// eight consecutive rows nor eight rows that lie four apart share a bank.
 constexpr int skewed_pitch(int width) { return ((width + 7) & -16) + 9; }
+
+/// That of a tile and its halo, if the halo is narrow and a multiprocessor has room for four of them.
+inline constexpr int usual_side = 80;
+inline constexpr int usual_pitch = skewed_pitch(usual_side);
 
 /// The samples of a mix's subsampled planes that the patches in `box` need, from a corner that keeps loads
 /// aligned.
@@ -51,50 +56,66 @@ constexpr RawScale raw_scale(Sample sample) {
 /// `stride`th row of one column. A thread has only a few rows, so what the host can work out, it does.
 struct Sharing {
   static constexpr Sharing of(int columns) {
-    return {static_cast<std::int16_t>(columns), static_cast<std::int16_t>(block_threads / columns),
-            ceil_div(1 << 16, columns)};
+    return {columns, block_threads / columns, ceil_div(1 << 16, columns)};
   }
 
-  std::int16_t columns = 0;
-  std::int16_t stride = 0;
+  int columns = 0;
+  int stride = 0;
   int per_column = 0;  ///< In 65,536ths, rounded up, which divides a thread's number exactly.
 };
 
 /// Where a group of outputs finds its inputs and its weights.
 struct alignas(8) TapRange {
   int first = 0;
-  /// Groups with equal weights share them, so at the usual ratios they all stay in cache.
-  unsigned weights : 31 = 0;
-  unsigned is_staggered : 1 = 0;
+  int weights = 0;  ///< Groups with equal weights share them, so at the usual ratios they all stay in cache.
 };
 
-/// In a shrink by 1.5 or more, each of a group's outputs begins at least this many taps into the window. In
-/// the opposite order, they end as many before its end. That spares half the work of the outer taps.
-constexpr int stagger(int output) { return 3 * output / 2; }
-inline constexpr int outer_taps = stagger(patch_side - 1);
+/// The window of a bicubic shrink that takes `step` inputs to a group: 6 at 3:2, and 8 at 2:1. Each output
+/// has `step` taps, and after `phases` outputs their weights repeat.
+struct SteadyShape {
+  constexpr int begin(int output) const { return step * output / patch_side; }
+  constexpr int span() const { return begin(patch_side - 1) + step; }
+  constexpr int phases() const { return step % patch_side == 0 ? 1 : 2; }
+  constexpr bool counts(int output, int tap) const {
+    return tap >= begin(output) && tap < begin(output) + step;
+  }
+  /// Where the weight of such a tap is in `SteadyGroups`.
+  constexpr int place(int output, int tap) const { return output % phases() * step + tap - begin(output); }
+
+  int step = 0;
+};
+
+/// Groups whose windows have a `SteadyShape`, which spares them all zeros, loops and loads from tables.
+struct SteadyGroups {
+  int first = 0;
+  int count = 0;
+  int origin = 0;  ///< Where the window of group 0 would start.
+  int step = 0;
+  float weights[12]{};
+};
 
 struct AxisTable {
   const TapRange* windows = nullptr;
   const float4* weights = nullptr;
   int span = 0;
+  SteadyGroups steady;
 };
 
 /// One axis of a convolution. It reads lines along the rows of one buffer, and writes them to the columns of
 /// the other. Places are in floats from the start of shared memory.
 struct LinePass {
-  const float4* sides = nullptr;  ///< The weights from the tap beside the centre outwards.
-  float centre = 0;
-  Unsharp unsharp;
+  const float4* weights = nullptr;  ///< From the centre outwards.
+  int radius = 0;
   bool is_unsharp = false;
-  std::uint8_t radius = 0;
-  std::int16_t first_line = 0;  ///< Its row.
-  Sharing lines;
-  std::int16_t length = 0;
-  std::int16_t share = 0;  ///< Of that, for each thread. Both are whole runs.
-  std::int16_t from = 0;   ///< Where a line in row 0 would begin.
-  std::int16_t from_pitch = 0;
-  std::int16_t to = 0;
-  std::int16_t to_pitch = 0;
+  Unsharp unsharp;
+  int lines = 0;
+  int per_line = 0;  ///< As in a `Sharing`.
+  int length = 0;
+  int share = 0;  ///< Of that, for each thread. Both are whole runs.
+  int from = 0;
+  int from_pitch = 0;
+  int to = 0;
+  int to_pitch = 0;
 };
 
 enum class Head : std::uint8_t { copy, resample, mix };
@@ -113,6 +134,7 @@ struct ResampleHead {
   AxisTable y;
   int rounds = 1;  ///< More only if the shrink is so steep that a tile's input takes several chunks.
   int chunk = 0;   ///< Input columns that fit the second buffer.
+  int pitch = 0;   ///< Of that.
   Sharing down;    ///< Of those, in patches.
   Sharing across;  ///< Of the rows that the head makes, in patches.
 };
@@ -130,10 +152,10 @@ struct MixHead {
 struct TileJob {
   Size tile;
   Point halo;
-  int tiles_across = 0;
-  unsigned per_tile_across = 0;  ///< 2^31 over that, rounded up, which spares a division.
-  int second_buffer = 0;         ///< In floats from the start of shared memory.
-  Sharing filled;                ///< Of the patches that the head makes.
+  Point margin;           ///< That in whole patches.
+  int pitch = 0;          ///< Of the first buffer.
+  int second_buffer = 0;  ///< In floats from the start of shared memory.
+  Sharing filled;         ///< Of the patches that the head makes.
   Sharing stored;
 
   Head head = Head::copy;
@@ -142,6 +164,7 @@ struct TileJob {
   MixHead mix;
   float max_code = 0;
   int pass_count = 0;
+  bool is_usual = false;  ///< They all have the `usual_pitch`, a radius up to 8, and no threshold.
   LinePass passes[8];
   bool rescales = false;
   float gain = 1;
@@ -151,20 +174,19 @@ struct TileJob {
 
 /// The part of a job that may change with every frame.
 struct JobViews {
-  PlaneView inputs[3];
-  PlaneView output;  ///< Empty if the job rests.
+  DevicePlane inputs[3];
+  DevicePlane output;  ///< Empty if the job rests.
   float opacity = 1;
   bool operator==(const JobViews&) const = default;
 };
 
 /// The kernel's one parameter.
 struct TileLaunch {
-  static constexpr int max_jobs = 4;
-
-  int first_blocks[max_jobs]{};  ///< Beyond the grid for jobs that are not there.
-  JobViews views[max_jobs];
-  TileJob jobs[max_jobs];
+  TileGrid grid;
+  JobViews views[TileGrid::max_jobs];
+  TileJob jobs[TileGrid::max_jobs];
 };
+static_assert(sizeof(TileLaunch) <= 4096, "the most that CUDA 12.0 takes");
 
 /// Launches that need only a part of the kernel get a variant without the rest, which leaves registers for
 /// what remains.

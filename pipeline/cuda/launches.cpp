@@ -1,12 +1,9 @@
 #include "pipeline/cuda/launches.hpp"
 
 #include <algorithm>
-#include <climits>
-
-#include <cstring>
-#include <unordered_map>
 
 #include "generated/color_body_settings.hpp"
+#include "pipeline/cuda/axis_table.hpp"
 #include "pipeline/cuda/network_launches.hpp"
 #include "pipeline/cuda/tiling.hpp"
 
@@ -15,75 +12,11 @@ namespace {
 
 static_assert(std::extent_v<decltype(TileJob::passes)> == 2 * Job::max_convolutions);
 static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodies);
-static_assert(AxisWeights::group == patch_side && Convolution::max_radius == max_radius);
-
-/// Gathers tables into one block, and remembers the pointers that have to point into it.
-class TableBlock {
- public:
-  template <class Stored, class Value>
-  void add(const Stored*& pointer, std::span<const Value> values) {
-    last_ = bytes_.size();
-    bytes_.resize(last_ + round_up(values.size_bytes(), sizeof(float4)));
-    std::memcpy(&bytes_[last_], values.data(), values.size_bytes());
-    share_last(pointer);
-  }
-
-  template <class Stored>
-  void share_last(const Stored*& pointer) {
-    placements_.emplace_back([&pointer, offset = last_](const std::byte* block) {
-      pointer = reinterpret_cast<const Stored*>(block + offset);
-    });
-  }
-
-  void upload(DeviceBuffer& buffer, cudaStream_t stream) const {
-    if (bytes_.empty()) return;
-    std::byte* block = buffer.reserve(bytes_.size(), stream);
-    // From pageable memory, so the call has read it all by the time it returns.
-    check(cudaMemcpyAsync(block, bytes_.data(), bytes_.size(), cudaMemcpyHostToDevice, stream),
-          "cudaMemcpyAsync");
-    for (const auto& place : placements_) place(block);
-  }
-
- private:
-  std::vector<std::byte> bytes_;
-  std::size_t last_ = 0;  ///< Where the last table starts.
-  std::vector<std::function<void(const std::byte*)>> placements_;
-};
-
-bool is_staggered(std::span<const float> window) {
-  if (std::ssize(window) < std::ptrdiff_t{2} * outer_taps * patch_side) return false;
-  for (int output = 0; output < patch_side; ++output) {
-    for (int tap = 0; tap < stagger(output); ++tap) {
-      const std::size_t place = tap * patch_side + output;
-      if (window[place] != 0 || window[window.size() - 1 - place] != 0) return false;
-    }
-  }
-  return true;
-}
-
-void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, TableBlock& tables) {
-  std::vector<TapRange> windows;
-  std::vector<float> weights;
-  std::unordered_map<std::string_view, unsigned> places;
-  const std::size_t length = std::size_t{AxisWeights::group} * axis.span;
-  for (const int first : axis.first) {
-    const std::span window(axis.window(static_cast<int>(windows.size())), length);
-    const std::string_view bytes(reinterpret_cast<const char*>(window.data()), window.size_bytes());
-    const auto [place, is_new] = places.try_emplace(bytes, weights.size() / AxisWeights::group);
-    if (is_new)
-      std::ranges::transform(window, std::back_inserter(weights),
-                             [&](float weight) { return weight * scale; });
-    windows.push_back({first, place->second, is_staggered(window)});
-  }
-  table.span = axis.span;
-  tables.add(table.windows, std::span<const TapRange>(windows));
-  tables.add(table.weights, std::span<const float>(weights));
-}
+static_assert(Convolution::max_radius == max_radius);
 
 void describe_kernel(std::span<const float> weights, LinePass& pass, TableBlock& tables) {
-  pass.centre = weights[0];
-  pass.radius = static_cast<std::uint8_t>(weights.size() - 1);
-  tables.add(pass.sides, weights.subspan(1));
+  pass.radius = static_cast<int>(weights.size()) - 1;
+  tables.add(pass.weights, weights);
 }
 
 void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBlock& tables) {
@@ -100,6 +33,7 @@ void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBl
     const RawScale scale = raw_scale(plan.storage[resample->input.id].sample);
     describe_axis(resample->y, scale.first, to.resample.y, tables);
     describe_axis(resample->x, scale.second, to.resample.x, tables);
+    if (to.resample.rounds > 1) to.resample.x.steady = {};  // Their windows would be cut.
   } else {
     const Mix& mix = std::get<Mix>(head);
     to.head = Head::mix;
@@ -121,53 +55,52 @@ void describe_job(const Plan& plan, const Job& job, TileJob& to, TableBlock& tab
     pass->unsharp = convolution.unsharp.value_or(Unsharp{});
     describe_kernel(convolution.y, *pass++, tables);
   }
+  to.is_usual = std::ranges::all_of(std::span(to.passes).first(to.pass_count), [](const LinePass& pass) {
+    return pass.to_pitch == usual_pitch && pass.radius <= 8 && pass.unsharp.threshold == 0;
+  });
   to.rescales = job.rescale.has_value();
   to.gain = job.rescale.value_or(Rescale{}).gain;
   to.offset = job.rescale.value_or(Rescale{}).offset;
   to.output_max_code = static_cast<float>(result.max_code);
 }
 
-KernelVariant variant_for(std::span<const Job> jobs) {
-  if (blends(jobs[0])) return KernelVariant::blend;
-  const auto resamples = [](const Job& job) { return std::holds_alternative<Resample>(job.head); };
+KernelVariant variant_for(std::span<const TileJob> jobs) {
+  const auto resamples = [](const TileJob& job) { return job.head == Head::resample; };
   if (std::ranges::none_of(jobs, resamples)) return KernelVariant::no_resample;
-  const bool only =
-      std::ranges::all_of(jobs, [&](const Job& job) { return resamples(job) && job.convolutions.empty(); });
+  const bool only = std::ranges::all_of(jobs, [&](const TileJob& job) {
+    return resamples(job) && job.resample.rounds == 1 && job.pass_count == 0;
+  });
   return only ? KernelVariant::resample_only : KernelVariant::whole;
 }
 
 void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t shared_memory, Launch& launch,
                     TableBlock& tables) {
   auto& argument = launch.argument.emplace<TileLaunch>();
-  std::ranges::fill(argument.first_blocks, INT_MAX);
-  int blocks = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     const Size plane = plan.planes[jobs[i].output].size;
     const Tiling tiling = choose_tiling(jobs[i], plane, shared_memory);
     argument.jobs[i] = tiling.layout;
     describe_job(plan, jobs[i], argument.jobs[i], tables);
-    argument.first_blocks[i] = blocks;
-    blocks += argument.jobs[i].tiles_across * ceil_div(plane.height, tiling.layout.tile.height);
+    argument.grid.add(plane, tiling.layout.tile);
     launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
   }
-  launch.kernel = tile_kernel(variant_for(jobs));
-  launch.blocks = blocks;
+  launch.kernel = tile_kernel(blends(jobs[0]) ? KernelVariant::blend
+                                              : variant_for(std::span(argument.jobs).first(jobs.size())));
+  launch.blocks = argument.grid.blocks;
 }
 
 void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch, TableBlock& tables) {
-  BodyCall* call = launch.argument.emplace<BodyLaunch>().calls;
+  auto& argument = launch.argument.emplace<BodyLaunch>();
   launch.kernel = body_kernel(body_of(jobs[0]));
   launch.threads = body_threads;
-  launch.blocks.z = jobs.size();
   for (const Job& job : jobs) {
     const auto& custom = std::get<Custom>(job.head);
-    const Size plane = plan.planes[job.output].size;
-    call->settings = custom.settings;
-    if (custom.table) tables.add(call->table, std::span(*custom.table));
-    ++call;
-    launch.blocks.x = std::max<unsigned>(launch.blocks.x, ceil_div(plane.width, body_tile.width));
-    launch.blocks.y = std::max<unsigned>(launch.blocks.y, ceil_div(plane.height, body_tile.height));
+    BodyCall& call = argument.calls[argument.grid.jobs];
+    call.settings = custom.settings;
+    if (custom.table) tables.add(call.table, std::span(*custom.table));
+    argument.grid.add(plan.planes[job.output].size, body_tile);
   }
+  launch.blocks = argument.grid.blocks;
 }
 
 void describe_recolor(const Recolor& recolor, Launch& launch, TableBlock& tables) {
@@ -215,7 +148,7 @@ std::span<const Job> first_launch(std::span<const Job> jobs) {
   if (std::holds_alternative<Inference>(jobs[0].head) || std::holds_alternative<Recolor>(jobs[0].head))
     return jobs.first(1);
   std::size_t count = 1;
-  while (count < std::min<std::size_t>(jobs.size(), TileLaunch::max_jobs) &&
+  while (count < std::min<std::size_t>(jobs.size(), TileGrid::max_jobs) &&
          is_tiled(jobs[count]) == is_tiled(jobs[0]) && body_of(jobs[count]) == body_of(jobs[0]) &&
          blends(jobs[count]) == blends(jobs[0]))
     ++count;
@@ -224,7 +157,7 @@ std::span<const Job> first_launch(std::span<const Job> jobs) {
 
 }  // namespace
 
-std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, DeviceBuffer& tables,
+std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, TableBlock& tables,
                                          cudaStream_t stream) {
   std::vector<PlannedLaunch> launches;
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
@@ -236,22 +169,22 @@ std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_me
         launches.push_back({static_cast<int>(stage), first_launch(rest), std::move(launch)});
     }
   }
-  TableBlock block;
+  tables.start();
   for (auto& [stage, jobs, launch] : launches) {
     launch.label = label_of(jobs);
     if (is_tiled(jobs[0])) {
-      describe_tiles(plan, jobs, shared_memory, launch, block);
+      describe_tiles(plan, jobs, shared_memory, launch, tables);
     } else if (const auto* inference = std::get_if<Inference>(&jobs[0].head)) {
-      add_weights(*inference->program, launch, block);
+      add_weights(*inference->program, launch, tables);
     } else if (const auto* recolor = std::get_if<Recolor>(&jobs[0].head)) {
-      describe_recolor(*recolor, launch, block);
+      describe_recolor(*recolor, launch, tables);
     } else if (std::holds_alternative<Routine>(jobs[0].head)) {
       describe_routines(jobs, launch);
     } else {
-      describe_bodies(plan, jobs, launch, block);
+      describe_bodies(plan, jobs, launch, tables);
     }
   }
-  block.upload(tables, stream);
+  tables.upload(stream);
   return launches;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/cuda/command.hpp"
+#include "pipeline/cuda/table_block.hpp"
 #include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
@@ -17,7 +18,7 @@ struct PlannedLaunch {
 
 /// Puts the plan's weights into `tables`, in `stream`, and returns its launches in order. They refer to the
 /// plan.
-std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, DeviceBuffer& tables,
+std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, TableBlock& tables,
                                          cudaStream_t stream);
 
 }  // namespace reelay::cuda

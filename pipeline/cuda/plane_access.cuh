@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/cuda/device_math.cuh"
+#include "pipeline/cuda/device_plane.hpp"
 
 // How four samples of a row at a time are read and written.
 namespace reelay::cuda {
@@ -17,111 +18,115 @@ __device__ __forceinline__ void with_sample_type(Sample sample, Visit visit) {
   }
 }
 
-/// Whether the four samples from column `x` on can be moved as one word, in any row.
-template <class Stored>
-__device__ __forceinline__ bool is_one_word(const PlaneView& view, int x) {
-  const auto address =
-      static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(view.data) + x * sizeof(Stored));
-  return view.step == sizeof(Stored) && x >= 0 && x + 4 <= view.size.width &&
-         (address | view.pitch) % (4 * sizeof(Stored)) == 0;
+/// In assembly, because the compiler would make twice the instructions of it.
+template <class Byte>
+__device__ __forceinline__ Byte* moved(Byte* from, int count, int distance) {
+  Byte* address = nullptr;
+  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(address) : "r"(count), "r"(distance), "l"(from));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
+__device__ __forceinline__ std::byte* address_in(const DevicePlane& plane, int x, int y) {
+  return moved(moved(plane.data, x, plane.step), y, plane.pitch);
+}
+
+/// Whether the four samples from column `x` on lie in one of the plane's words.
+__device__ __forceinline__ bool is_in_word(const DevicePlane& plane, int x) {
+  return static_cast<unsigned>(x) < static_cast<unsigned>(plane.words_end) && (x & 3) == 0;
 }
 
 /// How a reader gives codes. A code's bits, taken as a float, are that code times 2^-149. The GPU multiplies
-/// such subnormal numbers exactly and at full speed, so scaled weights can stand in for a conversion.
+/// such subnormal numbers exactly and at full speed, so scaled weights can stand in for a conversion, which
+/// runs at an eighth of that speed.
 enum class Codes { whole, subnormal };
 
-/// Turns bits of words into floats. A whole code is put below the bits of 2^23, which is then taken off.
+/// Turns bits of words into floats, with one instruction for each.
 template <Codes As>
 struct Unpack {
-  static constexpr unsigned high_bits = As == Codes::whole ? 0x4B00'0000 : 0;
-
-  static __device__ float finished(unsigned bits) {
-    return As == Codes::whole ? __uint_as_float(bits) - 0x1p23F : __uint_as_float(bits);
+  /// Codes need no rounding, but only the conversion that rounds down can pick its bits from a word.
+  static __device__ float code(unsigned value) {
+    return As == Codes::whole ? __uint2float_rd(value) : __uint_as_float(value);
   }
-  static __device__ float code(unsigned value) { return finished(value | high_bits); }
   static __device__ float byte(unsigned word, unsigned index) {
-    return finished(__byte_perm(word, high_bits, 0x7440 + index));
+    return code(As == Codes::whole ? word >> 8 * index & 0xFF : __byte_perm(word, 0, 0x7440 + index));
   }
-  static __device__ float half(unsigned word, unsigned index) {
-    return finished(__byte_perm(word, high_bits, 0x7410 + 0x22 * index));
+  static __device__ float half(unsigned word, unsigned index) { return code(word >> 16 * index & 0xFFFF); }
+  /// Without its `shift` low bits. A subnormal code in the low half keeps its place; see `gains_of_word`.
+  static __device__ float shifted_half(unsigned word, unsigned index, unsigned shift) {
+    if (index == 1) return code(word >> (16 + shift));
+    return code(As == Codes::whole ? (word & 0xFFFF) >> shift : word & (0xFFFF >> shift << shift));
   }
 };
 
-template <class Word>
-__device__ __forceinline__ Word load_word(const std::byte* from) {
-  return __ldg(reinterpret_cast<const Word*>(from));
+/// What a word's subnormal codes, or sums of them, have yet to be multiplied by if the plane has a shift.
+__device__ __forceinline__ Quad gains_of_word(const DevicePlane& plane) {
+  const float low = __int_as_float(__float_as_int(1) - (plane.shift << 23));
+  const float even = plane.turn == 0 ? low : 1;
+  const float odd = plane.word == Word::paired_halves ? even : 1;
+  return {even, odd, even, odd};
 }
 
-/// As `with_reader`, where the four samples lie in one aligned word: alone, or in turns with those of another
-/// plane, as NV12's chroma does. Says whether they do.
-template <Codes As, class Stored, class Visit>
-__device__ __forceinline__ bool with_word_reader(const PlaneView& view, int x, Visit visit) {
-  using To = Unpack<As>;
-  constexpr unsigned size = sizeof(Stored);
-  const unsigned shift = view.shift;
-  if (is_one_word<Stored>(view, x)) {
-    const std::byte* top = view.data + x * size;
-    if constexpr (size == 4) {
-      visit(top, [](const std::byte* row) { return to_quad(load_word<float4>(row)); });
-    } else if constexpr (size == 1) {
-      visit(top, [](const std::byte* row) {
-        const auto word = load_word<unsigned>(row);
-        return Quad{To::byte(word, 0), To::byte(word, 1), To::byte(word, 2), To::byte(word, 3)};
-      });
-    } else if (shift == 0) {
-      visit(top, [](const std::byte* row) {
-        const auto word = load_word<uint2>(row);
-        return Quad{To::half(word.x, 0), To::half(word.x, 1), To::half(word.y, 0), To::half(word.y, 1)};
-      });
-    } else {
-      visit(top, [=](const std::byte* row) {
-        const auto word = load_word<uint2>(row);
-        return Quad{To::code((word.x & 0xFFFF) >> shift), To::code(word.x >> (16 + shift)),
-                    To::code((word.y & 0xFFFF) >> shift), To::code(word.y >> (16 + shift))};
-      });
-    }
-    return true;
-  }
-  if constexpr (size < 4) {
-    const auto address = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(view.data)) + 2 * size * x;
-    const unsigned turn = address / size % 2;
-    if (view.step != 2 * size || x < 0 || x + 4 > view.size.width ||
-        ((address - turn * size) | view.pitch) % (8 * size) != 0) {
-      return false;
-    }
-    visit(view.data + size * (2 * x) - size * turn, [=](const std::byte* row) {
-      if constexpr (size == 1) {
-        const auto word = load_word<uint2>(row);
-        return Quad{To::byte(word.x, turn), To::byte(word.x, turn + 2), To::byte(word.y, turn),
-                    To::byte(word.y, turn + 2)};
-      } else {
-        const auto word = load_word<uint4>(row);
-        const auto code = [=](unsigned pair) {
-          return To::code(pair >> (16 * turn + shift) & 0xFFFFU >> shift);
-        };
-        return Quad{code(word.x), code(word.y), code(word.z), code(word.w)};
-      }
-    });
-    return true;
-  } else {
-    return false;
-  }
+template <class Bits>
+__device__ __forceinline__ Bits load(const std::byte* from) {
+  return __ldg(reinterpret_cast<const Bits*>(from));
 }
 
-/// Calls `visit` with an address in row 0, and the fastest function that reads the four samples from column
-/// `x` on, given that address in any row. Columns beyond the plane repeat its edge. Floats come as they are.
+/// As `with_reader`, for a column that `is_in_word`.
 template <Codes As, class Visit>
-__device__ __forceinline__ void with_reader(const PlaneView& view, int x, Visit visit) {
-  with_sample_type(view.sample, [&]<class Stored>(Stored) {
-    if (with_word_reader<As, Stored>(view, x, visit)) return;
-    int offsets[4];
-    for (int i = 0; i < 4; ++i) offsets[i] = min(max(x + i, 0), view.size.width - 1);
-    const std::byte* top = view.at(offsets[0], 0);
-    for (int i = 3; i >= 0; --i) offsets[i] = (offsets[i] - offsets[0]) * view.step;
-    visit(top, [=, shift = view.shift](const std::byte* row) {
+__device__ __forceinline__ void with_word_reader(const DevicePlane& plane, int x, Visit visit) {
+  using To = Unpack<As>;
+  const std::byte* top = moved(plane.data, x, plane.step);
+  const unsigned shift = plane.shift;
+  const unsigned turn = plane.turn;
+  if (plane.word == Word::bytes) {
+    visit(top, [](const std::byte* row) {
+      const auto word = load<unsigned>(row);
+      return Quad{To::byte(word, 0), To::byte(word, 1), To::byte(word, 2), To::byte(word, 3)};
+    });
+  } else if (plane.word == Word::halves) {
+    visit(top, [](const std::byte* row) {
+      const auto word = load<uint2>(row);
+      return Quad{To::half(word.x, 0), To::half(word.x, 1), To::half(word.y, 0), To::half(word.y, 1)};
+    });
+  } else if (plane.word == Word::paired_bytes) {
+    visit(top - turn, [=](const std::byte* row) {
+      const auto word = load<uint2>(row);
+      return Quad{To::byte(word.x, turn), To::byte(word.x, turn + 2), To::byte(word.y, turn),
+                  To::byte(word.y, turn + 2)};
+    });
+  } else if (plane.word == Word::shifted_halves) {
+    visit(top, [=](const std::byte* row) {
+      const auto word = load<uint2>(row);
+      return Quad{To::shifted_half(word.x, 0, shift), To::shifted_half(word.x, 1, shift),
+                  To::shifted_half(word.y, 0, shift), To::shifted_half(word.y, 1, shift)};
+    });
+  } else if (plane.word == Word::paired_halves) {
+    const auto visit_half = [&](unsigned index) {
+      visit(top - 2 * index, [=](const std::byte* row) {
+        const auto word = load<uint4>(row);
+        return Quad{To::shifted_half(word.x, index, shift), To::shifted_half(word.y, index, shift),
+                    To::shifted_half(word.z, index, shift), To::shifted_half(word.w, index, shift)};
+      });
+    };
+    turn == 0 ? visit_half(0U) : visit_half(1U);
+  } else {
+    visit(top, [](const std::byte* row) { return to_quad(load<float4>(row)); });
+  }
+}
+
+/// As `with_reader`, for any column.
+template <Codes As, class Visit>
+__device__ __forceinline__ void with_sample_reader(const DevicePlane& plane, int x, Visit visit) {
+  int offsets[4];
+  for (int i = 0; i < 4; ++i) offsets[i] = min(max(x + i, 0), plane.size.width - 1);
+  const std::byte* top = moved(plane.data, offsets[0], plane.step);
+  for (int i = 3; i >= 0; --i) offsets[i] -= offsets[0];
+  with_sample_type(plane.sample, [&]<class Stored>(Stored) {
+    visit(top, [=, shift = plane.shift, step = plane.step](const std::byte* row) {
       Quad quad;
       for (int i = 0; i < 4; ++i) {
-        const auto sample = load_word<Stored>(row + offsets[i]);
+        const auto sample = load<Stored>(i == 0 ? row : moved(row, offsets[i], step));
         if constexpr (sizeof(Stored) == 4) {
           quad[i] = sample;
         } else {
@@ -131,6 +136,14 @@ __device__ __forceinline__ void with_reader(const PlaneView& view, int x, Visit 
       return quad;
     });
   });
+}
+
+/// Calls `visit` with an address in row 0, and the fastest function that reads the four samples from column
+/// `x` on, given that address in any row. Columns beyond the plane repeat its edge. Floats come as they are.
+template <Codes As, class Visit>
+__device__ __forceinline__ void with_reader(const DevicePlane& plane, int x, Visit visit) {
+  if (is_in_word(plane, x)) return with_word_reader<As>(plane, x, visit);
+  with_sample_reader<As>(plane, x, visit);
 }
 
 /// Halves go up.
@@ -166,23 +179,29 @@ __device__ __forceinline__ void store_word(const Quad& quad, std::byte* to, int 
   }
 }
 
-/// Calls `visit` with the fastest function that writes the four samples from column `x` on, given the first
-/// one's address. That rounds to nearest, and leaves out columns beyond the plane. The values are within the
-/// code range.
-template <class Visit>
-__device__ __forceinline__ void with_writer(const PlaneView& view, int x, Visit visit) {
-  with_sample_type(view.sample, [&]<class Stored>(Stored) {
-    const int shift = view.shift;
-    if (is_one_word<Stored>(view, x)) {
-      visit([=](std::byte* first, const Quad& quad) { store_word<Stored>(quad, first, shift); });
-      return;
-    }
-    visit([=, step = view.step, count = view.size.width - x](std::byte* first, const Quad& quad) {
+/// Writes a quad into each of the rows from `corner` on. That rounds to nearest, and leaves out what lies
+/// beyond the plane. The values are within the code range.
+template <int Rows>
+__device__ __forceinline__ void write_rows(const DevicePlane plane, Point corner, const Quad* quads) {
+  std::byte* first = address_in(plane, corner.x, corner.y);
+  if (is_in_word(plane, corner.x) && (Rows == 1 || corner.y + Rows <= plane.size.height)) {
+    const auto in_words = [&]<class Stored>(Stored) {
+      for (int row = 0; row < Rows; ++row, first += plane.pitch)
+        store_word<Stored>(quads[row], first, plane.shift);
+    };
+    if (plane.word == Word::bytes) return in_words(std::uint8_t{});
+    if (plane.word == Word::halves || plane.word == Word::shifted_halves) return in_words(std::uint16_t{});
+    if (plane.word == Word::floats) return in_words(float{});
+  }
+  with_sample_type(plane.sample, [&]<class Stored>(Stored) {
+#pragma unroll
+    for (int row = 0; row < Rows; ++row, first += plane.pitch) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        if (i < count) store_sample<Stored>(quad[i], first + i * step, shift);
+        if (corner.x + i < plane.size.width && corner.y + row < plane.size.height)
+          store_sample<Stored>(quads[row][i], first + i * plane.step, plane.shift);
       }
-    });
+    }
   });
 }
 

@@ -6,13 +6,13 @@
 namespace reelay::cuda {
 
 /// The samples from (x, y) on. Beyond the plane its edge repeats.
-__device__ __forceinline__ Patch load_patch(const PlaneView& plane, int x, int y) {
+__device__ __forceinline__ Patch load_patch(const DevicePlane plane, int x, int y) {
   const int last_row = plane.size.height - 1;
   int rows[patch_side];
-  for (int i = 0; i < patch_side; ++i) rows[i] = min(max(y + i, 0), last_row);
+  for (int i = 0; i < patch_side; ++i) rows[i] = __viaddmin_s32_relu(y, i, last_row);
   Patch patch;
   with_reader<Codes::whole>(plane, x, [&](const std::byte* top, auto read) {
-    for (int i = 0; i < patch_side; ++i) patch.rows[i] = read(top + std::ptrdiff_t{rows[i]} * plane.pitch);
+    for (int i = 0; i < patch_side; ++i) patch.rows[i] = read(moved(top, rows[i], plane.pitch));
   });
   return patch;
 }
@@ -27,7 +27,7 @@ __device__ __forceinline__ Patch ground_of(const CopyHead& head, const JobViews&
 
 /// Where the plane, from its sample `first` on, reaches into the ground, `join` makes a sample of both.
 template <class Join>
-__device__ __forceinline__ void lay_on(Patch& ground, const PlaneView& plane, Point first, Join join) {
+__device__ __forceinline__ void lay_on(Patch& ground, const DevicePlane& plane, Point first, Join join) {
   const Size size = plane.size;
   if (first.x <= -patch_side || first.y <= -patch_side || first.x >= size.width || first.y >= size.height)
     return;
@@ -84,8 +84,9 @@ __device__ __forceinline__ Patch sum_of_others(const MixHead& head, const JobVie
 #pragma unroll 1
   for (int other = 0; other < head.others; ++other) {
     const Patch term = load_patch(views.inputs[1 + other], x, y);
+    const float gain = other == 0 ? head.gains[0] : head.gains[1];
     for_each_sample(sum, [&](float& value, int column, int row) {
-      value = mul_add(term.rows[row][column], head.gains[other], value);
+      value = mul_add(term.rows[row][column], gain, value);
     });
   }
   return sum;
@@ -119,7 +120,7 @@ __device__ __forceinline__ Patch interpolated(const MixHead& head, const SharedT
 
 __device__ __forceinline__ void mix_tile(const TileJob& job, const JobViews& views, const Box& box,
                                          const SharedTile& tile, float* spare) {
-  const MixHead& head = job.mix;
+  const MixHead head = job.mix;
   const Box needed = others_box(box, head.step);
   const SharedTile sums{spare, skewed_pitch(needed.width()), {needed.left, needed.top}};
   if (head.step.x > 1) {

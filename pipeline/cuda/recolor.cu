@@ -36,8 +36,7 @@ __device__ __forceinline__ void encode(const RecolorLaunch& launch, const Color&
     if (const Table curve{launch.curves[c]}; launch.curves[c] != nullptr) {
       for (float& code : codes.parts) code = curve.table.at(nearest_code(code));
     }
-    const PlaneView& output = launch.views.outputs[c];
-    with_writer(output, at.x, [&](auto write) { write(output.at(at.x, at.y), codes.parts); });
+    write_rows<1>(launch.views.outputs[c], at, &codes.parts);
   }
 }
 
@@ -45,6 +44,8 @@ __device__ __forceinline__ void encode(const RecolorLaunch& launch, const Color&
 template <int StepX, int StepY>
 struct RecolorTile {
   static constexpr Size chroma_tile{recolor_tile.width / StepX, recolor_tile.height / StepY};
+  using Luma = StagedPlane<recolor_tile.width, recolor_tile.height, StepX - 1, StepY - 1>;
+  using Chroma = StagedPlane<chroma_tile.width, chroma_tile.height, StepX - 1, StepY - 1>;
 
   __device__ Real chroma_at_luma(int plane, Point at, Point siting) const {
     // Where chroma is halved: the quad's two samples, between their neighbours.
@@ -83,8 +84,8 @@ struct RecolorTile {
     return at_chroma(tap(-1), tap(0), tap(1), tap(2), siting.x);
   }
 
-  StagedPlane<recolor_tile.width, recolor_tile.height, StepX - 1, StepY - 1> luma;
-  StagedPlane<chroma_tile.width, chroma_tile.height, StepX - 1, StepY - 1> chroma[2];
+  Luma luma;
+  Chroma chroma[2];
 };
 
 template <int StepX, int StepY>
@@ -98,10 +99,8 @@ __global__ void __launch_bounds__(recolor_threads, 8) recolor(const __grid_const
   const Point corner{static_cast<int>(blockIdx.x) * recolor_tile.width,
                      static_cast<int>(blockIdx.y) * recolor_tile.height};
   const Point chroma_corner{corner.x / StepX, corner.y / StepY};
-  tile.luma.template load<recolor_threads, RowsBeyond::repeat>(views.inputs[0], corner);
-#pragma unroll 1
-  for (int c = 1; c < 3; ++c)
-    tile.chroma[c - 1].template load<recolor_threads, RowsBeyond::repeat>(views.inputs[c], chroma_corner);
+  Tile::Luma::template load<recolor_threads, 1>(&tile.luma, views.inputs, corner);
+  Tile::Chroma::template load<recolor_threads, 2>(tile.chroma, views.inputs + 1, chroma_corner);
   __syncthreads();
 
   const Point siting = launch.coding.siting;

@@ -14,8 +14,8 @@ inline constexpr int recolor_threads = 128;
 
 /// The part of a job that may change with every frame.
 struct RecolorViews {
-  PlaneView inputs[3];
-  PlaneView outputs[3];  ///< Grey has only the first.
+  DevicePlane inputs[3];
+  DevicePlane outputs[3];  ///< Grey has only the first.
   bool operator==(const RecolorViews&) const = default;
 };
 

@@ -18,7 +18,7 @@ struct RoutineCall {
 
 /// The kernel's one parameter. The grid has a layer for each call, with as many blocks as any has teams.
 struct RoutineLaunch {
-  std::array<RoutineCall, TileLaunch::max_jobs> calls;
+  std::array<RoutineCall, TileGrid::max_jobs> calls;
 };
 
 struct RoutineKernel {

@@ -97,9 +97,12 @@ std::size_t free_device_bytes() {
   return free;
 }
 
+bool DeviceBuffer::suits(std::size_t bytes) const {
+  return bytes <= capacity_ && capacity_ <= 4 * bytes + 16 * granule;
+}
+
 std::byte* DeviceBuffer::reserve(std::size_t bytes, cudaStream_t stream) {
-  constexpr std::size_t granule = 1 << 20;
-  if (bytes > capacity_ || capacity_ > 4 * bytes + 16 * granule) {
+  if (!suits(bytes)) {
     memory_.reset();
     capacity_ = 0;
     if (bytes == 0) return nullptr;

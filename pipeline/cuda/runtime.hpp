@@ -45,10 +45,13 @@ std::size_t free_device_bytes();
 /// GPU.
 class DeviceBuffer {
  public:
-  /// Earlier contents and addresses may be lost. New memory is zeroed in `stream`.
+  bool suits(std::size_t bytes) const;
+  /// Unless the size `suits`, earlier contents and addresses are lost. New memory is zeroed in `stream`.
   std::byte* reserve(std::size_t bytes, cudaStream_t stream);
 
  private:
+  static constexpr std::size_t granule = 1 << 20;
+
   DeviceMemory memory_;
   std::size_t capacity_ = 0;
 };

@@ -83,9 +83,4 @@ __device__ __forceinline__ void for_each_sample(Patch& patch, Visit visit) {
   }
 }
 
-/// A halo in whole patches.
-__device__ __forceinline__ Point padded(Point halo) {
-  return {patches_in(halo.x) * patch_side, patches_in(halo.y) * patch_side};
-}
-
 }  // namespace reelay::cuda

@@ -5,8 +5,6 @@
 
 namespace reelay::cuda {
 
-enum class RowsBeyond { repeat, reflect };
-
 /// A block's part of a plane and what lies within reach of it, as floats in shared memory. Its size is known
 /// when compiling, so every read has its offset in the instruction. Places count from the part's corner.
 template <int Width, int Height, int ReachX, int ReachY>
@@ -15,28 +13,42 @@ struct StagedPlane {
   static constexpr int columns = (Width + 2 * margin) / 4;
   static constexpr int rows = Height + 2 * ReachY;
 
-  /// All `Threads` call this. Columns beyond the plane repeat its edge.
-  template <int Threads, RowsBeyond Beyond>
-  __device__ __forceinline__ void load(const PlaneView& plane, Point corner) {
-    constexpr int stride = Threads / columns;
-    constexpr int rounds = ceil_div(rows, stride);
-    const int column = static_cast<int>(threadIdx.x % columns);
-    const int first_row = static_cast<int>(threadIdx.x / columns);
-    if (first_row >= stride) return;
+  /// All `Threads` call this. Beyond a plane its edge repeats. A thread keeps to one column of one plane, so
+  /// that all its loads are under way together.
+  template <int Threads, int Planes>
+  static __device__ __forceinline__ void load(StagedPlane* staged, const DevicePlane* planes, Point corner) {
+    constexpr unsigned across = Planes * columns;
+    static_assert(across <= Threads);
+    constexpr int stride = Threads / across;
+    if (threadIdx.x >= stride * across) return;
+    const int first_row = stride == 1 ? 0 : static_cast<int>(threadIdx.x / across);
+    const unsigned place = threadIdx.x - first_row * across;
+    const unsigned index = Planes == 1 ? 0 : place / columns;
+    const int column = static_cast<int>(place - index * columns);
+    const DevicePlane& plane = planes[index];
+    const int first = corner.y - ReachY + first_row;
     const int last = plane.size.height - 1;
-    // All addresses are valid, so that no branch keeps the loads from being under way together.
-    const auto row_in_plane = [&](int y) {
-      if (Beyond == RowsBeyond::reflect && last < ReachY) return reflect(y, last + 1);
-      return Beyond == RowsBeyond::reflect ? max(last - abs(last - abs(y)), 0) : min(max(y, 0), last);
-    };
-    int plane_rows[rounds];
-    for (int i = 0; i < rounds; ++i) plane_rows[i] = row_in_plane(corner.y - ReachY + first_row + i * stride);
-    Quad loaded[rounds];
+    const int pitch = plane.pitch;
+    auto* to = &staged[index].quads[first_row];
     with_reader<Codes::whole>(plane, corner.x - margin + 4 * column, [&](const std::byte* top, auto read) {
-      for (int i = 0; i < rounds; ++i) loaded[i] = read(top + std::ptrdiff_t{plane_rows[i]} * plane.pitch);
+#pragma unroll
+      for (int row = 0; row < rows; row += stride) {
+        const Quad quad = read(moved(top, __viaddmin_s32_relu(first, row, last), pitch));
+        if (row + stride <= rows || first_row < rows - row) to[row][column] = to_word(quad);
+      }
     });
-    for (int i = 0; i < rounds; ++i) {
-      if (first_row + i * stride < rows) quads[first_row + i * stride][column] = to_word(loaded[i]);
+  }
+
+  /// Puts their mirror images into the rows beyond a plane of that height.
+  template <int Threads>
+  __device__ __forceinline__ void reflect_rows(int top, int height) {
+#pragma unroll 1
+    for (unsigned number = threadIdx.x; number < 2 * ReachY * columns; number += Threads) {
+      const int row = static_cast<int>(number / columns) - ReachY;
+      const int y = row < 0 ? row : height + row;
+      if (y >= top - ReachY && y < top + Height + ReachY)
+        quads[y - top + ReachY][number % columns] =
+            quads[reflect(y, height) - top + ReachY][number % columns];
     }
   }
 

@@ -1,7 +1,6 @@
 #include "pipeline/cuda/tiling.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace reelay::cuda {
 namespace {
@@ -23,31 +22,32 @@ Point padded(Point halo) { return {round_up(halo.x, patch_side), round_up(halo.y
 Size grown(Size tile, Point margin) { return {tile.width + 2 * margin.x, tile.height + 2 * margin.y}; }
 Sharing of_patches(int length) { return Sharing::of(ceil_div(length, patch_side)); }
 
-/// A box of floats in one of the two buffers.
+/// A box of floats in one of the two buffers. Its first row is that of a patch.
 struct Place {
+  int start() const { return buffer + corner.y * pitch + corner.x; }
+
   int buffer = 0;
   int pitch = 0;
   Point corner;
 };
 
 LinePass line_pass(int lines, int length, const Place& from, const Place& to) {
-  const auto narrow = [](int number) { return static_cast<std::int16_t>(number); };
   const Sharing sharing = Sharing::of(lines);
-  return {.first_line = narrow(from.corner.y),
-          .lines = sharing,
-          .length = narrow(length),
-          .share = narrow(round_up(ceil_div<int>(length, sharing.stride), run_length)),
-          .from = narrow(from.buffer + from.corner.x),
-          .from_pitch = narrow(from.pitch),
-          .to = narrow(to.buffer + to.corner.y * to.pitch + to.corner.x),
-          .to_pitch = narrow(to.pitch)};
+  return {.lines = lines,
+          .per_line = sharing.per_column,
+          .length = length,
+          .share = round_up(ceil_div(length, sharing.stride), run_length),
+          .from = from.start(),
+          .from_pitch = from.pitch,
+          .to = to.start(),
+          .to_pitch = to.pitch};
 }
 
 /// Each convolution goes across into the second buffer and down back into the first, and leaves less of the
 /// halo. Gives the floats that they need of the second.
 int lay_out_convolutions(const Job& job, TileJob& layout) {
-  const Point whole = padded(layout.halo);
-  const int pitch = skewed_pitch(grown(layout.tile, whole).width);
+  const Point whole = layout.margin;
+  const int most_rows = grown(layout.tile, whole).height;
   int floats = 0;
   for (Point halo = layout.halo; const Convolution& convolution : job.convolutions) {
     const Point before = padded(halo);
@@ -56,33 +56,36 @@ int lay_out_convolutions(const Job& job, TileJob& layout) {
     const Size result = grown(layout.tile, after);
     const int rows = grown(layout.tile, before).height;
     const auto in_tile = [&](int margin_y) {
-      return Place{buffer_margin, pitch, {whole.x - after.x, whole.y - margin_y}};
+      return Place{buffer_margin, layout.pitch, {whole.x - after.x, whole.y - margin_y}};
     };
-    const auto turned = [&](int row) { return Place{layout.second_buffer, skewed_pitch(rows), {row, 0}}; };
+    const auto turned = [&](int row) {
+      return Place{layout.second_buffer, skewed_pitch(most_rows), {row, 0}};
+    };
     layout.passes[layout.pass_count++] = line_pass(rows, result.width, in_tile(before.y), turned(0));
     layout.passes[layout.pass_count++] =
         line_pass(result.width, result.height, turned(before.y - after.y), in_tile(after.y));
-    floats = std::max(floats, buffer_floats(rows, result.width));
+    floats = std::max(floats, buffer_floats(most_rows, result.width));
   }
   return floats;
 }
 
-Tiling lay_out(const Job& job, Size plane, Size tile) {
+Tiling lay_out(const Job& job, Size tile) {
   constexpr int longest_chunk = 256;
   const Size region = grown(tile, padded(job.halo()));
   TileJob layout{.tile = tile,
                  .halo = job.halo(),
-                 .tiles_across = ceil_div(plane.width, tile.width),
+                 .margin = padded(job.halo()),
+                 .pitch = skewed_pitch(region.width),
                  .second_buffer = buffer_floats(region.width, region.height) + 2 * buffer_margin,
                  .filled = of_patches(region.width),
                  .stored = of_patches(tile.width)};
-  layout.per_tile_across = ceil_div(1U << 31, static_cast<unsigned>(layout.tiles_across));
   int second = lay_out_convolutions(job, layout);
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     const int columns = widest_input(resample->x, region.width);
     ResampleHead& head = layout.resample;
     head.rounds = ceil_div(columns, longest_chunk);
     head.chunk = round_up(ceil_div(columns, head.rounds), patch_side);
+    head.pitch = skewed_pitch(region.height);
     head.down = of_patches(head.chunk);
     head.across = of_patches(region.height);
     second = std::max(second, buffer_floats(region.height, head.chunk));
@@ -101,24 +104,24 @@ Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory) {
   // Up to four blocks share a multiprocessor, or two where the halo makes small tiles wasteful. Alone, a
   // block would leave it idle at every barrier. The driver keeps a kilobyte for each.
   const std::size_t blocks = halo > 8 ? 2 : std::clamp<std::size_t>(shared_memory / (48 << 10), 2, 4);
-  const std::size_t budget =
-      std::min(shared_memory / blocks - (1 << 10), std::numeric_limits<std::int16_t>::max() * sizeof(float));
-  // With its halo it is 80 a side, so that three threads share each line of a convolution.
-  Size tile = halo > 0 && halo <= 4 ? Size{72, 72} : Size{64, 64};
+  const std::size_t budget = shared_memory / blocks - (1 << 10);
+  // At the usual side, three threads share each line of a convolution.
+  const int side_in_halo = halo > 0 && halo <= 8 ? usual_side - 2 * round_up(halo, patch_side) : 64;
+  Size tile{side_in_halo, side_in_halo};
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     // A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.
     const bool large = std::max(plane.area(), resample->input.size.area()) >= 1'500'000;
     const auto side = [&](int usual, int inputs, const AxisWeights& axis) {
       return std::clamp(round_up(inputs * axis.output_size / axis.input_size, run_length), run_length, usual);
     };
-    tile = {side(large ? 128 : 64, large ? 256 : 128, resample->x), side(64, 128, resample->y)};
+    tile = {side(large ? 128 : 64, large ? 240 : 128, resample->x), side(64, large ? 64 : 128, resample->y)};
   }
   tile = {std::min(tile.width, round_up(plane.width, run_length)),
           std::min(tile.height, round_up(plane.height, run_length))};
-  Tiling tiling = lay_out(job, plane, tile);
+  Tiling tiling = lay_out(job, tile);
   while (tiling.shared_bytes > budget && tile.area() > run_length * run_length) {
     (tile.width > 2 * tile.height || tile.height == run_length ? tile.width : tile.height) -= run_length;
-    tiling = lay_out(job, plane, tile);
+    tiling = lay_out(job, tile);
   }
   return tiling;
 }

@@ -82,6 +82,7 @@ TEST_P(Grading, NeutralSettingsChangeNothing) {
 }
 
 Rgb looked_up(const CubeFile& file, Rgb color) {
+  const auto value = [&](int entry, int c) { return file.values[floats_in_color * entry + c]; };
   const auto place = [&](const LutGrid& grid, int c) {
     const double position =
         std::clamp((color[c] - grid.least[c]) / (grid.most[c] - grid.least[c]), 0.0, 1.0) * (grid.size - 1);
@@ -90,7 +91,7 @@ Rgb looked_up(const CubeFile& file, Rgb color) {
   };
   for (int c = 0; c < 3 && file.curves.size > 0; ++c) {
     const auto [entry, share] = place(file.curves, c);
-    color[c] = std::lerp(file.values[3 * entry + c], file.values[3 * entry + 3 + c], share);
+    color[c] = std::lerp(value(entry, c), value(entry + 1, c), share);
   }
   const int size = file.cube.size;
   if (size == 0) return color;
@@ -102,10 +103,9 @@ Rgb looked_up(const CubeFile& file, Rgb color) {
     moves[c] = {place(file.cube, c).second, stride};
   }
   std::ranges::sort(moves, std::greater{});
-  for (int c = 0; c < 3; ++c) color[c] = file.values[3 * at + c];
+  for (int c = 0; c < 3; ++c) color[c] = value(at, c);
   for (const auto& [share, stride] : moves) {
-    for (int c = 0; c < 3; ++c)
-      color[c] += share * (file.values[3 * (at + stride) + c] - file.values[3 * at + c]);
+    for (int c = 0; c < 3; ++c) color[c] += share * (value(at + stride, c) - value(at, c));
     at += stride;
   }
   return color;

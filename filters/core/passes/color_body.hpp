@@ -21,8 +21,12 @@
 //
 //   Table from(int first);            // The part that starts there.
 //   Real at(Real index);              // The nearest entry. The index is not negative, and below 2^23.
+//   Color color_at(Real index);       // The same, where entries are colours of `floats_in_color`.
 //   Real at_octave(Real argument);    // The entry that `Octaves` gives the argument.
 namespace reelay {
+
+/// The fourth is unused, and lets a GPU load a colour as one word.
+inline constexpr int floats_in_color = 4;
 
 /// Three gains and an offset for each of three results.
 using ColorRows = std::array<std::array<float, 4>, 3>;

@@ -1,12 +1,8 @@
 // Arithmetic on samples, written once for both back ends so that they give the same bits.
 //
 // A back end includes this inside its own namespace, after it has defined `REELAY_SAMPLE_FUNCTION`, the type
-// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater`, `floored` and
-// `zero_if_smaller`.
-
-REELAY_SAMPLE_FUNCTION Real clamp_code(Real value, float max_code) {
-  return lesser(greater(value, splat(0)), splat(max_code));
-}
+// `Real` (a float or a vector of them), and `splat`, `mul_add`, `lesser`, `greater`, `clamp_code` (to between
+// 0 and a float), `floored` and `zero_if_smaller`.
 
 REELAY_SAMPLE_FUNCTION Real affine(Real value, float gain, float offset) {
   return mul_add(value, splat(gain), splat(offset));

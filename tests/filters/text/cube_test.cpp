@@ -23,7 +23,7 @@ TEST(CubeFiles, AreReadHoweverTheyWereSaved) {
     const CubeFile file = parse_cube(text);
     EXPECT_EQ(file.curves.size, 2) << text;
     EXPECT_EQ(file.cube.size, 0);
-    EXPECT_THAT(file.values, ElementsAre(0, 0.25, -1, 1, 0.5, 2)) << text;
+    EXPECT_THAT(file.values, ElementsAre(0, 0.25, -1, 0, 1, 0.5, 2, 0)) << text;
   }
 }
 
@@ -41,7 +41,7 @@ TEST(CubeFiles, TakeResolvesShaperAndRanges) {
   EXPECT_THAT(file.curves.least, ElementsAre(-1, -1, -1));
   EXPECT_THAT(file.curves.most, ElementsAre(4, 4, 4));
   EXPECT_THAT(file.cube.most, ElementsAre(2, 2, 2));
-  EXPECT_EQ(file.values.size(), 30);
+  EXPECT_EQ(file.values.size(), 40);
 }
 
 TEST(CubeFiles, InVideoRangeHaveBlackAt64AndWhiteAt940) {
@@ -57,7 +57,7 @@ TEST(CubeFiles, InVideoRangeHaveBlackAt64AndWhiteAt940) {
   EXPECT_NEAR(entry_of(1), 940, 1e-3);
   const CubeFile out = parse_cube("LUT_1D_SIZE 2\nLUT_OUT_VIDEO_RANGE\n0.062561 0 0\n0.918866 0 0\n");
   EXPECT_THAT(out.values[0], FloatNear(0, 1e-5));
-  EXPECT_THAT(out.values[3], FloatNear(1, 1e-5));
+  EXPECT_THAT(out.values[4], FloatNear(1, 1e-5));
 }
 
 TEST(CubeFiles, NameTheLineOfAFault) {

@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!file) return 0;
   const int side = file->cube.size;
   reelay::require(!file->values.empty() &&
-                  std::ssize(file->values) == 3L * (file->curves.size + side * side * side));
+                  std::ssize(file->values) == 4L * (file->curves.size + side * side * side));
   reelay::require(std::ranges::all_of(file->values, [](float value) { return std::isfinite(value); }));
   for (const reelay::LutGrid& grid : {file->curves, file->cube}) {
     reelay::require(grid.size != 1);
