@@ -81,6 +81,12 @@ class Windows {
         weights_(axis.window(first_group)),
         start_((axis.first[first_group] - reach.first_input) * stride),
         stairs_(axis.stairs) {
+    const int last_group = first_group + groups_at_once - 1;
+    if (const SteadyGroups& steady = axis.steady_groups;
+        steady.has(first_group) && steady.has(last_group) && last_group < reach.end_group) {
+      steady_ = &steady;
+      return;
+    }
     if (first_group < stairs_.first_group || first_group + groups_at_once > stairs_.end_group) {
       stairs_.begins.fill(0);
       stairs_.ends.fill(axis.span);
@@ -95,6 +101,41 @@ class Windows {
   /// Weighs `band` lines, from the reach's first input on.
   template <class Stored>
   HWY_INLINE Sums weigh(const Stored* inputs) const {
+    inputs += start_;
+    if (steady_ == nullptr) return weigh_by_stairs(inputs);
+    return steady_->step == 6 ? weigh_steadily<6>(inputs) : weigh_steadily<8>(inputs);
+  }
+
+ private:
+  /// Those of each group that a tap goes into.
+  template <int First, int End>
+  struct Outputs {};
+
+  /// Neighbouring groups share the inputs that both read.
+  template <int Step, class Stored>
+  HWY_INLINE Sums weigh_steadily(const Stored* inputs) const {
+    constexpr SteadyShape shape{Step};
+    constexpr int span = shape.span(groups_at_once);
+    Sums sums;
+#pragma GCC unroll 64
+    for (int tap = 0; tap < span; ++tap, inputs += stride_) {
+#pragma GCC unroll 4
+      for (int v = 0; v < side_by_side; ++v) {
+        const Real line = load_samples(inputs + v * lanes);
+#pragma GCC unroll 16
+        for (int output = 0; output < groups_at_once * AxisWeights::group; ++output) {
+          if (!shape.counts(output, tap)) continue;
+          Real& sum = sums[v][output];
+          sum = mul_add(splat(steady_->weights[shape.place(output, tap)]), line,
+                        tap == shape.begin(output) ? splat(0) : sum);
+        }
+      }
+    }
+    return sums;
+  }
+
+  template <class Stored>
+  HWY_INLINE Sums weigh_by_stairs(const Stored* inputs) const {
     Sums sums;
 #pragma GCC unroll 4
     for (Lines& lines : sums) {
@@ -102,7 +143,6 @@ class Windows {
       for (Real& sum : lines) sum = splat(0);
     }
     std::ptrdiff_t tap = 0;
-    inputs += start_;
     const auto add_until = [&]<int First, int End>(int end, Outputs<First, End>) REELAY_INLINE_LAMBDA {
       for (; tap != end; ++tap, inputs += stride_)
         add_tap<First, End>(inputs, weights_ + tap * AxisWeights::group, sums);
@@ -116,11 +156,6 @@ class Windows {
     add_until(stairs_.ends[3], Outputs<3, 4>{});
     return sums;
   }
-
- private:
-  /// Those of each group that a tap goes into.
-  template <int First, int End>
-  struct Outputs {};
 
   template <int First, int End, class Stored>
   HWY_INLINE void add_tap(const Stored* inputs, const float* weights, Sums& sums) const {
@@ -145,6 +180,7 @@ class Windows {
   // The first group's weights and inputs, and how far from them each group has its own.
   const float* weights_;
   std::ptrdiff_t start_;
+  const SteadyGroups* steady_ = nullptr;  ///< If all the groups are among them. The rest is then unused.
   AxisWeights::Stairs stairs_;
   std::array<std::ptrdiff_t, groups_at_once> weight_offsets_{};
   std::array<std::ptrdiff_t, groups_at_once> input_offsets_{};

@@ -6,34 +6,8 @@
 #include <unordered_map>
 
 namespace reelay::cuda {
-namespace {
 
 static_assert(AxisWeights::group == patch_side);
-
-/// Those around the middle one.
-SteadyGroups steady_groups(const AxisWeights& axis, SteadyShape shape) {
-  const int groups = static_cast<int>(axis.first.size());
-  const int middle = groups / 2;
-  SteadyGroups steady{
-      .first = middle + 1, .origin = axis.first[middle] - middle * shape.step, .step = shape.step};
-  std::vector<float> window(std::size_t{patch_side} * axis.span);
-  for (int i = 0; i < std::ssize(window); ++i) {
-    const int output = i % patch_side;
-    if (!shape.counts(output, i / patch_side)) continue;
-    float& weight = steady.weights[shape.place(output, i / patch_side)];
-    if (output < shape.phases()) weight = axis.window(middle)[i];
-    window[i] = weight;
-  }
-  const auto fits = [&](int group) {
-    return group >= 0 && group < groups && axis.first[group] == steady.origin + group * shape.step &&
-           std::equal(window.begin(), window.end(), axis.window(group));
-  };
-  while (fits(steady.first - 1)) --steady.first;
-  while (fits(steady.first + steady.count)) ++steady.count;
-  return steady;
-}
-
-}  // namespace
 
 void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, TableBlock& tables) {
   std::vector<TapRange> windows;
@@ -50,9 +24,7 @@ void describe_axis(const AxisWeights& axis, float scale, AxisTable& table, Table
     windows.push_back({first, place->second});
   }
   table.span = axis.span;
-  for (const SteadyShape shape : {SteadyShape{6}, SteadyShape{8}}) {
-    if (axis.span == shape.span()) table.steady = steady_groups(axis, shape);
-  }
+  table.steady = axis.steady_groups;
   for (float& weight : table.steady.weights) weight *= scale;
   tables.add(table.windows, std::span<const TapRange>(windows));
   tables.add(table.weights, std::span<const float>(weights));

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "filters/core/passes/mix_rule.hpp"
+#include "filters/core/passes/steady_groups.hpp"
 #include "pipeline/cuda/device_plane.hpp"
 #include "pipeline/cuda/tile_grid.hpp"
 
@@ -68,30 +69,6 @@ struct Sharing {
 struct alignas(8) TapRange {
   int first = 0;
   int weights = 0;  ///< Groups with equal weights share them, so at the usual ratios they all stay in cache.
-};
-
-/// The window of a bicubic shrink that takes `step` inputs to a group: 6 at 3:2, and 8 at 2:1. Each output
-/// has `step` taps, and after `phases` outputs their weights repeat.
-struct SteadyShape {
-  constexpr int begin(int output) const { return step * output / patch_side; }
-  constexpr int span() const { return begin(patch_side - 1) + step; }
-  constexpr int phases() const { return step % patch_side == 0 ? 1 : 2; }
-  constexpr bool counts(int output, int tap) const {
-    return tap >= begin(output) && tap < begin(output) + step;
-  }
-  /// Where the weight of such a tap is in `SteadyGroups`.
-  constexpr int place(int output, int tap) const { return output % phases() * step + tap - begin(output); }
-
-  int step = 0;
-};
-
-/// Groups whose windows have a `SteadyShape`, which spares them all zeros, loops and loads from tables.
-struct SteadyGroups {
-  int first = 0;
-  int count = 0;
-  int origin = 0;  ///< Where the window of group 0 would start.
-  int step = 0;
-  float weights[12]{};
 };
 
 struct AxisTable {

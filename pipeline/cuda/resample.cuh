@@ -51,10 +51,6 @@ __device__ __forceinline__ Patch weigh_steadily(const SteadyGroups& steady, Read
   return steady.step == 6 ? weigh_steadily<6>(steady, read) : weigh_steadily<8>(steady, read);
 }
 
-__device__ __forceinline__ bool is_among(const SteadyGroups& steady, int group) {
-  return static_cast<unsigned>(group - steady.first) < static_cast<unsigned>(steady.count);
-}
-
 __device__ __forceinline__ TapRange window_of(const AxisTable& axis, int group) {
   const int2 window = __ldg(reinterpret_cast<const int2*>(axis.windows + group));
   return reinterpret_cast<const TapRange&>(window);
@@ -62,8 +58,8 @@ __device__ __forceinline__ TapRange window_of(const AxisTable& axis, int group) 
 
 /// Where a group's window starts, without a wait for the table if that can be.
 __device__ __forceinline__ int start_of(const AxisTable& axis, int group) {
-  return is_among(axis.steady, group) ? axis.steady.origin + group * axis.steady.step
-                                      : window_of(axis, group).first;
+  return axis.steady.has(group) ? axis.steady.origin + group * axis.steady.step
+                                : window_of(axis, group).first;
 }
 
 /// `box` is in input columns and output rows. The result is transposed.
@@ -77,7 +73,7 @@ __device__ __forceinline__ void resample_down(const AxisTable& axis, Sharing sha
   };
   mine.for_each_row(box.top >> 2, patches_in(box.bottom), 1, [&](int group) {
     Patch sums{};
-    if (is_among(axis.steady, group) && is_in_word(input, x)) {
+    if (axis.steady.has(group) && is_in_word(input, x)) {
       with_word_reader<Codes::subnormal>(input, x, [&](const std::byte* top, auto read) {
         sums = weigh_steadily(axis.steady, from_row(start_of(axis, group), top, read));
       });
@@ -112,7 +108,7 @@ __device__ __forceinline__ void resample_across(const AxisTable& axis, Sharing s
   mine.for_each_row(box.left >> 2, patches_in(box.right), 1, [&](int group) {
     Patch sums{};
     bool is_whole = true;
-    if (is_among(axis.steady, group)) {
+    if (axis.steady.has(group)) {
       sums = weigh_steadily(axis.steady, from_column(start_of(axis, group) - columns.corner.y));
     } else {
       const TapRange window = window_of(axis, group);

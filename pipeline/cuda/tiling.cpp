@@ -119,6 +119,10 @@ Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory) {
   tile = {std::min(tile.width, round_up(plane.width, run_length)),
           std::min(tile.height, round_up(plane.height, run_length))};
   Tiling tiling = lay_out(job, tile);
+  while (tiling.layout.resample.rounds > 1 && tile.width > run_length) {
+    tile.width -= run_length;
+    tiling = lay_out(job, tile);
+  }
   while (tiling.shared_bytes > budget && tile.area() > run_length * run_length) {
     (tile.width > 2 * tile.height || tile.height == run_length ? tile.width : tile.height) -= run_length;
     tiling = lay_out(job, tile);

@@ -83,6 +83,17 @@ TEST_F(BothBackends, GiveTheSameBitsWithASmallerGpusSharedMemory) {
   }
 }
 
+/// These ratios have unrolled loops, which meet the general ones at the edges and on the other axis.
+TEST_F(BothBackends, GiveTheSameBitsForShrinksByThreeToTwoAndTwoToOne) {
+  for (const int depth : {8, 10}) {
+    const FrameFormat format = format_of({1932, 1092}, PixelFormat::yuv({2, 2}, depth));
+    for (const char* chain :
+         {"resize=1288x728", "resize=966x546", "resize=966x728,sharpen", "resize=1288x100", "resize=20x546",
+          "rotate=90,resize=546x966", "crop=2:2:30:18,resize=20x12"})
+      expect_same_bits(make_plan(parse_chain(chain), format), extremes(format));
+  }
+}
+
 /// Pictures from NVDEC and cameras, which have loads of their own.
 TEST_F(BothBackends, GiveTheSameBitsForInterleavedPlanes) {
   const std::vector<PixelFormat> formats{{Model::yuv, 8, {2, 2}, false, Packing::semi_planar},
@@ -93,9 +104,9 @@ TEST_F(BothBackends, GiveTheSameBitsForInterleavedPlanes) {
   for (const PixelFormat& pixels : formats) {
     FrameFormat format = format_of({384, 216}, pixels);
     format.color.transfer = Transfer::hlg;
-    for (const char* chain :
-         {"resize=256x144", "resize=192x108:lanczos", "resize=128x72,sharpen", "resize=500x300",
-          "crop=6:2:300:200,resize=150x100", "color=matrix=bt2020,blur=1", "tonemap", "denoise", "flip"}) {
+    for (const char* chain : {"resize=256x144", "resize=192x108", "resize=192x108:lanczos",
+                              "resize=128x72,sharpen", "resize=500x300", "crop=6:2:300:200,resize=150x100",
+                              "color=matrix=bt2020,blur=1", "tonemap", "denoise", "flip"}) {
       for (const int misalignment : {0, 2})
         expect_same_bits(make_plan(parse_chain(chain), format), extremes(format),
                          {.misalignment = misalignment});

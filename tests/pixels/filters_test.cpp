@@ -42,6 +42,14 @@ TEST_P(Filters, ResizeMatchesTheModelWithEveryKernel) {
   }
 }
 
+TEST_P(Filters, ResizeMatchesTheModelAtTheRatiosWithLoopsOfTheirOwn) {
+  for (const PixelFormat& pixels : layouts_) {
+    const Image input = extremes(format_of({300, 204}, pixels));
+    for (const char* chain : {"resize=200x136", "resize=150x102", "resize=200x102"})
+      expect_model(chain, input, rounding);
+  }
+}
+
 TEST_P(Filters, ResizeKeepsEverySiting) {
   for (const Siting siting : {Siting::first, Siting::center, Siting::second}) {
     FrameFormat format = format_of({50, 38});

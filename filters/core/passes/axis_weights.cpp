@@ -57,6 +57,29 @@ AxisWeights::Stairs stairs_of(const AxisWeights& axis) {
   return stairs;
 }
 
+/// Those around the middle one.
+SteadyGroups steady_groups_of(const AxisWeights& axis, SteadyShape shape) {
+  const int groups = static_cast<int>(axis.first.size());
+  const int middle = groups / 2;
+  SteadyGroups steady{
+      .first = middle + 1, .origin = axis.first[middle] - middle * shape.step, .step = shape.step};
+  std::vector<float> window(std::size_t{AxisWeights::group} * axis.span);
+  for (int i = 0; i < std::ssize(window); ++i) {
+    const int output = i % AxisWeights::group;
+    if (!shape.counts(output, i / AxisWeights::group)) continue;
+    float& weight = steady.weights[shape.place(output, i / AxisWeights::group)];
+    if (output < shape.phases()) weight = axis.window(middle)[i];
+    window[i] = weight;
+  }
+  const auto fits = [&](int group) {
+    return group >= 0 && group < groups && axis.first[group] == steady.origin + group * shape.step &&
+           std::equal(window.begin(), window.end(), axis.window(group));
+  };
+  while (fits(steady.first - 1)) --steady.first;
+  while (fits(steady.first + steady.count)) ++steady.count;
+  return steady;
+}
+
 void add_four_taps(AxisWeights& axis, const std::vector<Taps>& outputs) {
   const auto is_long = [](const Taps& taps) { return taps.weights.size() > 4; };
   if (axis.input_size < 4 || axis.output_size < 2 || std::ranges::any_of(outputs, is_long)) return;
@@ -101,6 +124,9 @@ AxisWeights grouped(int input_size, const std::vector<Taps>& outputs) {
     }
   }
   axis.stairs = stairs_of(axis);
+  for (const SteadyShape shape : {SteadyShape{6}, SteadyShape{8}}) {
+    if (axis.span == shape.span()) axis.steady_groups = steady_groups_of(axis, shape);
+  }
   add_four_taps(axis, outputs);
   return axis;
 }

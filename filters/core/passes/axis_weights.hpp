@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "filters/core/passes/steady_groups.hpp"
+
 namespace reelay {
 
 /// What each sample along one output axis takes from the input axis. Mirrored edges are folded in.
@@ -13,7 +15,7 @@ namespace reelay {
 /// Neighbouring outputs are grouped and share one window of inputs, padded with zero weights, so that both
 /// back ends load an input once for four multiply-adds.
 struct AxisWeights {
-  static constexpr int group = 4;
+  static constexpr int group = SteadyShape::group;
 
   /// The taps of a window outside which each output of its group has zeros. Neither list falls, and no output
   /// ends before the last begins. They hold for all groups but those at the edges: loops whose lengths differ
@@ -44,6 +46,7 @@ struct AxisWeights {
   std::vector<int> first;  ///< Where each group's window starts. Never falls; windows stay inside the input.
   std::vector<float> weights;  ///< Indexed by group, then tap, then output within the group.
   Stairs stairs;
+  SteadyGroups steady_groups;
   std::vector<FourTaps> four_taps;  ///< The same weights for each output. Empty unless all fit.
   Steady steady;                    ///< Among those, around the middle.
 
