@@ -55,9 +55,9 @@ class Flow {
  private:
   struct Step {
     const Convolution* kernel = nullptr;
-    RowRing* across =
-        nullptr;  ///< Its input, convolved across. Rows beyond the plane are their mirror images.
-    Box box;      ///< What it makes.
+    /// Its input, convolved across. Rows beyond the plane are their mirror images.
+    RowRing* across = nullptr;
+    Box box;  ///< What it makes.
     int next_input = 0;
     int next_output = 0;
   };

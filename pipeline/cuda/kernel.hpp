@@ -28,7 +28,7 @@ inline constexpr int buffer_margin = patch_side;
 /// eight consecutive rows nor eight rows that lie four apart share a bank.
 constexpr int skewed_pitch(int width) { return ((width + 7) & -16) + 9; }
 
-/// That of a tile and its halo, if the halo is narrow and a multiprocessor has room for four of them.
+/// The side of a tile with its halo, if the halo is narrow and a multiprocessor has room for four of them.
 inline constexpr int usual_side = 80;
 inline constexpr int usual_pitch = skewed_pitch(usual_side);
 
@@ -111,8 +111,8 @@ struct ResampleHead {
   AxisTable y;
   int rounds = 1;  ///< More only if the shrink is so steep that a tile's input takes several chunks.
   int chunk = 0;   ///< Input columns that fit the second buffer.
-  int pitch = 0;   ///< Of that.
-  Sharing down;    ///< Of those, in patches.
+  int pitch = 0;   ///< Of the second buffer.
+  Sharing down;    ///< Of a chunk, in patches.
   Sharing across;  ///< Of the rows that the head makes, in patches.
 };
 
@@ -129,7 +129,7 @@ struct MixHead {
 struct TileJob {
   Size tile;
   Point halo;
-  Point margin;           ///< That in whole patches.
+  Point margin;           ///< The halo in whole patches.
   int pitch = 0;          ///< Of the first buffer.
   int second_buffer = 0;  ///< In floats from the start of shared memory.
   Sharing filled;         ///< Of the patches that the head makes.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "generated/color_body_settings.hpp"
 #include "pipeline/cuda/axis_table.hpp"
 #include "pipeline/cuda/network_launches.hpp"
@@ -15,6 +16,7 @@ static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodi
 static_assert(Convolution::max_radius == max_radius);
 
 void describe_kernel(std::span<const float> weights, LinePass& pass, TableBlock& tables) {
+  REELAY_ASSERT(weights.size() > 1);
   pass.radius = static_cast<int>(weights.size()) - 1;
   tables.add(pass.weights, weights);
 }

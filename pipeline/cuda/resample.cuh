@@ -129,7 +129,7 @@ __device__ __forceinline__ void resample_across(const AxisTable& axis, Sharing s
 __device__ __forceinline__ void prefetch(const DevicePlane& plane, const Box& box) {
   constexpr int line = 128;
   constexpr int threads_in_row = 4;
-  if (plane.step > plane.pitch) return;  // Turned.
+  if (plane.step > plane.pitch) return;  // Turned, or upside down.
   const int thread = static_cast<int>(threadIdx.x);
 #pragma unroll 1
   for (int y = box.top + thread / threads_in_row; y < box.bottom; y += block_threads / threads_in_row) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
+
 namespace reelay::cuda {
 namespace {
 
@@ -32,6 +34,7 @@ struct Place {
 };
 
 LinePass line_pass(int lines, int length, const Place& from, const Place& to) {
+  REELAY_ASSERT(lines <= block_threads);  // The planner fuses no wider halo.
   const Sharing sharing = Sharing::of(lines);
   return {.lines = lines,
           .per_line = sharing.per_column,
@@ -97,6 +100,19 @@ Tiling lay_out(const Job& job, Size tile) {
   return {layout, (layout.second_buffer + second + buffer_margin) * sizeof(float)};
 }
 
+/// A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.
+Size resample_tile_size(const Resample& resample, Size plane) {
+  constexpr int large_area = 1'500'000;
+  const bool is_large = std::max(plane.area(), resample.input.size.area()) >= large_area;
+  const Size most_outputs = is_large ? Size{128, 64} : Size{64, 64};
+  const Size most_inputs = is_large ? Size{240, 64} : Size{128, 128};
+  const auto side = [](int outputs, int inputs, const AxisWeights& axis) {
+    return std::clamp(round_up(inputs * axis.output_size / axis.input_size, run_length), run_length, outputs);
+  };
+  return {side(most_outputs.width, most_inputs.width, resample.x),
+          side(most_outputs.height, most_inputs.height, resample.y)};
+}
+
 }  // namespace
 
 Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory) {
@@ -108,14 +124,7 @@ Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory) {
   // At the usual side, three threads share each line of a convolution.
   const int side_in_halo = halo > 0 && halo <= 8 ? usual_side - 2 * round_up(halo, patch_side) : 64;
   Size tile{side_in_halo, side_in_halo};
-  if (const auto* resample = std::get_if<Resample>(&job.head)) {
-    // A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.
-    const bool large = std::max(plane.area(), resample->input.size.area()) >= 1'500'000;
-    const auto side = [&](int usual, int inputs, const AxisWeights& axis) {
-      return std::clamp(round_up(inputs * axis.output_size / axis.input_size, run_length), run_length, usual);
-    };
-    tile = {side(large ? 128 : 64, large ? 240 : 128, resample->x), side(64, large ? 64 : 128, resample->y)};
-  }
+  if (const auto* resample = std::get_if<Resample>(&job.head)) tile = resample_tile_size(*resample, plane);
   tile = {std::min(tile.width, round_up(plane.width, run_length)),
           std::min(tile.height, round_up(plane.height, run_length))};
   Tiling tiling = lay_out(job, tile);
