@@ -20,6 +20,7 @@ cudaKernelNodeParams kernel_parameters(const Launch& launch, void*& arguments) {
 
 void issue(const Command& command, cudaStream_t stream, bool capturing) {
   if (const auto* signal = std::get_if<Signal>(&command.action)) {
+    if (signal->is_break && !capturing) return;
     // In a capture, an ordinary event would only order the graph's own nodes.
     if (signal->waits) {
       check(cudaStreamWaitEvent(stream, signal->event, capturing ? cudaEventWaitExternal : 0),

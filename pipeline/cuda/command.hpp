@@ -42,6 +42,7 @@ struct Launch {
 struct Signal {
   cudaEvent_t event = nullptr;
   bool waits = false;
+  bool is_break = false;  ///< Nobody waits for it, and only a graph has it. See `FrameProgram::needs_breaks`.
 };
 
 /// One call that a frame needs. Commands of one level run side by side, unless one `continues` another.

@@ -53,6 +53,12 @@ void set_views(Command& command, std::size_t index, const BoundJob& bound) {
              std::get<Launch>(command.action).argument);
 }
 
+/// Whether it alone has work for a whole large GPU.
+bool is_large(const PlannedLaunch& planned) {
+  const Launch& launch = planned.launch;
+  return std::int64_t{launch.threads} * launch.blocks.x * launch.blocks.y * launch.blocks.z >= 1 << 17;
+}
+
 }  // namespace
 
 cudaEvent_t HandoverEvents::at(std::size_t handover) {
@@ -90,6 +96,14 @@ Transfer FrameProgram::idle_upload() {
   return {idle_device_byte_.get(), idle_host_byte_.get(), 1};
 }
 
+/// While one kernel's last blocks run, those of another lane should fill the GPU. They do not in a graph with
+/// a long line of large kernels, which then takes an eighth longer than a stream, unless events break that
+/// line.
+bool FrameProgram::needs_breaks() const {
+  constexpr int longest_harmless_line = 8;
+  return previous_ && std::ranges::count_if(launches_, is_large) > longest_harmless_line;
+}
+
 void FrameProgram::add_stage(std::size_t stage) {
   const auto signal = [&](bool through_stage, bool waits) {
     const std::size_t handover =
@@ -102,11 +116,14 @@ void FrameProgram::add_stage(std::size_t stage) {
   signal(false, false);
   signal(true, true);
   bool is_first = true;
+  bool has_large = false;
   for (std::size_t i = 0; i < launches_.size(); ++i) {
-    if (std::cmp_equal(launches_[i].stage, stage))
-      add({Purpose::Kind::launch, i}, launches_[i].launch, !std::exchange(is_first, false));
+    if (std::cmp_not_equal(launches_[i].stage, stage)) continue;
+    add({Purpose::Kind::launch, i}, launches_[i].launch, !std::exchange(is_first, false));
+    has_large = has_large || is_large(launches_[i]);
   }
   signal(true, false);
+  if (has_large && needs_breaks()) add({}, Signal{.event = breaks_.at(stage), .is_break = true});
 }
 
 void FrameProgram::lay_out(const Work& work) {

@@ -57,6 +57,7 @@ class FrameProgram {
   void lay_out(const Work& work);
   void add_uploads(const Work& work, bool of_stills);
   Transfer idle_upload();
+  bool needs_breaks() const;
   void add_stage(std::size_t stage);
   void add(Purpose purpose, decltype(Command::action) action, bool beside_the_last = false);
   void bind_launch(const Work& work, const LaneMemory& memory, const PlannedLaunch& launch,
@@ -67,6 +68,7 @@ class FrameProgram {
   std::shared_ptr<HandoverEvents> handovers_ = std::make_shared<HandoverEvents>();
   std::shared_ptr<HandoverEvents> previous_;
   std::shared_ptr<const Plan> plan_;
+  HandoverEvents breaks_;
   TableBlock tables_;
   DeviceBuffer scratch_;
   std::vector<DeviceBuffer> outputs_;

@@ -77,6 +77,19 @@ TEST_F(Graphs, OutliveBuffersWhoseAddressesComeAgain) {
   }
 }
 
+TEST_F(Graphs, KeepTheirBitsAndOutlineWhereALongLineOfLargeKernelsIsBroken) {
+  constexpr int kernels = 10;
+  chain_ = Chain(kernels, parse_chain("blur=4").front());
+  samples_.assign(5, to_frame(scene(format_of({1920, 1080}))));
+  BenchRunner runs{gpu(), make_plan(chain_, samples_[0].format, {{}}, false), samples_, {.on_device = true}};
+  const std::uint64_t expected = runs.digest(Mode::stream);
+  EXPECT_EQ(runs.digest(Mode::graph), expected);
+  runs.simulate_edit();
+  EXPECT_EQ(runs.digest(Mode::graph), expected);
+  ASSERT_EQ(runs.graph().size(), kernels);
+  EXPECT_THAT(runs.graph().back().after, ElementsAre(kernels - 2));
+}
+
 TEST_F(Graphs, BranchForALadderOfSizes) {
   chain_.clear();
   BenchRunner runs =
