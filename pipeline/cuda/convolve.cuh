@@ -119,11 +119,12 @@ __device__ __forceinline__ void convolve_lines(const LinePass pass, Point unused
 
 /// Leaves `size` of the tile valid, where the job's halo around that is filled.
 template <bool IsUsual>
-__device__ __forceinline__ void convolve_tile(const TileJob& job, Size size, float* memory) {
+__device__ __forceinline__ void convolve_tile(const TileJob& job, const LinePass* passes, Size size,
+                                              float* memory) {
   Point unused{(job.tile.width - size.width) & -run_length, (job.tile.height - size.height) & -run_length};
 #pragma unroll 1
   for (int index = 0; index < job.pass_count; ++index) {
-    convolve_lines<IsUsual>(job.passes[index], unused, job.max_code, memory);
+    convolve_lines<IsUsual>(passes[index], unused, job.max_code, memory);
     unused = {unused.y, unused.x};
     __syncthreads();
   }

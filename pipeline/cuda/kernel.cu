@@ -21,7 +21,8 @@ __device__ __forceinline__ void store_tile(const TileJob& job, const SharedTile&
 /// The head fills shared memory, the convolutions work there, and the store is the only write to global
 /// memory.
 template <KernelVariant Variant>
-__device__ __forceinline__ void make_tile(const TileJob& job, const JobViews& views, Point number) {
+__device__ __forceinline__ void make_tile(const TileJob& job, const JobViews& views, const LinePass* passes,
+                                          Point number) {
   extern __shared__ __align__(sizeof(Quad)) float shared_memory[];
   const Size plane = views.output.size;
   if (plane.width == 0) return;
@@ -59,9 +60,9 @@ __device__ __forceinline__ void make_tile(const TileJob& job, const JobViews& vi
     }
     const Size size{box.width(), box.height()};
     if (Variant == KernelVariant::no_resample && job.is_usual) {
-      convolve_tile<true>(job, size, shared_memory);
+      convolve_tile<true>(job, passes, size, shared_memory);
     } else {
-      convolve_tile<false>(job, size, shared_memory);
+      convolve_tile<false>(job, passes, size, shared_memory);
     }
   }
   store_tile(job, tile, box, views.output);
@@ -70,17 +71,23 @@ __device__ __forceinline__ void make_tile(const TileJob& job, const JobViews& vi
 template <KernelVariant Variant>
 __global__ void __launch_bounds__(block_threads, 4) filter_tiles(const __grid_constant__ TileLaunch launch) {
   const auto [job, tile] = launch.grid.place_of(static_cast<int>(blockIdx.x));
-  make_tile<Variant>(launch.jobs[job], launch.views[job], tile);
+  make_tile<Variant>(launch.jobs[job], launch.views[job], launch.passes[job], tile);
+}
+
+__global__ void __launch_bounds__(block_threads, 4)
+    resample_tiles(const __grid_constant__ PlainTileLaunch launch) {
+  const auto [job, tile] = launch.grid.place_of(static_cast<int>(blockIdx.x));
+  make_tile<KernelVariant::resample_only>(launch.jobs[job], launch.views[job], nullptr, tile);
 }
 
 }  // namespace
 
 const void* tile_kernel(KernelVariant variant) {
   using enum KernelVariant;
-  const auto kernel = variant == resample_only ? filter_tiles<resample_only>
-                      : variant == no_resample ? filter_tiles<no_resample>
-                      : variant == blend       ? filter_tiles<blend>
-                                               : filter_tiles<whole>;
+  if (variant == resample_only) return reinterpret_cast<const void*>(resample_tiles);
+  const auto kernel = variant == no_resample ? filter_tiles<no_resample>
+                      : variant == blend     ? filter_tiles<blend>
+                                             : filter_tiles<whole>;
   return reinterpret_cast<const void*>(kernel);
 }
 

@@ -142,7 +142,6 @@ struct TileJob {
   float max_code = 0;
   int pass_count = 0;
   bool is_usual = false;  ///< They all have the `usual_pitch`, a radius up to 8, and no threshold.
-  LinePass passes[8];
   bool rescales = false;
   float gain = 1;
   float offset = 0;
@@ -157,11 +156,18 @@ struct JobViews {
   bool operator==(const JobViews&) const = default;
 };
 
-/// The kernel's one parameter.
-struct TileLaunch {
+/// The one parameter of a kernel without convolutions. A graph is retargeted the faster, the smaller that is.
+struct PlainTileLaunch {
   TileGrid grid;
   JobViews views[TileGrid::max_jobs];
   TileJob jobs[TileGrid::max_jobs];
+};
+
+/// That of the others.
+struct TileLaunch : PlainTileLaunch {
+  static constexpr int max_passes = 8;
+
+  LinePass passes[TileGrid::max_jobs][max_passes];
 };
 static_assert(sizeof(TileLaunch) <= 4096, "the most that CUDA 12.0 takes");
 

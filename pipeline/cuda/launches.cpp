@@ -11,7 +11,7 @@
 namespace reelay::cuda {
 namespace {
 
-static_assert(std::extent_v<decltype(TileJob::passes)> == 2 * Job::max_convolutions);
+static_assert(TileLaunch::max_passes == 2 * Job::max_convolutions);
 static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodies);
 static_assert(Convolution::max_radius == max_radius);
 
@@ -46,18 +46,19 @@ void describe_head(const Plan& plan, const Operation& head, TileJob& to, TableBl
   }
 }
 
-/// `to` has its layout already.
-void describe_job(const Plan& plan, const Job& job, TileJob& to, TableBlock& tables) {
+/// `to` and `passes` have their layout already.
+void describe_job(const Plan& plan, const Job& job, TileJob& to, std::span<LinePass> passes,
+                  TableBlock& tables) {
   const Plane& result = plan.planes[job.output];
   describe_head(plan, job.head, to, tables);
   to.max_code = static_cast<float>(job.max_code);
-  for (LinePass* pass = to.passes; const Convolution& convolution : job.convolutions) {
+  for (auto pass = passes.begin(); const Convolution& convolution : job.convolutions) {
     describe_kernel(convolution.x, *pass++, tables);
     pass->is_unsharp = convolution.unsharp.has_value();
     pass->unsharp = convolution.unsharp.value_or(Unsharp{});
     describe_kernel(convolution.y, *pass++, tables);
   }
-  to.is_usual = std::ranges::all_of(std::span(to.passes).first(to.pass_count), [](const LinePass& pass) {
+  to.is_usual = std::ranges::all_of(passes, [](const LinePass& pass) {
     return pass.to_pitch == usual_pitch && pass.radius <= 8 && pass.unsharp.threshold == 0;
   });
   to.rescales = job.rescale.has_value();
@@ -82,7 +83,9 @@ void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t sha
     const Size plane = plan.planes[jobs[i].output].size;
     const Tiling tiling = choose_tiling(jobs[i], plane, shared_memory);
     argument.jobs[i] = tiling.layout;
-    describe_job(plan, jobs[i], argument.jobs[i], tables);
+    const auto passes = std::span(argument.passes[i]).first(tiling.passes.size());
+    std::ranges::copy(tiling.passes, passes.begin());
+    describe_job(plan, jobs[i], argument.jobs[i], passes, tables);
     argument.grid.add(plane, tiling.layout.tile);
     launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
   }
@@ -145,6 +148,9 @@ void add_weights(const NetworkProgram& program, Launch& launch, TableBlock& tabl
       launch.argument);
 }
 
+/// A launch has several kilobytes, so moving them as the list grows would be much of an edit's cost.
+constexpr std::size_t usual_launches = 128;
+
 /// The first of the jobs that one launch can take.
 std::span<const Job> first_launch(std::span<const Job> jobs) {
   if (std::holds_alternative<Inference>(jobs[0].head) || std::holds_alternative<Recolor>(jobs[0].head))
@@ -162,6 +168,7 @@ std::span<const Job> first_launch(std::span<const Job> jobs) {
 std::vector<PlannedLaunch> plan_launches(const Plan& plan, std::size_t shared_memory, TableBlock& tables,
                                          cudaStream_t stream) {
   std::vector<PlannedLaunch> launches;
+  launches.reserve(usual_launches);
   for (std::size_t stage = 0; stage < plan.stages.size(); ++stage) {
     for (std::span<const Job> rest = plan.stages[stage]; !rest.empty();
          rest = rest.subspan(launches.back().jobs.size())) {

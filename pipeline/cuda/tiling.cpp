@@ -48,7 +48,7 @@ LinePass line_pass(int lines, int length, const Place& from, const Place& to) {
 
 /// Each convolution goes across into the second buffer and down back into the first, and leaves less of the
 /// halo. Gives the floats that they need of the second.
-int lay_out_convolutions(const Job& job, TileJob& layout) {
+int lay_out_convolutions(const Job& job, const TileJob& layout, std::vector<LinePass>& passes) {
   const Point whole = layout.margin;
   const int most_rows = grown(layout.tile, whole).height;
   int floats = 0;
@@ -64,9 +64,8 @@ int lay_out_convolutions(const Job& job, TileJob& layout) {
     const auto turned = [&](int row) {
       return Place{layout.second_buffer, skewed_pitch(most_rows), {row, 0}};
     };
-    layout.passes[layout.pass_count++] = line_pass(rows, result.width, in_tile(before.y), turned(0));
-    layout.passes[layout.pass_count++] =
-        line_pass(result.width, result.height, turned(before.y - after.y), in_tile(after.y));
+    passes.push_back(line_pass(rows, result.width, in_tile(before.y), turned(0)));
+    passes.push_back(line_pass(result.width, result.height, turned(before.y - after.y), in_tile(after.y)));
     floats = std::max(floats, buffer_floats(most_rows, result.width));
   }
   return floats;
@@ -82,7 +81,9 @@ Tiling lay_out(const Job& job, Size tile) {
                  .second_buffer = buffer_floats(region.width, region.height) + 2 * buffer_margin,
                  .filled = of_patches(region.width),
                  .stored = of_patches(tile.width)};
-  int second = lay_out_convolutions(job, layout);
+  std::vector<LinePass> passes;
+  int second = lay_out_convolutions(job, layout, passes);
+  layout.pass_count = static_cast<int>(passes.size());
   if (const auto* resample = std::get_if<Resample>(&job.head)) {
     const int columns = widest_input(resample->x, region.width);
     ResampleHead& head = layout.resample;
@@ -97,7 +98,7 @@ Tiling lay_out(const Job& job, Size tile) {
     layout.mix.sums = of_patches(others.width());
     second = std::max(second, buffer_floats(others.width(), others.height()));
   }
-  return {layout, (layout.second_buffer + second + buffer_margin) * sizeof(float)};
+  return {layout, passes, (layout.second_buffer + second + buffer_margin) * sizeof(float)};
 }
 
 /// A shrink's work follows its input, and a small picture needs small tiles to keep the GPU busy.

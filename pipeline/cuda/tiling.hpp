@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "pipeline/cuda/kernel.hpp"
 #include "pipeline/plan/plan.hpp"
@@ -9,7 +10,8 @@ namespace reelay::cuda {
 
 /// How a job is cut into blocks, and how a block's shared memory is divided.
 struct Tiling {
-  TileJob layout;  ///< With sizes and places, but nothing of what is computed.
+  TileJob layout;                ///< With sizes and places, but nothing of what is computed.
+  std::vector<LinePass> passes;  ///< Likewise.
   std::size_t shared_bytes = 0;
 };
 
