@@ -5,6 +5,7 @@
 
 #include "filters/background/matte_settings.hpp"
 #include "filters/color/conversion.hpp"
+#include "filters/color/light.hpp"
 #include "filters/overlay/layer.hpp"
 #include "filters/timing.hpp"
 

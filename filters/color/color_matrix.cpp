@@ -146,21 +146,6 @@ ColorTransform encoding(const FrameFormat& format) {
   return followed_by(scaling(255), color_transform(rgb_format(), format));
 }
 
-std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb) {
-  const double white = format.color.transfer == Transfer::pq    ? 0.58
-                       : format.color.transfer == Transfer::hlg ? 0.75
-                                                                : 1;
-  const ColorTransform encode = encoding(format);
-  std::array<float, 4> codes{};
-  codes.fill(static_cast<float>(format.pixels.max_code()));
-  for (int c = 0; c < format.pixels.color_components(); ++c) {
-    double code = encode.offset[c];
-    for (int s = 0; s < 3; ++s) code += encode.gain[c][s] * white * rgb[s] / 255;
-    codes[c] = std::min(codes[c], static_cast<float>(std::round(code)));
-  }
-  return codes;
-}
-
 float black_code(const FrameFormat& format, int component) {
   return static_cast<float>(quantisation(format, component).zero);
 }

@@ -30,9 +30,6 @@ ColorTransform change_of_primaries(const Chromaticities& from, const Chromaticit
 ColorTransform decoding(const FrameFormat& format);
 ColorTransform encoding(const FrameFormat& format);
 
-/// The codes of an opaque SDR colour that is given from 0 to 255. In HDR, white is BT.2408's reference white.
-std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb);
-
 /// The code of a colour component in a black pixel.
 float black_code(const FrameFormat& format, int component);
 

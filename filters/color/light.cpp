@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
 
 #include "base/assert.hpp"
 #include "filters/color/conversion.hpp"
@@ -35,13 +37,18 @@ constexpr auto known_primaries = std::to_array<KnownPrimaries>({
     {22, {{{0.630, 0.340}, {0.295, 0.605}, {0.155, 0.077}}}},
 });
 
-Chromaticities corners_of(PassList& passes, const ColorTags& color) {
+std::optional<Chromaticities> known_corners(const ColorTags& color) {
   Primaries primaries = color.primaries;
   if (primaries == Primaries::unspecified)
     primaries = color.is_hdr() || color.matrix == Matrix::bt2020 ? Primaries::bt2020 : Primaries::bt709;
   const auto* known = std::ranges::find(known_primaries, static_cast<int>(primaries), &KnownPrimaries::code);
-  if (known != known_primaries.end()) return known->corners;
-  passes.note(fmt::format("the primaries numbered {} are taken as BT.709's", static_cast<int>(primaries)));
+  return known != known_primaries.end() ? std::optional(known->corners) : std::nullopt;
+}
+
+Chromaticities corners_of(PassList& passes, const ColorTags& color) {
+  if (const auto corners = known_corners(color)) return *corners;
+  passes.note(
+      fmt::format("the primaries numbered {} are taken as BT.709's", static_cast<int>(color.primaries)));
   return known_primaries[0].corners;
 }
 
@@ -76,6 +83,30 @@ std::shared_ptr<const std::vector<float>> light_curves(Transfer from, Transfer t
 }
 
 bool is_usual_sdr(const ColorTags& color) { return !color.is_hdr() && color.transfer != Transfer::linear; }
+
+using Triple = std::array<double, 3>;
+
+double weighted(const Triple& weights, const Triple& color) {
+  return std::inner_product(weights.begin(), weights.end(), color.begin(), 0.0);
+}
+
+/// What light_color.inl makes of one colour of BT.709, from 0 to 1.
+Triple relit(Triple color, const ColorTags& to) {
+  const ColorTags from{.primaries = Primaries::bt709, .transfer = Transfer::bt709};
+  if (!to.is_hdr() && !differs_in_light(from, to)) return color;
+  const Chromaticities& bt709 = known_primaries[0].corners;
+  const ColorTransform to_primaries = change_of_primaries(bt709, known_corners(to).value_or(bt709));
+  Triple light{};
+  std::ranges::transform(color, light.begin(),
+                         [&](double signal) { return light_of(from.transfer, signal); });
+  for (int c = 0; c < 3; ++c) color[c] = weighted(to_primaries.gain[c], light);
+  const double luminance = weighted({0.2627, 0.678, 0.0593}, color);
+  const double gain =
+      to.is_hdr() && luminance > 0 ? luminance_in(to.transfer, from.transfer, luminance) / luminance : 1;
+  for (double& channel : color)
+    channel = signal_of(is_usual_sdr(to) ? from.transfer : to.transfer, std::clamp(channel * gain, 0.0, 1.0));
+  return color;
+}
 
 }  // namespace
 
@@ -112,6 +143,18 @@ ColorTags for_srgb_screen(ColorTags color) {
   color.primaries = Primaries::bt709;
   color.transfer = Transfer::srgb;
   return color;
+}
+
+std::array<float, 4> codes_of(const FrameFormat& format, const std::array<int, 3>& rgb) {
+  const Triple color = relit({rgb[0] / 255.0, rgb[1] / 255.0, rgb[2] / 255.0}, format.color);
+  const ColorTransform encode = encoding(format);
+  std::array<float, 4> codes{};
+  codes.fill(static_cast<float>(format.pixels.max_code()));
+  for (int c = 0; c < format.pixels.color_components(); ++c) {
+    const double code = encode.offset[c] + weighted(encode.gain[c], color);
+    codes[c] = std::min(codes[c], static_cast<float>(std::round(code)));
+  }
+  return codes;
 }
 
 Picture relit(PassList& passes, const Picture& input, const FrameFormat& target) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "filters/color/color_matrix.hpp"
+#include "filters/color/light.hpp"
 #include "filters/faces/hide_faces_routine.hpp"
 #include "filters/faces/mosaic_cells_routine.hpp"
 #include "filters/faces/track_faces_routine.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "filters/color/color_matrix.hpp"
+#include "filters/color/light.hpp"
 #include "filters/core/passes/pass_list.hpp"
 #include "filters/timing.hpp"
 

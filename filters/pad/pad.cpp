@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "filters/blur/gaussian.hpp"
-#include "filters/color/color_matrix.hpp"
+#include "filters/color/light.hpp"
 #include "filters/framing.hpp"
 #include "filters/resize/resize.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "filters/color/color_matrix.hpp"
+#include "filters/color/light.hpp"
 #include "filters/framing.hpp"
 #include "filters/rectangle.hpp"
 #include "filters/timing.hpp"

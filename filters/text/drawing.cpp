@@ -4,8 +4,8 @@
 #include <cstring>
 #include <functional>
 
-#include "filters/color/color_matrix.hpp"
 #include "filters/color/conversion.hpp"
+#include "filters/color/light.hpp"
 
 namespace reelay {
 namespace {

@@ -159,6 +159,25 @@ TEST_P(Layers, OverlayTakesTheFramesColours) {
   EXPECT_EQ(difference(overlaid("", hdr, scene(format_of({32, 32}))), filtered("tonemap", hdr)).largest, 0);
 }
 
+TEST_P(Layers, ANamedColourIsThatOfAnOverlay) {
+  FrameFormat frame = format_of({32, 32}, PixelFormat::yuv({2, 2}, 10));
+  frame.color.matrix = Matrix::bt2020;
+  const FrameFormat rgb = format_of({16, 16}, PixelFormat::rgb());
+  for (const FrameFormat& format :
+       {tagged(frame, Primaries::bt2020, Transfer::pq), tagged(frame, Primaries::bt2020, Transfer::hlg),
+        tagged(frame, Primaries::p3, Transfer::bt709), tagged(frame, Primaries::bt709, Transfer::bt709)}) {
+    const auto expect_alike = [&](const std::string& name, const Image& top) {
+      EXPECT_THAT(codes_at(filtered("redact=0:0:16:16:fill=" + name, scene(format)), {8, 8}),
+                  Pointwise(DoubleNear(1), codes_at(overlaid("", top, scene(format)), {8, 8})))
+          << name;
+    };
+    expect_alike("#ff0000", flat(rgb, {255, 0, 0}));
+    expect_alike("#3366cc", flat(rgb, {0x33, 0x66, 0xcc}));
+    expect_alike("#808080", flat(rgb, {128, 128, 128}));
+    expect_alike("#000000", flat(rgb, {0, 0, 0}));
+  }
+}
+
 TEST_P(Layers, OverlayShowsWithinItsSpanAlone) {
   const Image ground = scene(format_of({32, 16}));
   const Image top = scene(ground.format, 2);
