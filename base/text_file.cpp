@@ -46,7 +46,8 @@ std::string converted_to_utf8(std::string bytes, const char* encoding) {
   std::size_t unread = bytes.size();
   std::size_t room = text.size();
   iconv(converter.get(), &from, &unread, &to, &room);
-  if (unread > 0) throw Error(Fault::usage, "it is not a text file, or its text is damaged");
+  if (unread > 0)
+    throw Error(Fault::usage, fmt::format("it is not a text file in {}, or its text is damaged", encoding));
   text.resize(text.size() - room);
   return text;
 }

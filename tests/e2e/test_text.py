@@ -59,6 +59,19 @@ def test_fields_are_those_of_the_input_whatever_the_start(black, lumas):
     assert not np.array_equal(late[0], late[1])
 
 
+@pytest.mark.parametrize("sound", [[], [*lavfi("sine=d=2"), "-c:a", "mp2"]])
+def test_frames_before_the_first_key_frame_are_counted(ffmpeg, lumas, sound):
+    # As in a camera's AVCHD, the second part shows two frames before the one that it starts with.
+    ffmpeg(*lavfi("color=s=128x64:r=25:d=2"), *sound, "-c:v", "libx265", "-x265-params",
+           "log-level=error:keyint=10:min-keyint=10:scenecut=0:open-gop=0:radl=2", "-f", "segment",
+           "-segment_frames", 8, "part%d.ts")
+    counted = lumas("part1.ts", "text={frame}:size=30")
+    for number in range(4):
+        assert np.array_equal(counted[number], lumas("part1.ts", f"text={number}:size=30")[0])
+    late = lumas("part1.ts", "text={frame}:size=30", "--start", 1)
+    assert np.array_equal(late, counted[-len(late):])
+
+
 def test_frames_are_counted_at_the_rate_that_they_have_there(black, lumas):
     assert np.array_equal(lumas(black(), "fps=5,text={frame}")[3], lumas("in.mkv", "text=3")[0])
 
@@ -157,6 +170,19 @@ def test_another_encoding_is_refused_until_it_is_named(reelay, black, lumas):
                           lumas("in.mkv", "subtitles=plain.srt"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_its_mark_may_have_any_script(black, lumas, encoding):
+    text = SRT.replace("Two", "Два مرحبا")
+    Path("plain.srt").write_text(text)
+    Path("wide.srt").write_bytes(("\ufeff" + text).encode(encoding))
+    assert np.array_equal(lumas(black(), "subtitles=wide.srt"), lumas("in.mkv", "subtitles=plain.srt"))
+
+
+def test_a_wrongly_named_encoding_is_blamed(reelay):
+    Path("a.srt").write_text(SRT.replace("Two", "ف"))
+    assert "in windows-1252" in reelay.refusal("explain", "demo", "-f", "subtitles=a.srt:encoding=windows-1252")
+
+
 def test_subtitles_are_as_large_on_an_upright_picture(black, lumas):
     Path("a.srt").write_text(SRT)
     wide, upright = (bounds(lumas(black(size=size), "subtitles=a.srt")[5]) for size in ("640x360", "360x640"))
@@ -172,20 +198,40 @@ def test_a_track_of_the_input_is_burned_in(reelay, ffmpeg, black, lumas, name, c
                                                 "--backend=cpu")
 
 
-def test_a_track_of_pictures_is_scaled_with_the_video(ffmpeg, black, lumas):
+@pytest.fixture
+def with_bar(ffmpeg, black):
+    """A clip whose track shows 40x4 pixels at 300,320 of a canvas of 640x360, from 0.2 to 0.4 s."""
     def segment(seconds, kind, *words):
         body = bytes.fromhex("".join(words))
         return b"PG" + round(90000 * seconds).to_bytes(4, "big") + bytes([0, 0, 0, 0, kind, 0, len(body)]) + body
 
-    # On a canvas of 640x360, a white bar of 40x4 at 300,320.
-    rows = "00a801" "0000"
-    Path("a.sup").write_bytes(b"".join([
-        segment(0.2, 0x16, "0280016810", "00008000", "0001", "00000000012c0140"), segment(0.2, 0x14, "000001eb8080ff"),
-        segment(0.2, 0x15, "000000c0000018", "00280004", rows * 4), segment(0.2, 0x80),
-        segment(0.4, 0x16, "0280016810", "00010000", "0000"), segment(0.4, 0x80)]))
-    ffmpeg("-copyts", "-i", black(), "-i", "a.sup", "-c", "copy", "-map", 0, "-map", 1, "own.mkv")
-    frames = lumas("own.mkv", "subtitles=track=1")
+    def make(palette, row, size="320x180"):
+        rows = (row + "0000") * 4
+        Path("a.sup").write_bytes(b"".join([
+            segment(0.2, 0x16, "0280016810", "00008000", "0001", "00000000012c0140"),
+            segment(0.2, 0x14, "0000", palette),
+            segment(0.2, 0x15, f"000000c0{4 + len(rows) // 2:06x}", "00280004", rows), segment(0.2, 0x80),
+            segment(0.4, 0x16, "0280016810", "00010000", "0000"), segment(0.4, 0x80)]))
+        ffmpeg("-copyts", "-i", black(size=size), "-i", "a.sup", "-c", "copy", "-map", 0, "-map", 1, "own.mkv")
+        return "own.mkv"
+    return make
+
+
+def test_a_track_of_pictures_is_scaled_with_the_video(with_bar, lumas):
+    frames = lumas(with_bar(palette="01eb8080ff", row="00a801"), "subtitles=track=1")
     assert lit(frames) == [5, 6, 7, 8, 9] and bounds(frames[5]) == (150, 160, 170, 162)
+
+
+@pytest.mark.parametrize("width, height, luma", [(640, 360, [81, 16]), (320, 180, [48.5, 48.5])])
+def test_a_picture_subtitle_is_averaged_by_its_opacity(reelay, with_bar, width, height, luma):
+    # Columns of opaque red take turns with clear blue, which must tint nothing.
+    clip = with_bar(palette="0151f05aff" "02296ef000", row="0102" * 20, size=f"{width}x{height}")
+    reelay("convert", clip, "-o", "out.yuv", "-f", "subtitles=track=1", "--start", 0.2, "--duration", 0.04)
+    codes = np.fromfile("out.yuv", np.uint8)
+    x, y = width // 2, height * 320 // 360
+    assert codes[:width * height].reshape(height, width)[y, x:x + 2] == pytest.approx(luma, abs=1)
+    chroma = codes[width * height:].reshape(2, height // 2, width // 2)[:, y // 2, x // 2]
+    assert chroma == pytest.approx([(90 + 128) / 2, (240 + 128) / 2], abs=1)
 
 
 def test_a_file_that_holds_no_subtitles_is_named(reelay, ffmpeg):

@@ -115,7 +115,12 @@ std::string only_webvtt_cues(std::string text) {
 Cues cues_in_file(const CueRequest& request) {
   std::string bytes = read_small_file(request.file, max_subtitle_bytes);
   if (trimmed(bytes).empty()) return {};
-  if (!is_utf8(request.encoding)) bytes = converted_to_utf8(std::move(bytes), request.encoding.c_str());
+  if (!is_utf8(request.encoding)) {
+    bytes = converted_to_utf8(std::move(bytes), request.encoding.c_str());
+  } else if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    // FFmpeg reads this mark too, but version 5 then spoils a line whose first letter is not ASCII.
+    bytes = converted_to_utf8(std::move(bytes), "UTF-16");
+  }
   if (bytes.starts_with("WEBVTT") || bytes.starts_with("\uFEFFWEBVTT"))
     bytes = only_webvtt_cues(std::move(bytes));
   std::string_view rest = bytes;

@@ -82,6 +82,7 @@ class MediaReader::State {
     if (stop.stop_requested()) throw Error(Fault::runtime, fmt::format("stopped while opening {}", label_));
     if (ready_.empty() || is_past_end(ready_.front())) refuse_for_lack_of_frames();
     gather_facts(ready_.front());
+    count_leading_frames(input, stop);
     if (needs_dolby_decoding(router_.demuxer().video())) {
       notify_(fmt::format(
           "{} is Dolby Vision of profile 5 or its kin, which is not YCbCr: its colours will be wrong",
@@ -349,6 +350,21 @@ class MediaReader::State {
     } else if (std::isfinite(seconds)) {
       facts_.frames = std::max<std::int64_t>(to_ticks(seconds, av_inv_q(to_av(facts_.frame_rate))), 1);
     }
+  }
+
+  /// Only MP4's index tells of frames that are shown before the first key frame, as AVCHD cameras write them.
+  /// Whether they can be decoded shows only by trying, which takes a second reader if this one began later.
+  void count_leading_frames(const InputName& input, const std::stop_token& stop) {
+    const Demuxer& demuxer = router_.demuxer();
+    if (facts_.delivery != Delivery::on_demand || demuxer.container().is("mov") ||
+        demuxer.video().codecpar->video_delay == 0)
+      return;
+    double first = span_.from;
+    if (options_.start > 0 && facts_.seekable && input.is(InputName::Kind::file)) {
+      const ReaderOptions plain{.decoder = DecoderChoice::software, .threads = 1, .tracks = options_.tracks};
+      first = MediaReader(input, plain, nullptr, {}, stop).span().from;
+    }
+    facts_.slates[0].start = std::min(facts_.slates[0].start, first);
   }
 
   void publish_damage() {
