@@ -60,7 +60,7 @@ class ConvertCommand final : public Command {
   }
 
   std::string_view examples() const override {
-    return "  reelay convert holiday.mp4 -o small.mp4 -f resize=1280x720,sharpen=0.5\n"
+    return "  reelay convert holiday.mp4 -o small.mp4 -f resize=x720,sharpen=0.5\n"
            "  reelay convert talk.mkv -o clip.mp4 --start 12:30 --duration 45 --crf 20\n"
            "  reelay convert take.mov -o proxy.mov --preset proxy \\\n"
            "      --codec prores_ks --encoder-option profile=proxy --audio-codec pcm_s16le\n"

@@ -128,7 +128,7 @@ class ExplainCommand final : public Command {
   }
 
   std::string_view examples() const override {
-    return "  reelay explain holiday.mp4 -f resize=1280x720,sharpen=0.5\n"
+    return "  reelay explain holiday.mp4 -f resize=x720,sharpen=0.5\n"
            "  reelay explain take.mov -o proxy.mp4 --preset proxy\n"
            "  reelay explain demo -f blur=2,sharpen=1 --dot | dot -Tsvg > plan.svg";
   }

@@ -66,7 +66,7 @@ Usage: reelay COMMAND [OPTIONS]
 Commands:
 {}
 Examples:
-  reelay convert holiday.mp4 -o small.mp4 -f resize=1280x720,sharpen=0.5
+  reelay convert holiday.mp4 -o small.mp4 -f resize=x720,sharpen=0.5
   reelay convert interview.mov -o proxy.mp4 --preset proxy
   reelay batch footage/ -o proxies/ --preset proxy
   reelay convert --help
