@@ -29,10 +29,8 @@ void Engine::set_settings(const Settings& settings) {
     scheduler_.set_lanes(settings.lanes);
   }
   if (settings.chain != settings_.chain || settings.fuse != settings_.fuse ||
-      settings.pictures != settings_.pictures || settings.slates != settings_.slates) {
+      settings.pictures != settings_.pictures || settings.slates != settings_.slates)
     sequencer_.replan(settings.pictures, settings.slates);
-    if (in_real_time_) unsettled_runs_ = runs_to_settle;
-  }
   settings_ = settings;
 }
 
@@ -93,8 +91,7 @@ bool Engine::submit_next(const std::stop_token& stop) {
     FramePool& pool = outlets_[i]->traits().on_device ? backend_.device_pool() : backend_.host_pool();
     work.outputs.push_back(pool.take_frame(work.plan->outputs[i]));
   }
-  scheduler_.submit(std::move(work), unsettled_runs_ > 0 ? Mode::stream : settings_.mode);
-  if (unsettled_runs_ > 0) --unsettled_runs_;
+  scheduler_.submit(std::move(work), settings_.mode);
   return true;
 }
 

@@ -18,10 +18,6 @@ class Engine {
  public:
   using Outlets = std::vector<std::shared_ptr<Outlet>>;
 
-  /// In real time, so many runs after an edit go as a stream. While a slider is dragged, a graph would be
-  /// captured for each frame, and only delay it.
-  static constexpr int runs_to_settle = 6;
-
   Engine(Backend& backend, const Source& source, Settings settings, Notify notify);
 
   void set_settings(const Settings& settings);
@@ -58,7 +54,6 @@ class Engine {
   Outlets outlets_;
   Sequencer sequencer_;
   Scheduler scheduler_;
-  int unsettled_runs_ = 0;
   Frame newest_;  ///< From the source, without its pixels.
   std::set<std::string> notes_told_;
   PipelineStats stats_;

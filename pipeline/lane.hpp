@@ -21,6 +21,9 @@ class LaneGraph {
  public:
   virtual ~LaneGraph() = default;
 
+  /// Gives the graph in use the values of another plan, if that has the same kernels in the same order, and
+  /// says whether it did. That spares an edit most of a capture's time.
+  virtual bool adopt(const Work& /*work*/) { return false; }
   /// Records what `Lane::run` would do, without doing it. `update` or `instantiate` must follow.
   virtual void capture(const Work& work) = 0;
   /// Gives the graph in use the values of the capture. False if there is none or it has another shape.

@@ -67,13 +67,16 @@ void Scheduler::submit(Work work, Mode mode) {
 }
 
 void Scheduler::refresh_graph(Slot& slot, LaneGraph& graph) {
-  const Clock::time_point start = Clock::now();
-  graph.capture(slot.work);
-  const Clock::time_point captured = Clock::now();
-  stats_.captures.add(captured - start);
-  const bool updated = graph.update();
+  Clock::time_point start = Clock::now();
+  bool updated = graph.adopt(slot.work);
+  if (!updated) {
+    graph.capture(slot.work);
+    const Clock::time_point captured = Clock::now();
+    stats_.captures.add(captured - std::exchange(start, captured));
+    updated = graph.update();
+  }
   if (!updated) graph.instantiate();
-  (updated ? stats_.graph_updates : stats_.instantiations).add(Clock::now() - captured);
+  (updated ? stats_.graph_updates : stats_.instantiations).add(Clock::now() - start);
   slot.captured = Transfers(slot.work);
 }
 

@@ -1,6 +1,8 @@
 #include "pipeline/cuda/command.hpp"
 
 #include <algorithm>
+#include <string_view>
+#include <tuple>
 
 namespace reelay::cuda {
 namespace {
@@ -68,6 +70,29 @@ void Queue::enqueue(std::span<const Command> commands, const std::function<void(
     for (std::size_t i = 0; i < sides; ++i) order(branches_[i].stream.get(), branches_[i].done, stream());
     commands = commands.subspan(level.size());
   }
+}
+
+bool can_retarget(const Command& one, const Command& other) {
+  if (const auto* copy = std::get_if<Transfer>(&one.action))
+    return copy->kind == std::get<Transfer>(other.action).kind;
+  if (const auto* signal = std::get_if<Signal>(&one.action)) return *signal == std::get<Signal>(other.action);
+  return std::get<Launch>(one.action).kernel == std::get<Launch>(other.action).kernel;
+}
+
+bool is_known_to_equal(const Command& one, const Command& other) {
+  if (const auto* copy = std::get_if<Transfer>(&one.action)) return *copy == std::get<Transfer>(other.action);
+  if (std::holds_alternative<Signal>(one.action)) return true;
+  const auto sizes = [](const Launch& launch) {
+    return std::tuple(launch.blocks.x, launch.blocks.y, launch.blocks.z, launch.threads, launch.shared_bytes);
+  };
+  const auto bytes = [](const Launch& launch) {
+    return std::visit(
+        [](const auto& held) { return std::string_view(reinterpret_cast<const char*>(&held), sizeof(held)); },
+        launch.argument);
+  };
+  const auto& first = std::get<Launch>(one.action);
+  const auto& second = std::get<Launch>(other.action);
+  return sizes(first) == sizes(second) && bytes(first) == bytes(second);
 }
 
 void retarget(cudaGraphExec_t graph, cudaGraphNode_t node, const Command& command) {

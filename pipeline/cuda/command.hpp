@@ -43,6 +43,7 @@ struct Signal {
   cudaEvent_t event = nullptr;
   bool waits = false;
   bool is_break = false;  ///< Nobody waits for it, and only a graph has it. See `FrameProgram::needs_breaks`.
+  bool operator==(const Signal&) const = default;
 };
 
 /// One call that a frame needs. Commands of one level run side by side, unless one `continues` another.
@@ -81,6 +82,11 @@ class Queue {
   Event fork_;
   std::vector<Branch> branches_;
 };
+
+/// Whether the node of one command can be given the other, where both are of one kind.
+bool can_retarget(const Command& one, const Command& other);
+/// For such commands. Arguments are compared by their bytes, so padding may hide that two are equal.
+bool is_known_to_equal(const Command& one, const Command& other);
 
 /// Points a node of an instantiated graph at what the command now says.
 void retarget(cudaGraphExec_t graph, cudaGraphNode_t node, const Command& command);

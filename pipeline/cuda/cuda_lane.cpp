@@ -12,14 +12,12 @@
 namespace reelay::cuda {
 namespace {
 
-/// What two lists of commands must share for one graph to serve both.
-using GraphShape = std::vector<std::tuple<int, std::size_t, bool>>;
-
-GraphShape shape_of(std::span<const Command> commands) {
-  GraphShape shape;
-  for (const Command& command : commands)
-    shape.emplace_back(command.level, command.action.index(), command.continues());
-  return shape;
+/// Whether one graph can serve both lists of commands.
+bool have_one_shape(std::span<const Command> one, std::span<const Command> other) {
+  const auto shape = [](const Command& command) {
+    return std::tuple(command.level, command.action.index(), command.continues());
+  };
+  return std::ranges::equal(one, other, {}, shape, shape);
 }
 
 class CudaLane : public Lane, private LaneGraph {
@@ -80,15 +78,30 @@ class CudaLane : public Lane, private LaneGraph {
   }
 
  private:
+  bool adopt(const Work& work) override {
+    const ProfilerRange range("graph update");
+    select_device();
+    const std::span<Command> commands = program_.bind(work).for_each_run;
+    if (!executable_ || !have_one_shape(commands, held_) ||
+        !std::ranges::equal(commands, held_, can_retarget))
+      return false;
+    for (std::size_t i = 0; i < commands.size(); ++i) {
+      if (is_known_to_equal(commands[i], held_[i])) {
+        commands[i].changed = false;
+      } else {
+        retarget_node(i, commands[i]);
+      }
+    }
+    return true;
+  }
+
   void capture(const Work& work) override {
     const ProfilerRange range("graph capture");
     select_device();
     const std::span<Command> commands = program_.bind(work).for_each_run;
     fresh_ = capture_graph(queue_, commands);
-    if (GraphShape shape = shape_of(commands); shape != shape_) {
-      executable_.reset();
-      shape_ = std::move(shape);
-    }
+    if (!have_one_shape(commands, held_)) executable_.reset();
+    held_.assign(commands.begin(), commands.end());
     for (Command& command : commands) command.changed = false;
   }
 
@@ -122,8 +135,7 @@ class CudaLane : public Lane, private LaneGraph {
     if (const std::uint64_t frees = count_of_frees(); std::exchange(frees_seen_, frees) != frees)
       rebind_copies(commands);
     for (std::size_t i = 0; i < commands.size(); ++i) {
-      if (std::exchange(commands[i].changed, false))
-        retarget(executable_.get(), original_.nodes[i], commands[i]);
+      if (commands[i].changed) retarget_node(i, commands[i]);
       if (turned_off_[i] != commands[i].rests) {
         check(cudaGraphNodeSetEnabled(executable_.get(), original_.nodes[i], commands[i].rests ? 0 : 1),
               "cudaGraphNodeSetEnabled");
@@ -137,7 +149,7 @@ class CudaLane : public Lane, private LaneGraph {
 
   GraphOutline outline() const override {
     const std::span<const Command> commands = program_.commands();
-    if (!executable_ || shape_of(commands) != shape_) return {};
+    if (!executable_ || !have_one_shape(commands, held_)) return {};
     return outline_graph(original_, commands);
   }
 
@@ -145,6 +157,12 @@ class CudaLane : public Lane, private LaneGraph {
     select_device();
     // The first capture's copies may name buffers that have been freed since.
     return executable_ ? measure_graph_bytes(capture_graph(queue_, program_.commands()), queue_.stream()) : 0;
+  }
+
+  void retarget_node(std::size_t index, Command& command) {
+    retarget(executable_.get(), original_.nodes[index], command);
+    command.changed = false;
+    held_[index].action = command.action;
   }
 
   /// A memcpy node holds on to the allocations behind its addresses. If one has been freed, and a pool has
@@ -181,8 +199,8 @@ class CudaLane : public Lane, private LaneGraph {
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.
   GraphExec executable_;
   std::vector<bool> turned_off_;  ///< For each of its nodes. An update leaves that alone.
+  std::vector<Command> held_;     ///< What its nodes do.
   std::uint64_t frees_seen_ = 0;
-  GraphShape shape_;
 };
 
 }  // namespace

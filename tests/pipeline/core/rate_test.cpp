@@ -2,11 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include <latch>
 #include <numeric>
 #include <thread>
 
-#include "pipeline/engine.hpp"
 #include "pipeline/pipeline.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/fake_gpu.hpp"
@@ -168,27 +166,6 @@ TEST_F(Rates, InRealTimeNoFrameComesBeforeItsBeat) {
     for (const Frame& frame : outputs_)
       EXPECT_GE(to_seconds(frame.trace.submitted - source->began), frame.time.seconds() + 0.0799) << chain;
   }
-}
-
-TEST(Edits, InRealTimeAreCapturedOnlyOnceTheyHaveSettled) {
-  constexpr int frames = Engine::runs_to_settle + 4;
-  const auto source = std::make_shared<InRealTime>(even_frames(frames, {25, 2}));
-  Pipeline pipeline(std::make_shared<FakeGpu>(), source, {.chain = parse_chain("blur=1")}, {});
-  const auto sink = std::make_shared<RecordingSink>();
-  std::latch has_edited(1);
-  sink->on_write = [&](const Frame& frame) {
-    if (frame.time.start > 0) return;
-    pipeline.apply({.chain = parse_chain("blur=2")});
-    has_edited.count_down();
-  };
-  source->before_read = [&](std::size_t number) {
-    if (number > 0) has_edited.wait();
-  };
-  pipeline.attach(sink);
-  pipeline.start();
-  pipeline.wait();
-  EXPECT_EQ(pipeline.stats().submits.stream_launches.count, Engine::runs_to_settle);
-  EXPECT_EQ(pipeline.stats().submits.graph_launches.count, frames - Engine::runs_to_settle);
 }
 
 }  // namespace

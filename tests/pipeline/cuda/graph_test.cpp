@@ -4,6 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "pipeline/bench/bench_runner.hpp"
+#include "pipeline/plan/plan.hpp"
+#include "pipeline/scheduler.hpp"
+#include "pipeline/sequencer.hpp"
 #include "tests/support/endpoints.hpp"
 #include "tests/support/processors.hpp"
 #include "tests/support/soak.hpp"
@@ -58,10 +61,37 @@ TEST_F(Graphs, AreUpdatedInPlaceAfterAnEdit) {
   const std::uint64_t before = runs.digest(Mode::graph);
   runs.simulate_edit();
   EXPECT_EQ(runs.digest(Mode::graph), before);
+  EXPECT_EQ(runs.submits().captures.count, 4);
   EXPECT_EQ(runs.submits().graph_updates.count, 4);
   EXPECT_EQ(runs.submits().instantiations.count, 4);
   ASSERT_EQ(runs.graph().size(), 4);
   EXPECT_THAT(runs.graph()[3].after, ElementsAre(2));
+}
+
+TEST_F(Graphs, TakeNewValuesAndSizesWithoutACapture) {
+  Scheduler scheduler(*gpu(), 1);
+  Sequencer sequencer(*gpu(), [&](const ChainInput& input) { return make_plan(chain_, input); }, {});
+  std::int64_t time = 0;
+  for (const auto& [text, mode] : std::vector<std::pair<const char*, Mode>>{
+           {"resize=200x120,color=matrix=bt2020,blur=1.5", Mode::graph},
+           {"resize=200x120,color=matrix=bt2020,blur=1.4", Mode::graph},
+           {"resize=160x90,color=matrix=bt2020,blur=4", Mode::graph},
+           {"resize=240x140,color=matrix=bt2020,blur=2", Mode::stream},
+           {"resize=240x140,color=matrix=bt2020,blur=2", Mode::graph},
+           {"resize=200x120,color=matrix=bt2020,blur=1.5", Mode::graph}}) {
+    chain_ = parse_chain(text);
+    sequencer.replan({});
+    for (Frame frame : samples_) {
+      frame.time.start = time++;
+      sequencer.push(frame);
+      ASSERT_TRUE(sequencer.ready());
+      Work work = sequencer.take();
+      work.outputs = {gpu()->host_pool().take_frame(work.plan->outputs[0])};
+      scheduler.submit(std::move(work), mode);
+      EXPECT_EQ(digest(scheduler.retire().at(0)), digest_alone(*gpu(), chain_, frame)) << text;
+    }
+  }
+  EXPECT_EQ(scheduler.stats().captures.count, 1);
 }
 
 TEST_F(Graphs, OutliveBuffersWhoseAddressesComeAgain) {
