@@ -197,7 +197,8 @@ def test_random_kills_end_in_the_undisturbed_result(reelay, add, make_clip, wait
 
     for number in range(40):
         add(f"in/{number % 4}/{number}.mp4", source=make_clip(frames=5 + number % 3))
-    options = ["--ladder", "36,24", "--jobs", "2"]
+    # With AVX-512, x264's macroblock tree reads memory that it has not set, so its bytes depend on the files before.
+    options = ["--ladder", "36,24", "--jobs", "2", "--encoder-option", "mbtree=0"]
     reelay("batch", "in", "-o", "calm", *options)
     chance = random.Random(1)
     seen, kills = {}, 0
