@@ -264,7 +264,7 @@ def test_an_overlay_a_text_and_a_key_are_set_on_the_picture_even_under_the_stati
     window.shows(CENTER, GREEN)
     window.click((1067, 144))  # The dropper.
     window.shows((20, 22), ACCENT)
-    window.wait(lambda: near(window.color((30, 96)), RED) or near(window.color((30, 96)), GREEN))
+    window.shows((30, 96), GREEN)  # It picks from the picture before the filters, once that has come.
     window.click(CENTER)
     window.shows(CENTER, BLUE)
     window.wait(lambda: not near(window.color((30, 96)), RED, 100))  # The statistics are back.
