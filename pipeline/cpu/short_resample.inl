@@ -40,14 +40,14 @@ HWY_NOINLINE void weigh_four_across(const FourWeights weights, const float* from
 /// Says whether the resample is of this kind, from plain bytes to plain rows of `Stored`.
 template <class Stored>
 bool write_short_resample(const Resample& resample, const BoundJob& bound, const Box& box, Workspace& space) {
-  constexpr int most_unsteady = 8;
+  constexpr int most_uneven = 8;
   const auto& across = resample.x.four_taps;
-  const AxisWeights::Steady steady = resample.x.steady;
-  const int begin = std::clamp(steady.begin, box.left, box.right);
-  const int end = std::clamp(steady.end, begin, box.right);
+  const AxisWeights::EvenOutputs even = resample.x.even_outputs;
+  const int begin = std::clamp(even.begin, box.left, box.right);
+  const int end = std::clamp(even.end, begin, box.right);
   const PlaneView& input = bound.inputs[0];
-  if (across.empty() || resample.y.four_taps.empty() || (steady.step != 1 && steady.step != 2) ||
-      box.width() - (end - begin) > most_unsteady || !has_plain_rows<std::uint8_t>(input, end - begin) ||
+  if (across.empty() || resample.y.four_taps.empty() || (even.step != 1 && even.step != 2) ||
+      box.width() - (end - begin) > most_uneven || !has_plain_rows<std::uint8_t>(input, end - begin) ||
       !has_plain_rows<Stored>(bound.output(), end - begin)) {
     return false;
   }
@@ -57,15 +57,15 @@ bool write_short_resample(const Resample& resample, const BoundJob& bound, const
   const int count = rightmost.first + 4 - left;
   const auto max_code = static_cast<float>(bound.job->max_code);
   space.tile.cover({left, 0, left + count, 1});
-  const auto weigh_steady = steady.step == 1 ? weigh_four_across<1, Stored> : weigh_four_across<2, Stored>;
+  const auto weigh_even = even.step == 1 ? weigh_four_across<1, Stored> : weigh_four_across<2, Stored>;
 
   for (int y = box.top; y < box.bottom; ++y) {
     const AxisWeights::FourTaps& down = resample.y.four_taps[y];
     weigh_four_down(down.weights, row_of<std::uint8_t>(input, left, down.first), input.pitch, count,
                     space.tile.at(left, 0));
     Stored* const row = row_of<Stored>(bound.output(), 0, y);
-    weigh_steady(across[begin].weights, space.tile.at(across[begin].first, 0), end - begin, max_code,
-                 row + begin);
+    weigh_even(across[begin].weights, space.tile.at(across[begin].first, 0), end - begin, max_code,
+               row + begin);
     const auto weigh_one = [&](int x) HWY_ATTR {
       const float* sums = space.tile.at(across[x].first, 0);
       const Real value = clamp_code(

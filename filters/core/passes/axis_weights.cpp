@@ -90,10 +90,11 @@ void add_four_taps(AxisWeights& axis, const std::vector<Taps>& outputs) {
     for_each_tap(axis, output, [&](int input, float weight) { taps.weights[input - taps.first] = weight; });
   }
   const int middle = axis.output_size / 2;
-  auto& [begin, end, step] = axis.steady = {middle, middle + 1, all[middle].first - all[middle - 1].first};
+  auto& [begin, end, step] =
+      axis.even_outputs = {middle, middle + 1, all[middle].first - all[middle - 1].first};
   const auto continues = [&](int output) {
     return all[output].weights == all[middle].weights &&
-           all[output].first == all[middle].first + (output - middle) * axis.steady.step;
+           all[output].first == all[middle].first + (output - middle) * axis.even_outputs.step;
   };
   while (begin > 0 && continues(begin - 1)) --begin;
   while (end < axis.output_size && continues(end)) ++end;

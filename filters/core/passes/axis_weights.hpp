@@ -34,7 +34,7 @@ struct AxisWeights {
   };
 
   /// Outputs that have the same weights, on windows `step` inputs apart.
-  struct Steady {
+  struct EvenOutputs {
     int begin = 0;
     int end = 0;
     int step = 0;
@@ -48,7 +48,7 @@ struct AxisWeights {
   Stairs stairs;
   SteadyGroups steady_groups;
   std::vector<FourTaps> four_taps;  ///< The same weights for each output. Empty unless all fit.
-  Steady steady;                    ///< Among those, around the middle.
+  EvenOutputs even_outputs;         ///< Among those, around the middle.
 
   const float* window(int group_index) const {
     return &weights[static_cast<std::size_t>(group_index) * span * group];
