@@ -13,7 +13,7 @@ function(list_bodies kind suffix)
     string(APPEND settings "#include \"${stem}_settings.hpp\"\n")
     string(APPEND names "  if (name == \"${name}\") return ${number};\n")
     string(APPEND definitions "namespace ${name}_body {\n#include \"${body}\"\n}\n")
-    string(APPEND cases "  if (number == ${number}) visit(${name}_body::Body{});\n")
+    string(APPEND cases "  if (number == ${number}) return visit(${name}_body::Body{});\n")
   endforeach()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/${kind}_settings.hpp CONTENT "#pragma once
 #include <stdexcept>
@@ -26,10 +26,11 @@ ${names}  throw std::logic_error(\"no body is called \" + std::string(name));
 }
 ")
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/${kind}.inl CONTENT "${definitions}
-/// Calls `visit` with the body that has this number.
+/// Calls `visit` with the body that has this number, which comes from `number_of_${kind}`.
 template <class Visit>
 constexpr void with_${kind}(int number, Visit visit) {
-${cases}}
+${cases}  __builtin_unreachable();
+}
 ")
 endfunction()
 

@@ -67,10 +67,13 @@ REELAY_SAMPLE_FUNCTION bool any(Mask mask) {
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {table.from(first)}; }
   REELAY_SAMPLE_FUNCTION Real at(Real index) const { REELAY_RETURN_EACH(Real, table.at(index.parts[i])); }
-  REELAY_SAMPLE_FUNCTION std::array<Real, 3> color_at(Real index) const {
+  REELAY_SAMPLE_FUNCTION Real entry_at(Real place) const {
+    REELAY_RETURN_EACH(Real, table.entry_at(place.parts[i]));
+  }
+  REELAY_SAMPLE_FUNCTION std::array<Real, 3> color_at(Real place) const {
     std::array<Real, 3> colors;
     REELAY_UNROLL for (int i = 0; i < 4; ++i) {
-      const single::Color color = table.color_at(index.parts[i]);
+      const single::Color color = table.color_at(place.parts[i]);
       REELAY_UNROLL for (int c = 0; c < 3; ++c) colors[c].parts[i] = color[c];
     }
     return colors;

@@ -6,11 +6,16 @@ namespace reelay {
 
 /// The curves come first, in the table and in effect.
 struct LutSettings {
-  int curve_size = 0;
-  int cube_size = 0;
-  /// From a colour to a position on either grid, as a gain and an offset for each channel.
-  std::array<std::array<float, 2>, 3> to_curves{};
-  std::array<std::array<float, 2>, 3> to_cube{};
+  struct Grid {
+    /// From a colour to a position, as a gain and an offset for each channel.
+    std::array<std::array<float, 2>, 3> to_position{};
+    /// The float just before the last entry, so that every position has an entry after it.
+    float furthest = 0;
+    float size = 0;  ///< 0 if there is no such table.
+  };
+
+  Grid curves;
+  Grid cube;
   float strength = 1;
 };
 

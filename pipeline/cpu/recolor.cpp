@@ -188,7 +188,11 @@ class RecolorTile {
     const int count = box.width();
     const ColorRow colors{{spare(0), spare(1), spare(2)}};
     decode_row(coding_.decode, codes, count, colors);
-    for (const ColorBody& body : recolor_.bodies) quads::recolor_row(body, colors, count);
+    const bool is_for_luma = first == 0 && coding_.is_subsampled();
+    for (const ColorBody& body : recolor_.bodies) {
+      const bool is_replaced = is_for_luma && body.for_luma && &body == &recolor_.bodies.back();
+      quads::recolor_row(is_replaced ? *body.for_luma : body, colors, count);
+    }
     float* results = spare(3);
     for (int c = first; c < end; ++c) {
       // The next row of tiles arrives while the bodies work.

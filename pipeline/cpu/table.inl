@@ -3,10 +3,12 @@
 struct Table {
   HWY_INLINE Table from(int first) const { return {entries + first}; }
 
-  HWY_INLINE Real at(Real index) const { return gathered(nearest(index)); }
+  HWY_INLINE Real at(Real index) const { return entry_at(index + splat(whole_origin)); }
 
-  HWY_INLINE Color color_at(Real index) const {
-    const Words first = hn::ShiftLeft<2>(nearest(index));
+  HWY_INLINE Real entry_at(Real place) const { return gathered(whole(place)); }
+
+  HWY_INLINE Color color_at(Real place) const {
+    const Words first = hn::ShiftLeft<2>(whole(place));
     static_assert(floats_in_color == 1 << 2);
     return {gathered(first), from(1).gathered(first), from(2).gathered(first)};
   }
@@ -16,10 +18,7 @@ struct Table {
     return gathered(hn::ShiftRight<Octaves::dropped_bits>(bits) - hn::Set(words, Octaves::first));
   }
 
-  /// The low bits of 2^23 + n are n, which spares the conversion its checks for overflow.
-  static HWY_INLINE Words nearest(Real index) {
-    return hn::BitCast(words, index + splat(0x1p23F)) & hn::Set(words, 0x7FFFFF);
-  }
+  static HWY_INLINE Words whole(Real place) { return hn::BitCast(words, place) & hn::Set(words, 0x7FFFFF); }
 
   HWY_INLINE Real gathered(Words indexes) const { return hn::GatherIndex(reals, entries, indexes); }
 

@@ -1,5 +1,5 @@
 if(REELAY_HAS_CUDA)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp kernels/*.cu)
   list(FILTER sources EXCLUDE REGEX "/absent.cpp$")
 else()
   set(sources absent.cpp)

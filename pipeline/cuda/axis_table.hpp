@@ -1,7 +1,7 @@
 #pragma once
 
 #include "filters/core/passes/axis_weights.hpp"
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 #include "pipeline/cuda/table_block.hpp"
 
 namespace reelay::cuda {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "pipeline/cuda/batch_resize_kernel.hpp"
+#include "pipeline/cuda/kernels/batch_resize_kernel.hpp"
 #include "pipeline/cuda/runtime.hpp"
 #include "pipeline/work.hpp"
 

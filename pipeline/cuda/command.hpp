@@ -7,11 +7,11 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/cuda/bodies.hpp"
-#include "pipeline/cuda/kernel.hpp"
-#include "pipeline/cuda/network.hpp"
-#include "pipeline/cuda/recolor.hpp"
-#include "pipeline/cuda/routines.hpp"
+#include "pipeline/cuda/kernels/bodies.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
+#include "pipeline/cuda/kernels/network.hpp"
+#include "pipeline/cuda/kernels/recolor.hpp"
+#include "pipeline/cuda/kernels/routines.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
 namespace reelay::cuda {

@@ -7,7 +7,7 @@
 #include "pipeline/cuda/cuda_lane.hpp"
 #include "pipeline/cuda/cuda_stream_lane.hpp"
 #include "pipeline/cuda/fill_stream.hpp"
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 #include "pipeline/cuda/runtime.hpp"
 
 namespace reelay {
@@ -42,7 +42,7 @@ class CudaBackend : public Backend {
     check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags");
     // This loads the kernels too, and so fails on a GPU that cannot run them.
     using enum cuda::KernelVariant;
-    for (const cuda::KernelVariant variant : {resample_only, no_resample, whole, blend}) {
+    for (const cuda::KernelVariant variant : {resample_only, usual, no_resample, whole, blend}) {
       check(cudaFuncSetAttribute(cuda::tile_kernel(variant), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                  static_cast<int>(properties.sharedMemPerBlockOptin)),
             "cudaFuncSetAttribute");

@@ -26,11 +26,23 @@ NetworkViews network_views(const BoundJob& bound) {
   return views;
 }
 
+JobViews tile_views(const TileJob& job, const BoundJob& bound) {
+  PlaneView first = bound.inputs[0];
+  first.step /= job.resample.planes;
+  first.size.width *= job.resample.planes;
+  JobViews views{{first, bound.inputs[1], bound.inputs[2]}, bound.output(), bound.value};
+  const auto is_like_first = [&](const DevicePlane& plane) {
+    return plane.data == nullptr ||
+           (plane.word == views.inputs[0].word && plane.words_end == plane.size.width);
+  };
+  if (std::ranges::all_of(views.inputs, is_like_first)) views.word_of_inputs = views.inputs[0].word;
+  return views;
+}
+
 void set_views(Command& command, std::size_t index, const BoundJob& bound) {
   const auto& in = bound.inputs;
   std::visit(Overloaded{[&](TileLaunch& tiles) {
-                          assign(tiles.views[index], {{in[0], in[1], in[2]}, bound.output(), bound.value},
-                                 command);
+                          assign(tiles.views[index], tile_views(tiles.jobs[index], bound), command);
                         },
                         [&](BodyLaunch& bodies) {
                           assign(bodies.calls[index].views,

@@ -12,7 +12,7 @@ namespace reelay::cuda {
 namespace {
 
 static_assert(TileLaunch::max_passes == 2 * Job::max_convolutions);
-static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodies);
+static_assert(std::extent_v<decltype(RecolorLaunch::calls), 1> == Recolor::max_bodies);
 static_assert(Convolution::max_radius == max_radius);
 
 void describe_kernel(std::span<const float> weights, LinePass& pass, TableBlock& tables) {
@@ -58,39 +58,30 @@ void describe_job(const Plan& plan, const Job& job, TileJob& to, std::span<LineP
     pass->unsharp = convolution.unsharp.value_or(Unsharp{});
     describe_kernel(convolution.y, *pass++, tables);
   }
-  to.is_usual = std::ranges::all_of(passes, [](const LinePass& pass) {
-    return pass.to_pitch == usual_pitch && pass.radius <= 8 && pass.unsharp.threshold == 0;
-  });
   to.rescales = job.rescale.has_value();
   to.gain = job.rescale.value_or(Rescale{}).gain;
   to.offset = job.rescale.value_or(Rescale{}).offset;
   to.output_max_code = static_cast<float>(result.max_code);
 }
 
-KernelVariant variant_for(std::span<const TileJob> jobs) {
-  const auto resamples = [](const TileJob& job) { return job.head == Head::resample; };
-  if (std::ranges::none_of(jobs, resamples)) return KernelVariant::no_resample;
-  const bool only = std::ranges::all_of(jobs, [&](const TileJob& job) {
-    return resamples(job) && job.resample.rounds == 1 && job.pass_count == 0;
-  });
-  return only ? KernelVariant::resample_only : KernelVariant::whole;
-}
-
 void describe_tiles(const Plan& plan, std::span<const Job> jobs, std::size_t shared_memory, Launch& launch,
                     TableBlock& tables) {
+  const auto [variant, tilings] = tile_launch(plan, jobs, shared_memory);
+  launch.kernel = tile_kernel(variant);
   auto& argument = launch.argument.emplace<TileLaunch>();
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const Size plane = plan.planes[jobs[i].output].size;
-    const Tiling tiling = choose_tiling(jobs[i], plane, shared_memory);
-    argument.jobs[i] = tiling.layout;
-    const auto passes = std::span(argument.passes[i]).first(tiling.passes.size());
-    std::ranges::copy(tiling.passes, passes.begin());
+    const std::optional<Tiling>& tiling = tilings[i];
+    if (!tiling) {
+      argument.grid.skip();
+      continue;
+    }
+    argument.jobs[i] = tiling->layout;
+    const auto passes = std::span(argument.passes[i]).first(tiling->passes.size());
+    std::ranges::copy(tiling->passes, passes.begin());
     describe_job(plan, jobs[i], argument.jobs[i], passes, tables);
-    argument.grid.add(plane, tiling.layout.tile);
-    launch.shared_bytes = std::max(launch.shared_bytes, tiling.shared_bytes);
+    argument.grid.add(plan.planes[jobs[i].output].size, tiling->layout.tile);
+    launch.shared_bytes = std::max(launch.shared_bytes, tiling->shared_bytes);
   }
-  launch.kernel = tile_kernel(blends(jobs[0]) ? KernelVariant::blend
-                                              : variant_for(std::span(argument.jobs).first(jobs.size())));
   launch.blocks = argument.grid.blocks;
 }
 
@@ -108,13 +99,24 @@ void describe_bodies(const Plan& plan, std::span<const Job> jobs, Launch& launch
   launch.blocks = argument.grid.blocks;
 }
 
+void describe_call(const ColorBody& body, ColorCall& call, TableBlock& tables) {
+  call = {.body = number_of_color_body(body.name), .settings = body.settings};
+  tables.add(call.table, std::span(*body.table));
+}
+
 void describe_recolor(const Recolor& recolor, Launch& launch, TableBlock& tables) {
   auto& argument = launch.argument.emplace<RecolorLaunch>();
   argument.coding = recolor.coding;
   for (const ColorBody& body : recolor.bodies) {
-    ColorCall& call = argument.calls[argument.call_count++];
-    call = {.body = number_of_color_body(body.name), .settings = body.settings};
-    tables.add(call.table, std::span(*body.table));
+    ColorCall& call = argument.calls[0][argument.call_count];
+    ColorCall& for_luma = argument.calls[1][argument.call_count++];
+    describe_call(body, call, tables);
+    if (body.for_luma && &body == &recolor.bodies.back()) {
+      describe_call(*body.for_luma, for_luma, tables);
+    } else {
+      for_luma = call;
+      tables.share_last(for_luma.table);
+    }
   }
   for (std::size_t c = 0; c < recolor.curves.size(); ++c) {
     if (const auto& curve = recolor.curves.at(c)) tables.add(argument.curves[c], std::span(*curve));

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 #include "pipeline/plan/plan.hpp"
 
 namespace reelay::cuda {
@@ -15,7 +17,13 @@ struct Tiling {
   std::size_t shared_bytes = 0;
 };
 
+struct LaunchTiling {
+  KernelVariant variant = KernelVariant::whole;
+  std::vector<std::optional<Tiling>>
+      jobs;  ///< None for a job whose output the blocks of the one before make.
+};
+
 /// `shared_memory` is that of a multiprocessor, in bytes.
-Tiling choose_tiling(const Job& job, Size plane, std::size_t shared_memory);
+LaunchTiling tile_launch(const Plan& plan, std::span<const Job> jobs, std::size_t shared_memory);
 
 }  // namespace reelay::cuda

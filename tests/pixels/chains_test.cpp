@@ -114,14 +114,32 @@ TEST_F(BothBackends, GiveTheSameBitsForInterleavedPlanes) {
   }
 }
 
+/// One block resizes both, unless the shrink is too steep, or they are turned or treated differently.
+TEST_F(BothBackends, GiveTheSameBitsForResizedCbAndCrThatTakeTurns) {
+  for (const int depth : {8, 10}) {
+    for (const Size size : {Size{1284, 132}, Size{1001, 75}}) {
+      const FrameFormat format = format_of(size, {Model::yuv, depth, {2, 2}, false, Packing::semi_planar});
+      for (const char* chain :
+           {"resize=856x88", "resize=642x66", "resize=333x51", "resize=2001x151", "resize=80x8", "resize=8x8",
+            "crop=2:2:600:60,resize=400x40", "crop=3:1:601:61,resize=300x30", "flip,resize=642x66",
+            "rotate=180,resize=642x66", "rotate=90,resize=66x642", "resize=642x66,adjust=saturation=0.5",
+            "resize=642x66,adjust=temperature=0.3"})
+        expect_same_bits(make_plan(parse_chain(chain), format), extremes(format));
+    }
+  }
+}
+
 TEST_F(BothBackends, GiveTheSameBitsForTheEverydayFilters) {
   const TemporaryCube cube(random_cube_text(7, 5));
+  const TemporaryCube plain_cube(random_cube_text(0, 9));
   const std::vector<std::string> chains{"tonemap",
                                         "deinterlace",
                                         "deinterlace=rate=field,denoise",
                                         "denoise=12",
                                         "denoise,deinterlace",
                                         cube.chain(),
+                                        "tonemap," + plain_cube.chain(),
+                                        plain_cube.chain() + ":strength=0.6," + plain_cube.chain(),
                                         "tonemap,color=primaries=p3," + cube.chain() + ",adjust=gamma=0.8",
                                         "adjust=0.4:1.2:0.7:1.6:0.3:-0.2",
                                         "pad=130x90:fill=blur",

@@ -131,6 +131,39 @@ TEST_P(Grading, LutsAreLinearAndTetrahedral) {
   }
 }
 
+/// Subsampled pictures get their luma from a cube of lumas, which suits only the last table, at full
+/// strength.
+TEST_P(Grading, LumaFollowsTheMatrixTheStrengthAndTheOrderOfLuts) {
+  const std::string text = random_cube_text(0, 3);
+  const TemporaryCube cube(text);
+  const CubeFile file = parse_cube(text);
+  const auto once = [&](const Rgb& color) { return looked_up(file, color); };
+  const auto twice = [&](const Rgb& color) { return once(once(color)); };
+  const auto partly = [&](Rgb color) {
+    const Rgb full = once(color);
+    for (int c = 0; c < 3; ++c) color[c] = std::lerp(color[c], full[c], 0.25);
+    return color;
+  };
+  const std::vector<std::pair<std::string, std::function<Rgb(Rgb)>>> cases{
+      {cube.chain(), once},
+      {cube.chain() + "," + cube.chain(), twice},
+      {cube.chain() + ":strength=0.25", partly}};
+  for (const Matrix matrix : {Matrix::bt709, Matrix::bt2020}) {
+    FrameFormat full = yuv444(10);
+    full.color.matrix = matrix;
+    FrameFormat subsampled = full;
+    subsampled.pixels.chroma_step = {2, 2};
+    const Image input = scene(subsampled);
+    for (const auto& [chain, grade] : cases) {
+      Image luma = filtered(chain, input);
+      Image expected = graded(model_of_conversion(input, full), full, grade);
+      luma.planes.erase(luma.planes.begin() + 1, luma.planes.end());
+      expected.planes.erase(expected.planes.begin() + 1, expected.planes.end());
+      EXPECT_LE(difference(luma, expected).largest, 0.52) << chain << " " << to_string(matrix);
+    }
+  }
+}
+
 /// Chroma is graded on its own grid, with the luma that a conversion would put there.
 TEST_P(Grading, SubsampledPicturesAreGradedOnBothGrids) {
   const std::string text = random_cube_text(0, 3);

@@ -10,8 +10,7 @@
 // The file filters/FOLDER/NAME_body.inl defines `struct Body`, and NAME_settings.hpp beside it the plain data
 // that it takes. The build finds both. A body sees what sample_math.inl does, and also `magnitude`,
 // `square_root`, `choose`, `saturated` (to between 0 and 1), the operators of `Real`, and `quotient`, a
-// faster division for numbers that are 0 or between 2^-60 and 2^60. `floored` is for numbers below 2^22. A
-// body has:
+// faster division for numbers that are 0 or between 2^-60 and 2^60. A body has:
 //
 //   using Settings = ...;
 //   static constexpr int inputs = ...;  // How many planes it reads. All planes have one size.

@@ -21,9 +21,13 @@
 //
 //   Table from(int first);            // The part that starts there.
 //   Real at(Real index);              // The nearest entry. The index is not negative, and below 2^23.
-//   Color color_at(Real index);       // The same, where entries are colours of `floats_in_color`.
+//   Real entry_at(Real place);        // The same, where `place` counts from `whole_origin`.
+//   Color color_at(Real place);       // Likewise, where entries are colours of `floats_in_color`.
 //   Real at_octave(Real argument);    // The entry that `Octaves` gives the argument.
 namespace reelay {
+
+/// The low bits of this plus a whole number are that number, so it is an index without a conversion.
+inline constexpr float whole_origin = 0x1p23F;
 
 /// The fourth is unused, and lets a GPU load a colour as one word.
 inline constexpr int floats_in_color = 4;

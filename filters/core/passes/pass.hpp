@@ -131,6 +131,9 @@ struct ColorBody {
   std::shared_ptr<const std::vector<float>> table;
   bool overshoots = false;  ///< Its results may lie below 0 or above 1.
   bool wants_dither = false;
+  /// A cheaper body that gives the grey of the same luma, if there is one. It stands in where it would come
+  /// last, and chroma is computed apart.
+  std::shared_ptr<const ColorBody> for_luma;
 };
 
 /// Takes a picture's colours through bodies. Subsampled chroma is computed on its own grid, from luma that is

@@ -1,4 +1,4 @@
-#include "pipeline/cuda/batch_resize_kernel.hpp"
+#include "pipeline/cuda/kernels/batch_resize_kernel.hpp"
 
 namespace reelay::cuda {
 namespace {

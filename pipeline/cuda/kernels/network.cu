@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "pipeline/cuda/device_math.cuh"
-#include "pipeline/cuda/network.hpp"
+#include "pipeline/cuda/kernels/device_math.cuh"
+#include "pipeline/cuda/kernels/network.hpp"
 
 namespace reelay::cuda {
 namespace {

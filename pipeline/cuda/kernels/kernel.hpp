@@ -6,8 +6,8 @@
 
 #include "filters/core/passes/mix_rule.hpp"
 #include "filters/core/passes/steady_groups.hpp"
-#include "pipeline/cuda/device_plane.hpp"
-#include "pipeline/cuda/tile_grid.hpp"
+#include "pipeline/cuda/kernels/device_plane.hpp"
+#include "pipeline/cuda/kernels/tile_grid.hpp"
 
 // What the host tells the tile kernel. Plain data, with every pointer in device memory.
 // NOLINTBEGIN(*-avoid-c-arrays)
@@ -27,6 +27,10 @@ inline constexpr int buffer_margin = patch_side;
 /// Rows of a shared buffer start at `row * pitch`, rounded down to four floats. With this pitch, neither
 /// eight consecutive rows nor eight rows that lie four apart share a bank.
 constexpr int skewed_pitch(int width) { return ((width + 7) & -16) + 9; }
+
+constexpr int buffer_floats(Size size) {
+  return round_up(size.height, patch_side) * skewed_pitch(size.width);
+}
 
 /// The side of a tile with its halo, if the halo is narrow and a multiprocessor has room for four of them.
 inline constexpr int usual_side = 80;
@@ -59,6 +63,7 @@ struct Sharing {
   static constexpr Sharing of(int columns) {
     return {columns, block_threads / columns, ceil_div(1 << 16, columns)};
   }
+  static constexpr Sharing of_patches(int length) { return of(ceil_div(length, patch_side)); }
 
   int columns = 0;
   int stride = 0;
@@ -109,8 +114,11 @@ struct CopyHead {
 struct ResampleHead {
   AxisTable x;
   AxisTable y;
+  /// With 2, the input is the chroma of NV12 or P010, taken as one plane, and the next job's output is made
+  /// too.
+  int planes = 1;
   int rounds = 1;  ///< More only if the shrink is so steep that a tile's input takes several chunks.
-  int chunk = 0;   ///< Input columns that fit the second buffer.
+  int chunk = 0;   ///< A plane's input columns that fit the second buffer.
   int pitch = 0;   ///< Of the second buffer.
   Sharing down;    ///< Of a chunk, in patches.
   Sharing across;  ///< Of the rows that the head makes, in patches.
@@ -123,10 +131,21 @@ struct MixHead {
   Point step;
   Point siting;
   Sharing sums;  ///< Of the patches of subsampled planes.
+  int sums_pitch = 0;
 };
 
 /// A `Job`, cut into tiles of one block each. It changes only with the plan.
 struct TileJob {
+  /// Sets what follows from the size of a tile with its margin alone.
+  constexpr void lay_out(Size region) {
+    pitch = skewed_pitch(region.width);
+    second_buffer = buffer_floats(region) + 2 * buffer_margin;
+    filled = Sharing::of_patches(region.width);
+    const int sums_width = others_box({0, 0, region.width, region.height}, {2, 1}).width();
+    mix.sums = Sharing::of_patches(sums_width);
+    mix.sums_pitch = round_up(sums_width, patch_side);
+  }
+
   Size tile;
   Point halo;
   Point margin;           ///< The halo in whole patches.
@@ -141,7 +160,6 @@ struct TileJob {
   MixHead mix;
   float max_code = 0;
   int pass_count = 0;
-  bool is_usual = false;  ///< They all have the `usual_pitch`, a radius up to 8, and no threshold.
   bool rescales = false;
   float gain = 1;
   float offset = 0;
@@ -153,6 +171,7 @@ struct JobViews {
   DevicePlane inputs[3];
   DevicePlane output;  ///< Empty if the job rests.
   float opacity = 1;
+  Word word_of_inputs = Word::none;  ///< If they all have it, and their rows end with one.
   bool operator==(const JobViews&) const = default;
 };
 
@@ -172,8 +191,9 @@ struct TileLaunch : PlainTileLaunch {
 static_assert(sizeof(TileLaunch) <= 4096, "the most that CUDA 12.0 takes");
 
 /// Launches that need only a part of the kernel get a variant without the rest, which leaves registers for
-/// what remains.
-enum class KernelVariant : std::uint8_t { resample_only, no_resample, whole, blend };
+/// what remains. In the `usual` one no job resamples or blends, all tiles have the `usual_side`, and
+/// convolutions have a radius up to 8 and no threshold.
+enum class KernelVariant : std::uint8_t { resample_only, usual, no_resample, whole, blend };
 
 /// For `cudaLaunchKernel` and its kin.
 const void* tile_kernel(KernelVariant variant);

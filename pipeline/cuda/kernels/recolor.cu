@@ -2,9 +2,9 @@
 // then works through the quads of luma's grid, and through those of chroma's if that is another.
 
 #include "generated/color_body_settings.hpp"
-#include "pipeline/cuda/body_math.cuh"
-#include "pipeline/cuda/recolor.hpp"
-#include "pipeline/cuda/staged_plane.cuh"
+#include "pipeline/cuda/kernels/body_math.cuh"
+#include "pipeline/cuda/kernels/recolor.hpp"
+#include "pipeline/cuda/kernels/staged_plane.cuh"
 
 namespace reelay::cuda {
 namespace quads {
@@ -12,10 +12,11 @@ namespace {
 
 #include "generated/color_body.inl"
 
-__device__ __forceinline__ Color recolored(const RecolorLaunch& launch, Color color) {
+__device__ __forceinline__ Color recolored(const RecolorLaunch& launch, bool is_for_luma, Color color) {
+  const ColorCall* calls = launch.calls[is_for_luma ? 1 : 0];
 #pragma unroll 1
   for (int i = 0; i < launch.call_count; ++i) {
-    const ColorCall& call = launch.calls[i];
+    const ColorCall& call = calls[i];
     with_color_body(call.body, [&]<class Body>(Body) {
       color = Body::recolored(reinterpret_cast<const typename Body::Settings&>(call.settings), {call.table},
                               color);
@@ -34,7 +35,7 @@ __device__ __forceinline__ void encode(const RecolorLaunch& launch, const Color&
   for (int c = first; c < end; ++c) {
     Real codes = clamp_code(transformed(coding.encode[c], color) + dither, coding.max_code);
     if (const Table curve{launch.curves[c]}; launch.curves[c] != nullptr) {
-      for (float& code : codes.parts) code = curve.table.at(nearest_code(code));
+      for (float& code : codes.parts) code = curve.table.entry_at(nearest_whole(code));
     }
     write_rows<1>(launch.views.outputs[c], at, &codes.parts);
   }
@@ -94,6 +95,7 @@ __global__ void __launch_bounds__(recolor_threads, 8) recolor(const __grid_const
   constexpr bool is_subsampled = StepX * StepY > 1;
   constexpr int luma_quads = recolor_tile.width / 4 * recolor_tile.height;
   constexpr int all_quads = luma_quads + (is_subsampled ? luma_quads / (StepX * StepY) : 0);
+  static_assert(luma_quads / (StepX * StepY) % recolor_threads == 0);
   __shared__ Tile tile;
   const RecolorViews& views = launch.views;
   const Point corner{static_cast<int>(blockIdx.x) * recolor_tile.width,
@@ -105,13 +107,12 @@ __global__ void __launch_bounds__(recolor_threads, 8) recolor(const __grid_const
 
   const Point siting = launch.coding.siting;
 #pragma unroll 1
-  for (unsigned number = threadIdx.x; number < all_quads; number += recolor_threads) {
-    const bool is_luma = number < luma_quads;
-    const auto place_of = [](unsigned index, unsigned width) {
-      return Point{static_cast<int>(index * 4 % width), static_cast<int>(index * 4 / width)};
+  for (unsigned first = 0; first < all_quads; first += recolor_threads) {
+    const bool is_luma = first < luma_quads;
+    const auto place_in = [sample = 4 * (threadIdx.x + first % luma_quads)](unsigned width) {
+      return Point{static_cast<int>(sample % width), static_cast<int>(sample / width)};
     };
-    const Point at = is_luma ? place_of(number, recolor_tile.width)
-                             : place_of(number - luma_quads, recolor_tile.width / StepX);
+    const Point at = is_luma ? place_in(recolor_tile.width) : place_in(recolor_tile.width / StepX);
     const Point in_plane{at.x + (is_luma ? corner.x : chroma_corner.x),
                          at.y + (is_luma ? corner.y : chroma_corner.y)};
     const Size plane = views.inputs[is_luma ? 0 : 1].size;
@@ -122,7 +123,7 @@ __global__ void __launch_bounds__(recolor_threads, 8) recolor(const __grid_const
                                     tile.chroma_at_luma(1, at, siting)}
                             : Color{tile.luma_at_chroma(at, siting), Real{tile.chroma[0].quad(at.x, at.y)},
                                     Real{tile.chroma[1].quad(at.x, at.y)}};
-    const Color color = recolored(launch, transformed(launch.coding.decode, codes));
+    const Color color = recolored(launch, is_luma && is_subsampled, transformed(launch.coding.decode, codes));
     const bool is_alone = is_luma && (is_subsampled || views.outputs[1].data == nullptr);
     encode(launch, color, in_plane, is_luma ? 0 : 1, is_alone ? 1 : 3);
   }

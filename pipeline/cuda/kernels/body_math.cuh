@@ -2,7 +2,7 @@
 
 #include <concepts>
 
-#include "pipeline/cuda/device_math.cuh"
+#include "pipeline/cuda/kernels/device_math.cuh"
 
 // What bodies see on the GPU, beyond the arithmetic that all kernels have.
 namespace reelay::cuda {
@@ -25,34 +25,31 @@ REELAY_SAMPLE_FUNCTION Real quotient(Real dividend, Real divisor) {
 struct Table {
   REELAY_SAMPLE_FUNCTION Table from(int first) const { return {entries, skipped + first}; }
 
-  REELAY_SAMPLE_FUNCTION Real at(Real index) const { return nearest<float>(index); }
+  REELAY_SAMPLE_FUNCTION Real at(Real index) const { return entry_at(index + whole_origin); }
 
-  REELAY_SAMPLE_FUNCTION Color color_at(Real index) const {
-    const auto color = nearest<float4>(index);
+  REELAY_SAMPLE_FUNCTION Real entry_at(Real place) const { return at_whole<float>(place); }
+
+  REELAY_SAMPLE_FUNCTION Color color_at(Real place) const {
+    const auto color = at_whole<float4>(place);
     return {color.x, color.y, color.z};
   }
 
   REELAY_SAMPLE_FUNCTION Real at_octave(Real argument) const {
     const float inside = greater(saturated(argument), Octaves::least);
-    return entry<float>(__float_as_uint(inside) >> Octaves::dropped_bits, Octaves::first);
+    return entry<float>(static_cast<int>(__float_as_uint(inside) >> Octaves::dropped_bits), Octaves::first);
   }
 
-  /// The bits of 2^23 + n are n more than those of 2^23.
   template <class Entry>
-  REELAY_SAMPLE_FUNCTION Entry nearest(Real index) const {
-    return entry<Entry>(__float_as_uint(index + 0x1p23F), __float_as_uint(0x1p23F));
+  REELAY_SAMPLE_FUNCTION Entry at_whole(Real place) const {
+    return entry<Entry>(__float_as_int(place), __float_as_int(whole_origin));
   }
 
   /// Where the entries are numbered from `first` on. That is taken off the table's address, once for all.
   template <class Entry>
-  REELAY_SAMPLE_FUNCTION Entry entry(unsigned number, std::size_t first) const {
-    const float* address = nullptr;
-    // In assembly, because the compiler would make four instructions of it.
-    asm("mad.wide.u32 %0, %1, %2, %3;"
-        : "=l"(address)
-        : "r"(number), "n"(sizeof(Entry)),
-          "l"(reinterpret_cast<std::size_t>(entries) - first * sizeof(Entry)));
-    return __ldg(reinterpret_cast<const Entry*>(address + skipped));
+  REELAY_SAMPLE_FUNCTION Entry entry(int number, std::size_t first) const {
+    const auto* zeroth =
+        reinterpret_cast<const float*>(reinterpret_cast<std::size_t>(entries) - first * sizeof(Entry));
+    return __ldg(reinterpret_cast<const Entry*>(moved(zeroth, number, sizeof(Entry)) + skipped));
   }
 
   const float* entries;

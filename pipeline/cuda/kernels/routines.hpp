@@ -5,7 +5,7 @@
 
 #include "filters/core/passes/body.hpp"
 #include "filters/core/passes/routine.hpp"
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 
 // What the host tells the kernel of a filter's routine.
 namespace reelay::cuda {

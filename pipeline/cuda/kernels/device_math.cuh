@@ -27,10 +27,29 @@ REELAY_SAMPLE_FUNCTION Real zero_if_smaller(Real value, float magnitude) {
 
 REELAY_SAMPLE_FUNCTION Real magnitude(Real value) { return fabsf(value); }
 REELAY_SAMPLE_FUNCTION Real choose(bool condition, Real yes, Real no) { return condition ? yes : no; }
-/// Two additions, since `floorf` runs at an eighth of their rate.
-REELAY_SAMPLE_FUNCTION Real floored(Real value) { return __fadd_rd(value, 0x1.8p23F) - 0x1.8p23F; }
+REELAY_SAMPLE_FUNCTION Real floored(Real value) { return floorf(value); }
 
 #include "filters/core/passes/sample_math.inl"
+
+/// An address in global memory, `count` times `distance` bytes further on. Only from this spelling does the
+/// compiler make a single instruction: it splits even `mad.wide` into two or three.
+template <class Value>
+__device__ __forceinline__ Value* moved(Value* from, int count, int distance) {
+  Value* address = nullptr;
+  asm("{ .reg .b32 low, high; mov.b64 {low, high}, %3; mad.lo.cc.s32 low, %1, %2, low;"
+      "  madc.hi.s32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+      : "=l"(address)
+      : "r"(count), "r"(distance), "l"(from));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
+/// Takes a value out of the registers that a warp shares, from which each multiplication by a constant would
+/// copy it anew. Blocks have one row of threads, but the compiler does not know that.
+__device__ __forceinline__ int own_copy(int value) { return value + static_cast<int>(threadIdx.y); }
+__device__ __forceinline__ float own_copy(float value) {
+  return __int_as_float(own_copy(__float_as_int(value)));
+}
 
 using Quad = std::array<float, 4>;
 

@@ -2,7 +2,7 @@
 
 #include "filters/core/passes/body.hpp"
 #include "filters/core/passes/color_body.hpp"
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 
 // What the host tells the kernel of colour bodies.
 // NOLINTBEGIN(*-avoid-c-arrays)
@@ -30,7 +30,7 @@ struct RecolorLaunch {
   RecolorViews views;
   RgbCoding coding;
   int call_count = 0;
-  ColorCall calls[4];
+  ColorCall calls[2][4];  ///< For all three components, and for luma alone.
   const float* curves[3]{};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "filters/core/passes/body.hpp"
-#include "pipeline/cuda/plane_access.cuh"
+#include "pipeline/cuda/kernels/plane_access.cuh"
 
 namespace reelay::cuda {
 

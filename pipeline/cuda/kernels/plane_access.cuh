@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/cuda/device_math.cuh"
-#include "pipeline/cuda/device_plane.hpp"
+#include "pipeline/cuda/kernels/device_math.cuh"
+#include "pipeline/cuda/kernels/device_plane.hpp"
 
 // How four samples of a row at a time are read and written.
 namespace reelay::cuda {
@@ -16,15 +16,6 @@ __device__ __forceinline__ void with_sample_type(Sample sample, Visit visit) {
   } else {
     visit(float{});
   }
-}
-
-/// In assembly, because the compiler would make twice the instructions of it.
-template <class Byte>
-__device__ __forceinline__ Byte* moved(Byte* from, int count, int distance) {
-  Byte* address = nullptr;
-  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(address) : "r"(count), "r"(distance), "l"(from));
-  __builtin_assume(__isGlobal(address));
-  return address;
 }
 
 __device__ __forceinline__ std::byte* address_in(const DevicePlane& plane, int x, int y) {
@@ -52,19 +43,20 @@ struct Unpack {
     return code(As == Codes::whole ? word >> 8 * index & 0xFF : __byte_perm(word, 0, 0x7440 + index));
   }
   static __device__ float half(unsigned word, unsigned index) { return code(word >> 16 * index & 0xFFFF); }
-  /// Without its `shift` low bits. A subnormal code in the low half keeps its place; see `gains_of_word`.
-  static __device__ float shifted_half(unsigned word, unsigned index, unsigned shift) {
-    if (index == 1) return code(word >> (16 + shift));
-    return code(As == Codes::whole ? (word & 0xFFFF) >> shift : word & (0xFFFF >> shift << shift));
+  /// Without its `shift` low bits.
+  static __device__ float half(unsigned word, unsigned index, unsigned shift) {
+    return code(index == 1 ? word >> (16 + shift) : (word & 0xFFFF) >> shift);
+  }
+  /// A subnormal code keeps its place, which spares an instruction. See `gain_of_even_columns`.
+  static __device__ float even_half(unsigned word, unsigned shift) {
+    return As == Codes::whole ? half(word, 0, shift) : code(word & (0xFFFF >> shift << shift));
   }
 };
 
-/// What a word's subnormal codes, or sums of them, have yet to be multiplied by if the plane has a shift.
-__device__ __forceinline__ Quad gains_of_word(const DevicePlane& plane) {
-  const float low = __int_as_float(__float_as_int(1) - (plane.shift << 23));
-  const float even = plane.turn == 0 ? low : 1;
-  const float odd = plane.word == Word::paired_halves ? even : 1;
-  return {even, odd, even, odd};
+/// What the even columns of `Word::shifted_halves` have yet to be multiplied by, as subnormal codes or as
+/// sums of them.
+__device__ __forceinline__ float gain_of_even_columns(const DevicePlane& plane) {
+  return __int_as_float(__float_as_int(1) - (plane.shift << 23));
 }
 
 template <class Bits>
@@ -98,15 +90,15 @@ __device__ __forceinline__ void with_word_reader(const DevicePlane& plane, int x
   } else if (plane.word == Word::shifted_halves) {
     visit(top, [=](const std::byte* row) {
       const auto word = load<uint2>(row);
-      return Quad{To::shifted_half(word.x, 0, shift), To::shifted_half(word.x, 1, shift),
-                  To::shifted_half(word.y, 0, shift), To::shifted_half(word.y, 1, shift)};
+      return Quad{To::even_half(word.x, shift), To::half(word.x, 1, shift), To::even_half(word.y, shift),
+                  To::half(word.y, 1, shift)};
     });
   } else if (plane.word == Word::paired_halves) {
     const auto visit_half = [&](unsigned index) {
       visit(top - 2 * index, [=](const std::byte* row) {
         const auto word = load<uint4>(row);
-        return Quad{To::shifted_half(word.x, index, shift), To::shifted_half(word.y, index, shift),
-                    To::shifted_half(word.z, index, shift), To::shifted_half(word.w, index, shift)};
+        return Quad{To::half(word.x, index, shift), To::half(word.y, index, shift),
+                    To::half(word.z, index, shift), To::half(word.w, index, shift)};
       });
     };
     turn == 0 ? visit_half(0U) : visit_half(1U);
@@ -146,14 +138,15 @@ __device__ __forceinline__ void with_reader(const DevicePlane& plane, int x, Vis
   with_sample_reader<As>(plane, x, visit);
 }
 
-/// Halves go up.
-__device__ __forceinline__ float nearest_code(float value) { return floored(__fadd_rd(value, 0.5F)); }
+/// The nearest code, counted from `whole_origin`. Halves go up.
+__device__ __forceinline__ float nearest_whole(float value) {
+  return __fadd_rd(__fadd_rd(value, 0.5F), whole_origin);
+}
 
 /// The nearest code is the second byte of the result for 8 bits, and its low half for 16.
 template <class Stored>
 __device__ __forceinline__ unsigned rounded_bits(float value) {
-  return __float_as_uint(sizeof(Stored) == 1 ? __fadd_rd(value, 0x1p15F + 0.5F)
-                                             : __fadd_rd(__fadd_rd(value, 0.5F), 0x1p23F));
+  return __float_as_uint(sizeof(Stored) == 1 ? __fadd_rd(value, 0x1p15F + 0.5F) : nearest_whole(value));
 }
 
 template <class Stored>
@@ -186,20 +179,21 @@ __device__ __forceinline__ void write_rows(const DevicePlane plane, Point corner
   std::byte* first = address_in(plane, corner.x, corner.y);
   if (is_in_word(plane, corner.x) && (Rows == 1 || corner.y + Rows <= plane.size.height)) {
     const auto in_words = [&]<class Stored>(Stored) {
-      for (int row = 0; row < Rows; ++row, first += plane.pitch)
-        store_word<Stored>(quads[row], first, plane.shift);
+      for (int row = 0; row < Rows; ++row)
+        store_word<Stored>(quads[row], row == 0 ? first : moved(first, row, plane.pitch), plane.shift);
     };
     if (plane.word == Word::bytes) return in_words(std::uint8_t{});
     if (plane.word == Word::halves || plane.word == Word::shifted_halves) return in_words(std::uint16_t{});
     if (plane.word == Word::floats) return in_words(float{});
   }
+  const Size room{plane.size.width - corner.x, plane.size.height - corner.y};
   with_sample_type(plane.sample, [&]<class Stored>(Stored) {
 #pragma unroll
     for (int row = 0; row < Rows; ++row, first += plane.pitch) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        if (corner.x + i < plane.size.width && corner.y + row < plane.size.height)
-          store_sample<Stored>(quads[row][i], first + i * plane.step, plane.shift);
+        if (i < room.width && row < room.height)
+          store_sample<Stored>(quads[row][i], moved(first, i, plane.step), plane.shift);
       }
     }
   });

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "filters/core/passes/body.hpp"
-#include "pipeline/cuda/kernel.hpp"
+#include "pipeline/cuda/kernels/kernel.hpp"
 
 // What the host tells the kernel of a filter's body.
 // NOLINTBEGIN(*-avoid-c-arrays)

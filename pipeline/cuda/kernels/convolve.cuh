@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/cuda/shared_tile.cuh"
+#include "pipeline/cuda/kernels/shared_tile.cuh"
 
 // Convolutions in shared memory. Each axis reads along rows and writes transposed, so one routine serves
 // both.
@@ -33,18 +33,28 @@ struct SlidingWindow {
   float samples[Reach + Runs * run_length + Reach];
 };
 
-/// Gives `store` each run of the `count` results from `first` on, for a radius up to `Radius`. With so few
-/// taps, shared memory is as busy as the arithmetic, so neighbouring runs share their loads.
-template <int Radius, class Store>
-__device__ __forceinline__ void convolve_narrowly(const float* first, int count, const LinePass& pass,
-                                                  Store store) {
-  if constexpr (Radius > 1) {
-    if (pass.radius < Radius) return convolve_narrowly<Radius - 1>(first, count, pass, store);
+/// Those of a radius up to 8, from the centre outwards.
+struct NarrowWeights {
+  __device__ explicit NarrowWeights(const LinePass& pass) {
+    // Plain loads, since those that bypass the order of barriers would be put after the next one.
+    const float4* weights = moved(pass.weights, own_copy(0), 1);
+    quads[0] = to_quad(weights[0]);
+    if (pass.radius >= 4) quads[1] = to_quad(weights[1]);
+    if (pass.radius >= 8) quads[2][0] = weights[2].x;
   }
+
+  __device__ float operator[](int tap) const { return quads[tap / 4][tap % 4]; }
+
+  Quad quads[3];
+};
+
+/// Gives `store` each run of the `count` results from `first` on. With so few taps, shared memory is as busy
+/// as the arithmetic, so neighbouring runs share their loads.
+template <int Radius, class Store>
+__device__ __forceinline__ void convolve_narrowly(const float* first, int count, const NarrowWeights& weights,
+                                                  Store store) {
   constexpr int runs = 3;
   constexpr int reach = round_up(Radius, 4);
-  Quad weights[Radius / 4 + 1];
-  for (int i = 0; i <= Radius / 4; ++i) weights[i] = to_quad(__ldg(pass.weights + i));
 #pragma unroll 1
   for (;; first += runs * run_length, count -= runs * run_length) {
     SlidingWindow<reach, runs> window{first};
@@ -54,12 +64,25 @@ __device__ __forceinline__ void convolve_narrowly(const float* first, int count,
     for (int start = 0; start < runs * run_length; start += run_length) {
       window.load(start + reach);
       window.load(start + reach + 4);
-      Run sums = window.weighed(start, weights[0][0]);
+      Run sums = window.weighed(start, weights[0]);
 #pragma unroll
-      for (int tap = 1; tap <= Radius; ++tap) window.add_taps(start, tap, weights[tap / 4][tap % 4], sums);
+      for (int tap = 1; tap <= Radius; ++tap) window.add_taps(start, tap, weights[tap], sums);
       store(sums);
       if (start + run_length >= count) return;
     }
+  }
+}
+
+/// Calls `visit` with the radius as a constant.
+template <int Least, int Most, class Visit>
+__device__ __forceinline__ void with_radius(int radius, Visit visit) {
+  constexpr int middle = (Least + Most) / 2;
+  if constexpr (Least == Most) {
+    visit(std::integral_constant<int, Least>{});
+  } else if (radius <= middle) {
+    with_radius<Least, middle>(radius, visit);
+  } else {
+    with_radius<middle + 1, Most>(radius, visit);
   }
 }
 
@@ -92,32 +115,40 @@ __device__ __forceinline__ void convolve_lines(const LinePass pass, Point unused
   const int line = static_cast<int>(threadIdx.x) - part * pass.lines;
   const int start = part * pass.share;
   const int count = min(pass.share, pass.length - unused.x - start);
-  if (count <= 0 || line >= pass.lines - unused.y) return;
-  const float* first = memory + pass.from + start + (line * pass.from_pitch & ~3);
+  const bool is_idle = count <= 0 || line >= pass.lines - unused.y;
   const int pitch = IsUsual ? usual_pitch : pass.to_pitch;
+  const float* first = memory + pass.from + start + (line * (IsUsual ? usual_pitch : pass.from_pitch) & ~3);
   float* to = memory + pass.to + start * pitch + line;
-  const auto store = [&](Run& sums) {
-    const auto place = [&](int i) -> float& { return to[i * (pitch - 1) + (i & -patch_side)]; };
-    if (pass.is_unsharp) {
-      const Unsharp unsharp{pass.unsharp.amount, IsUsual ? 0 : pass.unsharp.threshold};
-      for (int i = 0; i < run_length; ++i)
-        sums[i] = clamp_code(sharpened(place(i), sums[i], unsharp), max_code);
-    }
-    for (int i = 0; i < run_length; ++i) place(i) = sums[i];
-    to += run_length * pitch;
-  };
-  if (IsUsual || pass.radius <= 8) {
-    convolve_narrowly<8>(first, count, pass, store);
-  } else {
+  const NarrowWeights weights(pass);
+  __syncthreads();  // Only here, so that the weights arrive while others finish the pass before.
+  if (is_idle) return;
+
+  const auto convolve = [&](auto finish) {
+    const auto store = [&](Run& sums) {
+      const auto place = [&](int i) -> float& { return to[i * (pitch - 1) + (i & -patch_side)]; };
+      for (int i = 0; i < run_length; ++i) sums[i] = finish(place(i), sums[i]);
+      for (int i = 0; i < run_length; ++i) place(i) = sums[i];
+      to += run_length * pitch;
+    };
+    if (IsUsual || pass.radius <= 8) {
+      with_radius<1, 8>(pass.radius,
+                        [&](auto radius) { convolve_narrowly<radius()>(first, count, weights, store); });
+    } else {
 #pragma unroll 1
-    for (int x = 0; x < count; x += run_length) {
-      Run sums = convolve_widely(first + x, pass);
-      store(sums);
+      for (int x = 0; x < count; x += run_length) {
+        Run sums = convolve_widely(first + x, pass);
+        store(sums);
+      }
     }
-  }
+  };
+  if (!pass.is_unsharp) return convolve([](const float& /*original*/, float sum) { return sum; });
+  const Unsharp unsharp{pass.unsharp.amount, IsUsual ? 0 : pass.unsharp.threshold};
+  convolve(
+      [&](float original, float sum) { return clamp_code(sharpened(original, sum, unsharp), max_code); });
 }
 
-/// Leaves `size` of the tile valid, where the job's halo around that is filled.
+/// Leaves `size` of the tile valid, where the job's halo around that is filled. Each pass begins with a
+/// barrier.
 template <bool IsUsual>
 __device__ __forceinline__ void convolve_tile(const TileJob& job, const LinePass* passes, Size size,
                                               float* memory) {
@@ -126,7 +157,6 @@ __device__ __forceinline__ void convolve_tile(const TileJob& job, const LinePass
   for (int index = 0; index < job.pass_count; ++index) {
     convolve_lines<IsUsual>(passes[index], unused, job.max_code, memory);
     unused = {unused.y, unused.x};
-    __syncthreads();
   }
 }
 

@@ -1,12 +1,23 @@
 #pragma once
 
-#include "pipeline/cuda/kernel.hpp"
-#include "pipeline/cuda/plane_access.cuh"
+#include "pipeline/cuda/kernels/kernel.hpp"
+#include "pipeline/cuda/kernels/plane_access.cuh"
 
 namespace reelay::cuda {
 
 __device__ __forceinline__ Quad shared_quad(const float* from) {
   return to_quad(*reinterpret_cast<const float4*>(from));
+}
+
+__device__ __forceinline__ void set_shared_patch(float* corner, int pitch, const Patch& patch) {
+  // In assembly, because the compiler may split a plain store into four, with four times the bank conflicts.
+  auto address = static_cast<unsigned>(__cvta_generic_to_shared(corner));
+  for (const Quad& row : patch.rows) {
+    asm volatile("st.shared.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(address), "f"(row[0]), "f"(row[1]),
+                 "f"(row[2]), "f"(row[3])
+                 : "memory");
+    address += 4 * pitch;
+  }
 }
 
 /// Floats in shared memory, addressed by a plane's coordinates. Patches are counted from the corner.
@@ -29,16 +40,7 @@ struct SharedTile {
   }
 
   __device__ void set_patch(int x, int y, const Patch& patch) const {
-    // In assembly, because the compiler may split a plain store into four, with four times the bank
-    // conflicts.
-    auto address = static_cast<unsigned>(__cvta_generic_to_shared(values)) +
-                   4 * ((y - corner.y) * pitch + (x - corner.x));
-    for (const Quad& row : patch.rows) {
-      asm volatile("st.shared.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(address), "f"(row[0]), "f"(row[1]),
-                   "f"(row[2]), "f"(row[3])
-                   : "memory");
-      address += 4 * patch_pitch();
-    }
+    set_shared_patch(patch_at(x, y), patch_pitch(), patch);
   }
 };
 

@@ -24,6 +24,9 @@ struct TileGrid {
     blocks += across * ceil_div(plane.height, tile.height);
   }
 
+  /// For a job without tiles.
+  constexpr void skip() { first_blocks[jobs++] = blocks; }
+
   constexpr Place place_of(int block) const {
     int job = 0;
     for (int later = 1; later < max_jobs; ++later) job += block >= first_blocks[later] ? 1 : 0;

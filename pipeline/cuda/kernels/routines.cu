@@ -1,7 +1,7 @@
 // Runs the filters' routines, with a block for each team.
 
 #include "generated/routines.hpp"
-#include "pipeline/cuda/routines.hpp"
+#include "pipeline/cuda/kernels/routines.hpp"
 
 namespace reelay::cuda {
 namespace {

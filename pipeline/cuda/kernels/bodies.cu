@@ -1,9 +1,9 @@
 // Runs the filters' bodies, a patch to a thread, on inputs that the block has put into shared memory.
 
 #include "generated/body_settings.hpp"
-#include "pipeline/cuda/bodies.hpp"
-#include "pipeline/cuda/body_math.cuh"
-#include "pipeline/cuda/staged_plane.cuh"
+#include "pipeline/cuda/kernels/bodies.hpp"
+#include "pipeline/cuda/kernels/body_math.cuh"
+#include "pipeline/cuda/kernels/staged_plane.cuh"
 
 namespace reelay::cuda {
 namespace quads {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/cuda/shared_tile.cuh"
+#include "pipeline/cuda/kernels/shared_tile.cuh"
 
 // The resample head: down the columns from global memory, then along the rows from shared memory. Along
 // either axis a thread makes four outputs on four lines, so one load of inputs and one of weights feed
@@ -56,10 +56,13 @@ __device__ __forceinline__ TapRange window_of(const AxisTable& axis, int group) 
   return reinterpret_cast<const TapRange&>(window);
 }
 
+__device__ __forceinline__ int steady_start_of(const AxisTable& axis, int group) {
+  return axis.steady.origin + group * axis.steady.step;
+}
+
 /// Where a group's window starts, without a wait for the table if that can be.
 __device__ __forceinline__ int start_of(const AxisTable& axis, int group) {
-  return axis.steady.has(group) ? axis.steady.origin + group * axis.steady.step
-                                : window_of(axis, group).first;
+  return axis.steady.has(group) ? steady_start_of(axis, group) : window_of(axis, group).first;
 }
 
 /// `box` is in input columns and output rows. The result is transposed.
@@ -68,14 +71,16 @@ __device__ __forceinline__ void resample_down(const AxisTable& axis, Sharing sha
                                               const SharedTile& columns) {
   const ThreadRows mine(sharing, patches_in(box.width()));
   const int x = box.left + mine.column * patch_side;
-  const auto from_row = [pitch = input.pitch](int first, const std::byte* top, auto read) {
-    return [=, row = moved(top, first, pitch)](int tap) { return read(moved(row, tap, pitch)); };
+  const auto from_row = [pitch = own_copy(input.pitch)](int first, const std::byte* top, auto read) {
+    return [=, row = moved(top, first, pitch)](int tap) {
+      return read(tap == 0 ? row : moved(row, tap, pitch));
+    };
   };
   mine.for_each_row(box.top >> 2, patches_in(box.bottom), 1, [&](int group) {
     Patch sums{};
     if (axis.steady.has(group) && is_in_word(input, x)) {
       with_word_reader<Codes::subnormal>(input, x, [&](const std::byte* top, auto read) {
-        sums = weigh_steadily(axis.steady, from_row(start_of(axis, group), top, read));
+        sums = weigh_steadily(axis.steady, from_row(steady_start_of(axis, group), top, read));
       });
     } else {
       const TapRange window = window_of(axis, group);
@@ -83,45 +88,68 @@ __device__ __forceinline__ void resample_down(const AxisTable& axis, Sharing sha
         add_taps(sums, axis.weights + window.weights, axis.span, from_row(window.first, top, read));
       });
     }
-    if (input.shift != 0 && is_in_word(input, x)) {
-      const Quad gains = gains_of_word(input);
-      for_each_sample(sums, [&](float& sum, int, int line) { sum *= gains[line]; });
+    if (input.word == Word::shifted_halves && is_in_word(input, x)) {
+      for_each_sample(sums, [&](float& sum, int, int line) {
+        if (line % 2 == 0) sum *= gain_of_even_columns(input);
+      });
     }
     columns.set_patch(group * patch_side, x, sums);
   });
 }
 
-/// Adds the taps that lie on the first `count` of the input columns in `columns`.
+/// The input columns of a round, after the way down. Those of two planes take turns.
+struct Columns {
+  /// Gives the function that reads a plane's columns from `first` on, by their number, in the `patch`th four
+  /// rows. As `tile.at`, but in bytes, and with one rounding for all columns that lie four apart.
+  __device__ auto reader(int plane, int first, int patch) const {
+    const auto* bytes = reinterpret_cast<const std::byte*>(tile.values) + patch * sizeof(float4);
+    const int pitch = tile.pitch * static_cast<int>(sizeof(float));
+    return [bytes, start = (first * planes + plane - tile.corner.y) * pitch, step = planes * pitch](int tap) {
+      return shared_quad(
+          reinterpret_cast<const float*>(bytes + ((start + (tap & 3) * step) & ~15) + (tap & ~3) * step));
+    };
+  }
+
+  SharedTile tile;
+  int planes;
+  int begin;  ///< In a plane's own columns.
+  int end;
+};
+
+/// Adds the taps that lie on `columns`. `results` has `keep(plane, x, y, sums)`, and `kept(x, y)` for what
+/// earlier rounds have left.
+template <class Results>
 __device__ __forceinline__ void resample_across(const AxisTable& axis, Sharing sharing,
-                                                const SharedTile& columns, int count, const Box& box,
-                                                const SharedTile& tile, float max_code) {
+                                                const Columns& columns, const Box& box, float max_code,
+                                                const Results& results) {
   const ThreadRows mine(sharing, patches_in(box.height()));
   const int y = box.top + mine.column * patch_side;
-  // As `columns.at`, but in bytes, and with one rounding for all rows that lie four apart.
-  const auto* bytes = reinterpret_cast<const std::byte*>(columns.values) + mine.column * sizeof(float4);
-  const auto from_column = [bytes, pitch = columns.pitch * static_cast<int>(sizeof(float))](int first) {
-    return [=](int tap) {
-      return shared_quad(
-          reinterpret_cast<const float*>(bytes + ((first + (tap & 3)) * pitch & ~15) + (tap & ~3) * pitch));
-    };
-  };
-  mine.for_each_row(box.left >> 2, patches_in(box.right), 1, [&](int group) {
+  const int end = patches_in(box.right);
+  // The second plane's groups are numbered on from the first's.
+  const int per_plane = end - (box.left >> 2);
+  mine.for_each_row(box.left >> 2, end + (columns.planes - 1) * per_plane, 1, [&](int number) {
+    const int plane = columns.planes > 1 && number >= end ? 1 : 0;
+    const int group = number - plane * per_plane;
     Patch sums{};
     bool is_whole = true;
     if (axis.steady.has(group)) {
-      sums = weigh_steadily(axis.steady, from_column(start_of(axis, group) - columns.corner.y));
+      sums = weigh_steadily(axis.steady, columns.reader(plane, steady_start_of(axis, group), mine.column));
     } else {
       const TapRange window = window_of(axis, group);
-      const int first = window.first - columns.corner.y;
-      const int begin = max(-first, 0);
-      const int end = min(count - first, axis.span);
-      if (begin >= end) return;
-      if (begin > 0) sums = tile.patch(group * patch_side, y);
-      add_taps(sums, axis.weights + (window.weights + begin), end - begin, from_column(first + begin));
-      is_whole = end == axis.span;
+      int first_tap = 0;
+      int end_tap = axis.span;
+      if constexpr (Results::has_rounds) {
+        first_tap = max(columns.begin - window.first, 0);
+        end_tap = min(columns.end - window.first, axis.span);
+        if (first_tap >= end_tap) return;
+        if (first_tap > 0) sums = results.kept(group * patch_side, y);
+        is_whole = end_tap == axis.span;
+      }
+      add_taps(sums, axis.weights + (window.weights + first_tap), end_tap - first_tap,
+               columns.reader(plane, window.first + first_tap, mine.column));
     }
     if (is_whole) for_each_sample(sums, [&](float& sum, int, int) { sum = clamp_code(sum, max_code); });
-    tile.set_patch(group * patch_side, y, sums);
+    results.keep(plane, group * patch_side, y, sums);
   });
 }
 
@@ -140,22 +168,30 @@ __device__ __forceinline__ void prefetch(const DevicePlane& plane, const Box& bo
   }
 }
 
+template <class Results>
 __device__ __forceinline__ void resample_tile(const ResampleHead& head, float max_code,
-                                              const DevicePlane& input, const Box& box,
-                                              const SharedTile& tile, float* spare) {
+                                              const DevicePlane& input, const Box& box, float* spare,
+                                              const Results& results) {
   const int begin = start_of(head.x, box.left >> 2) & -patch_side;
   const int end = start_of(head.x, (box.right - 1) >> 2) + head.x.span;
-  prefetch(input, {begin, start_of(head.y, box.top >> 2), end,
-                   start_of(head.y, (box.bottom - 1) >> 2) + head.y.span});
+  const int planes = Results::has_rounds ? 1 : head.planes;
+  const int top = box.top >> 2;
+  const int last = (box.bottom - 1) >> 2;
+  // A steady group's bytes are all under way at once anyway.
+  if (input.word != Word::bytes || !head.y.steady.has(top) || !head.y.steady.has(last)) {
+    prefetch(input,
+             {begin * planes, start_of(head.y, top), end * planes, start_of(head.y, last) + head.y.span});
+  }
 #pragma unroll 1
-  for (int round = 0; round < head.rounds; ++round) {
+  for (int round = 0; round < (Results::has_rounds ? head.rounds : 1); ++round) {
     if (round > 0) __syncthreads();
     const int left = begin + round * head.chunk;
-    const int right = min(left + head.chunk, end);
-    const SharedTile columns{spare, head.pitch, {box.top, left}};
-    if (left < right) resample_down(head.y, head.down, input, {left, box.top, right, box.bottom}, columns);
+    const int right = Results::has_rounds ? min(left + head.chunk, end) : end;
+    const Box part{left * planes, box.top, right * planes, box.bottom};
+    const Columns columns{{spare, head.pitch, {part.top, part.left}}, planes, left, right};
+    if (left < right) resample_down(head.y, head.down, input, part, columns.tile);
     __syncthreads();
-    resample_across(head.x, head.across, columns, right - left, box, tile, max_code);
+    resample_across(head.x, head.across, columns, box, max_code, results);
   }
 }
 
