@@ -1,16 +1,8 @@
 // Where a colour lies among a table's entries. Both of this folder's bodies include this.
 
-/// The entry at or before a value, and how far the value is from there to the next.
-struct Place {
-  Real entry;
-  Real share;
-};
-
-REELAY_SAMPLE_FUNCTION Place place_of(const Color& color, int c, const LutSettings::Grid& grid) {
+REELAY_SAMPLE_FUNCTION Real position_of(const Color& color, int c, const LutSettings::Grid& grid) {
   const auto [gain, offset] = grid.to_position[c];
-  const Real position = clamp_code(affine(color[c], gain, offset), grid.furthest);
-  const Real entry = floored(position);
-  return {entry, position - entry};
+  return clamp_code(affine(color[c], gain, offset), grid.furthest);
 }
 
 struct Corner {
@@ -26,9 +18,10 @@ REELAY_SAMPLE_FUNCTION std::array<Corner, 4> corners_around(const Color& color, 
   Real first = splat(whole_origin + skipped);
   Color share;
   REELAY_UNROLL for (int c = 0; c < 3; ++c) {
-    const Place place = place_of(color, c, cube);
-    first = mul_add(place.entry, stride[c], first);
-    share[c] = place.share;
+    const Real position = position_of(color, c, cube);
+    const Real entry = floored(position);
+    first = mul_add(entry, stride[c], first);
+    share[c] = position - entry;
   }
   const auto red_leads = share[0] > share[1];
   const Real high = greater(share[0], share[1]);

@@ -15,11 +15,17 @@ namespace {
 LutSettings::Grid settings_of(const LutGrid& grid) {
   if (grid.size == 0) return {};
   const auto last = static_cast<float>(grid.size - 1);
-  LutSettings::Grid settings{.furthest = std::nextafter(last, 0.0F), .size = static_cast<float>(grid.size)};
+  LutSettings::Grid settings{.furthest = last, .size = static_cast<float>(grid.size)};
   for (int c = 0; c < 3; ++c) {
     const float gain = last / (grid.most[c] - grid.least[c]);
     settings.to_position[c] = {gain, -grid.least[c] * gain};
   }
+  return settings;
+}
+
+LutSettings::Grid cube_settings_of(const CubeFile& file) {
+  LutSettings::Grid settings = settings_of(file.cube);
+  settings.furthest = std::nextafter(settings.furthest, 0.0F);
   return settings;
 }
 
@@ -36,7 +42,7 @@ std::shared_ptr<const ColorBody> body_for_luma(const std::shared_ptr<const CubeF
                                        (gains[0] + gains[1] + gains[2]));
     }
     return std::make_shared<const ColorBody>(
-        ColorBody{"lut_luma", PackedSettings::of<LutLumaSettings>(settings_of(file->cube)), lumas});
+        ColorBody{"lut_luma", PackedSettings::of<LutLumaSettings>(cube_settings_of(*file)), lumas});
   });
 }
 
@@ -49,7 +55,7 @@ Picture add_lut(PassList& passes, const Step& step, const Picture& input) {
   const std::shared_ptr<const CubeFile> file = load_cube(path);
   const auto strength = static_cast<float>(step.number("strength"));
   if (strength == 0) return input;
-  const LutSettings settings{settings_of(file->curves), settings_of(file->cube), strength};
+  const LutSettings settings{settings_of(file->curves), cube_settings_of(*file), strength};
   // A table may give grey a colour.
   const PixelFormat& pixels = input.format.pixels;
   const Picture colored =

@@ -5,10 +5,11 @@ struct Body {
 
   static REELAY_SAMPLE_FUNCTION Color through_curves(const Settings& settings, Table table, Color color) {
     REELAY_UNROLL for (int c = 0; c < 3; ++c) {
-      const Place place = place_of(color, c, settings.curves);
-      const Real index = affine(place.entry, floats_in_color, static_cast<float>(c));
+      const Real position = position_of(color, c, settings.curves);
+      const Real entry = lesser(floored(position), splat(settings.curves.size - 2));
+      const Real index = affine(entry, floats_in_color, static_cast<float>(c));
       const Real low = table.at(index);
-      color[c] = mul_add(table.from(floats_in_color).at(index) - low, place.share, low);
+      color[c] = mul_add(table.from(floats_in_color).at(index) - low, position - entry, low);
     }
     return color;
   }

@@ -189,10 +189,8 @@ class RecolorTile {
     const ColorRow colors{{spare(0), spare(1), spare(2)}};
     decode_row(coding_.decode, codes, count, colors);
     const bool is_for_luma = first == 0 && coding_.is_subsampled();
-    for (const ColorBody& body : recolor_.bodies) {
-      const bool is_replaced = is_for_luma && body.for_luma && &body == &recolor_.bodies.back();
-      quads::recolor_row(is_replaced ? *body.for_luma : body, colors, count);
-    }
+    for (std::size_t i = 0; i < recolor_.bodies.size(); ++i)
+      quads::recolor_row(is_for_luma ? recolor_.body_for_luma(i) : recolor_.bodies[i], colors, count);
     float* results = spare(3);
     for (int c = first; c < end; ++c) {
       // The next row of tiles arrives while the bodies work.

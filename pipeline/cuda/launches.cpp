@@ -12,7 +12,7 @@ namespace reelay::cuda {
 namespace {
 
 static_assert(TileLaunch::max_passes == 2 * Job::max_convolutions);
-static_assert(std::extent_v<decltype(RecolorLaunch::calls), 1> == Recolor::max_bodies);
+static_assert(std::extent_v<decltype(RecolorLaunch::calls)> == Recolor::max_bodies);
 static_assert(Convolution::max_radius == max_radius);
 
 void describe_kernel(std::span<const float> weights, LinePass& pass, TableBlock& tables) {
@@ -107,15 +107,14 @@ void describe_call(const ColorBody& body, ColorCall& call, TableBlock& tables) {
 void describe_recolor(const Recolor& recolor, Launch& launch, TableBlock& tables) {
   auto& argument = launch.argument.emplace<RecolorLaunch>();
   argument.coding = recolor.coding;
-  for (const ColorBody& body : recolor.bodies) {
-    ColorCall& call = argument.calls[0][argument.call_count];
-    ColorCall& for_luma = argument.calls[1][argument.call_count++];
-    describe_call(body, call, tables);
-    if (body.for_luma && &body == &recolor.bodies.back()) {
-      describe_call(*body.for_luma, for_luma, tables);
+  argument.call_count = static_cast<int>(recolor.bodies.size());
+  for (std::size_t i = 0; i < recolor.bodies.size(); ++i) {
+    describe_call(recolor.bodies[i], argument.calls[i], tables);
+    if (const ColorBody& for_luma = recolor.body_for_luma(i); &for_luma != &recolor.bodies[i]) {
+      describe_call(for_luma, argument.luma_calls[i], tables);
     } else {
-      for_luma = call;
-      tables.share_last(for_luma.table);
+      argument.luma_calls[i] = argument.calls[i];
+      tables.share_last(argument.luma_calls[i].table);
     }
   }
   for (std::size_t c = 0; c < recolor.curves.size(); ++c) {

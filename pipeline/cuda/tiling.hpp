@@ -19,8 +19,8 @@ struct Tiling {
 
 struct LaunchTiling {
   KernelVariant variant = KernelVariant::whole;
-  std::vector<std::optional<Tiling>>
-      jobs;  ///< None for a job whose output the blocks of the one before make.
+  /// None for a job whose output the blocks of the one before make.
+  std::vector<std::optional<Tiling>> jobs;
 };
 
 /// `shared_memory` is that of a multiprocessor, in bytes.

@@ -40,7 +40,7 @@ constexpr auto pinned = std::to_array<Pinned>({
     {"color=format=rgb16", 0x9b78c327f55f1bdc, 0x9b78c327f55f1bdc},
     {"color=format=yuv420p", 0x18cb2e1cb9dd9846, 0x18cb2e1cb9dd9846},
     {"adjust=0.4:1.2:0.7:1.6:0.3:-0.2", 0x02b90233f610b781, 0x02b90233f610b781},
-    {"lut", 0xfa1ea80699900d76, 0xfa1ea80699900d76},
+    {"lut", 0xe10d82520add5641, 0xe10d82520add5641},
     {"tonemap", 0xc7fdf4dc26588405, 0xc7fdf4dc26588405},
     {"blur=1.5", 0xd7a322c608a25940, 0xd7a322c608a25940},
     {"blur=20", 0x262cf836f2f75901, 0x262cf836f2f75901},

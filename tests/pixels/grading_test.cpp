@@ -131,6 +131,14 @@ TEST_P(Grading, LutsAreLinearAndTetrahedral) {
   }
 }
 
+TEST_P(Grading, TheLastEntryOfTheLongestCurveIsReached) {
+  std::string text = fmt::format("LUT_1D_SIZE {}\n", max_curve_size);
+  for (int entry = 1; entry < max_curve_size; ++entry) text += "0 0 0\n";
+  const TemporaryCube cube(text + "1 1 1\n");
+  const Image output = filtered(cube.chain(), flat(yuv444(10), {1000, 512, 512}));
+  EXPECT_EQ(difference(output, flat(yuv444(10), {940, 512, 512})).largest, 0);
+}
+
 /// Subsampled pictures get their luma from a cube of lumas, which suits only the last table, at full
 /// strength.
 TEST_P(Grading, LumaFollowsTheMatrixTheStrengthAndTheOrderOfLuts) {

@@ -131,8 +131,7 @@ struct ColorBody {
   std::shared_ptr<const std::vector<float>> table;
   bool overshoots = false;  ///< Its results may lie below 0 or above 1.
   bool wants_dither = false;
-  /// A cheaper body that gives the grey of the same luma, if there is one. It stands in where it would come
-  /// last, and chroma is computed apart.
+  /// A cheaper body that gives the grey of the same luma, if there is one.
   std::shared_ptr<const ColorBody> for_luma;
 };
 
@@ -140,6 +139,12 @@ struct ColorBody {
 /// averaged to it, so a body that changes nothing does not soften it.
 struct Recolor {
   static constexpr std::size_t max_bodies = 4;
+
+  /// What runs in the place of `bodies[index]` where only luma is wanted.
+  const ColorBody& body_for_luma(std::size_t index) const {
+    const ColorBody& body = bodies[index];
+    return body.for_luma && index + 1 == bodies.size() ? *body.for_luma : body;
+  }
 
   std::vector<PlaneRef> inputs;  ///< Three. Grey gives its plane for each.
   RgbCoding coding;

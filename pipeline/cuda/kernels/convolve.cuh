@@ -108,6 +108,7 @@ __device__ __forceinline__ Run convolve_widely(const float* first, const LinePas
 
 /// A thread takes its share of one line. `unused` is how much of their length, and how many of the lines, lie
 /// too far beyond the plane to matter. `IsUsual` spares each result the sum of its address, and a threshold.
+/// It holds a barrier, so all threads call it.
 template <bool IsUsual>
 __device__ __forceinline__ void convolve_lines(const LinePass pass, Point unused, float max_code,
                                                float* memory) {

@@ -191,8 +191,8 @@ struct TileLaunch : PlainTileLaunch {
 static_assert(sizeof(TileLaunch) <= 4096, "the most that CUDA 12.0 takes");
 
 /// Launches that need only a part of the kernel get a variant without the rest, which leaves registers for
-/// what remains. In the `usual` one no job resamples or blends, all tiles have the `usual_side`, and
-/// convolutions have a radius up to 8 and no threshold.
+/// what remains. In the `usual` one no job resamples or blends, tiles with their margin have the
+/// `usual_side`, and convolutions have a radius up to 8 and no threshold.
 enum class KernelVariant : std::uint8_t { resample_only, usual, no_resample, whole, blend };
 
 /// For `cudaLaunchKernel` and its kin.

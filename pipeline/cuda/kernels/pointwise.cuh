@@ -154,7 +154,7 @@ __device__ __forceinline__ void mix_tile(const TileJob& job, const JobViews& vie
   if (Known != Word::none) head.rule.offset = own_copy(head.rule.offset);
   const auto mix_with = [&](auto sum_at) {
     for_each_patch(job.filled, box, [&](int x, int y) {
-      // Known words are small enough to be under way while the sum is made.
+      // A known word takes few registers, so its load can be under way while the sum is made.
       Patch own;
       if (Known != Word::none) own = load_patch<Known>(views.inputs[0], x, y);
       const Patch sum = sum_at(x, y);

@@ -13,7 +13,7 @@ namespace {
 #include "generated/color_body.inl"
 
 __device__ __forceinline__ Color recolored(const RecolorLaunch& launch, bool is_for_luma, Color color) {
-  const ColorCall* calls = launch.calls[is_for_luma ? 1 : 0];
+  const ColorCall* calls = is_for_luma ? launch.luma_calls : launch.calls;
 #pragma unroll 1
   for (int i = 0; i < launch.call_count; ++i) {
     const ColorCall& call = calls[i];

@@ -30,7 +30,8 @@ struct RecolorLaunch {
   RecolorViews views;
   RgbCoding coding;
   int call_count = 0;
-  ColorCall calls[2][4];  ///< For all three components, and for luma alone.
+  ColorCall calls[4];
+  ColorCall luma_calls[4];  ///< Where chroma is computed apart.
   const float* curves[3]{};
 };
 
