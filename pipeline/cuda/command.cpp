@@ -76,14 +76,21 @@ bool can_retarget(const Command& one, const Command& other) {
   if (const auto* copy = std::get_if<Transfer>(&one.action))
     return copy->kind == std::get<Transfer>(other.action).kind;
   if (const auto* signal = std::get_if<Signal>(&one.action)) return *signal == std::get<Signal>(other.action);
-  return std::get<Launch>(one.action).kernel == std::get<Launch>(other.action).kernel;
+  const auto& first = std::get<Launch>(one.action);
+  const auto& second = std::get<Launch>(other.action);
+  // A slider can move a launch from one variant of the tile kernel to another.
+  const auto has_tiles = [](const Launch& launch) {
+    return std::holds_alternative<TileLaunch>(launch.argument);
+  };
+  return first.kernel == second.kernel || (has_tiles(first) && has_tiles(second));
 }
 
 bool is_known_to_equal(const Command& one, const Command& other) {
   if (const auto* copy = std::get_if<Transfer>(&one.action)) return *copy == std::get<Transfer>(other.action);
   if (std::holds_alternative<Signal>(one.action)) return true;
-  const auto sizes = [](const Launch& launch) {
-    return std::tuple(launch.blocks.x, launch.blocks.y, launch.blocks.z, launch.threads, launch.shared_bytes);
+  const auto setup = [](const Launch& launch) {
+    return std::tuple(launch.kernel, launch.blocks.x, launch.blocks.y, launch.blocks.z, launch.threads,
+                      launch.shared_bytes);
   };
   const auto bytes = [](const Launch& launch) {
     return std::visit(
@@ -92,7 +99,7 @@ bool is_known_to_equal(const Command& one, const Command& other) {
   };
   const auto& first = std::get<Launch>(one.action);
   const auto& second = std::get<Launch>(other.action);
-  return sizes(first) == sizes(second) && bytes(first) == bytes(second);
+  return setup(first) == setup(second) && bytes(first) == bytes(second);
 }
 
 void retarget(cudaGraphExec_t graph, cudaGraphNode_t node, const Command& command) {
