@@ -30,7 +30,8 @@ JobViews tile_views(const TileJob& job, const BoundJob& bound) {
   PlaneView first = bound.inputs[0];
   first.step /= job.resample.planes;
   first.size.width *= job.resample.planes;
-  JobViews views{{first, bound.inputs[1], bound.inputs[2]}, bound.output(), bound.value};
+  JobViews views{
+      .output = bound.output(), .inputs = {first, bound.inputs[1], bound.inputs[2]}, .opacity = bound.value};
   const auto is_like_first = [&](const DevicePlane& plane) {
     return plane.data == nullptr ||
            (plane.word == views.inputs[0].word && plane.words_end == plane.size.width);

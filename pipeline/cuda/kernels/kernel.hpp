@@ -146,32 +146,34 @@ struct TileJob {
     mix.sums_pitch = round_up(sums_width, patch_side);
   }
 
-  Size tile;
-  Point halo;
-  Point margin;           ///< The halo in whole patches.
+  // Each line of 64 bytes that a block reads costs it a wait, so what a variant needs lies together.
   int pitch = 0;          ///< Of the first buffer.
   int second_buffer = 0;  ///< In floats from the start of shared memory.
   Sharing filled;         ///< Of the patches that the head makes.
-  Sharing stored;
-
-  Head head = Head::copy;
-  CopyHead copy;
   ResampleHead resample;
-  MixHead mix;
+
+  Size tile;
   float max_code = 0;
-  int pass_count = 0;
+  Head head = Head::copy;
   bool rescales = false;
   float gain = 1;
   float offset = 0;
   float output_max_code = 0;
+
+  Point halo;
+  Point margin;  ///< The halo in whole patches.
+  Sharing stored;
+  int pass_count = 0;
+  MixHead mix;
+  CopyHead copy;
 };
 
 /// The part of a job that may change with every frame.
 struct JobViews {
-  DevicePlane inputs[3];
   DevicePlane output;  ///< Empty if the job rests.
-  float opacity = 1;
+  DevicePlane inputs[3];
   Word word_of_inputs = Word::none;  ///< If they all have it, and their rows end with one.
+  float opacity = 1;
   bool operator==(const JobViews&) const = default;
 };
 
