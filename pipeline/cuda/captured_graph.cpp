@@ -46,8 +46,8 @@ GraphNode describe_node(const Command& command) {
 
 }  // namespace
 
-CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands) {
-  CapturedGraph captured;
+CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands, const DoneFlag* flag) {
+  CapturedGraph captured{.flag = flag};
   const auto end_capture = [&] {
     cudaGraph_t graph = nullptr;
     const cudaError_t status = cudaStreamEndCapture(queue.stream(), &graph);
@@ -57,6 +57,7 @@ CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands) {
   check(cudaStreamBeginCapture(queue.stream(), cudaStreamCaptureModeThreadLocal), "cudaStreamBeginCapture");
   try {
     queue.enqueue(commands, [&](cudaStream_t stream) { captured.nodes.push_back(newest_node(stream)); });
+    if (flag != nullptr) flag->raise_in(queue.stream());
   } catch (...) {
     end_capture();  // Until then this thread could not even free memory.
     throw;
@@ -67,7 +68,8 @@ CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands) {
 
 GraphExec instantiate_graph(const CapturedGraph& captured, cudaStream_t stream) {
   cudaGraphExec_t handle = nullptr;
-  check(cudaGraphInstantiate(&handle, captured.graph.get(), 0), "cudaGraphInstantiate");
+  const int options = captured.flag != nullptr ? cudaGraphInstantiateFlagUseNodePriority : 0;
+  check(cudaGraphInstantiate(&handle, captured.graph.get(), options), "cudaGraphInstantiate");
   GraphExec executable(handle);
   check(cudaGraphUpload(handle, stream), "cudaGraphUpload");
   return executable;

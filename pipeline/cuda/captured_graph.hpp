@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/cuda/command.hpp"
+#include "pipeline/cuda/done_flag.hpp"
 #include "pipeline/graph_outline.hpp"
 
 namespace reelay::cuda {
@@ -12,10 +13,11 @@ namespace reelay::cuda {
 struct CapturedGraph {
   Graph graph;
   std::vector<cudaGraphNode_t> nodes;
+  const DoneFlag* flag = nullptr;  ///< If it has one more node, which raises this.
 };
 
 /// Nothing runs. Other threads may use CUDA meanwhile.
-CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands);
+CapturedGraph capture_graph(Queue& queue, std::span<const Command> commands, const DoneFlag* flag = nullptr);
 
 /// Also uploads it, in `stream`, so that the first launch is like any other.
 GraphExec instantiate_graph(const CapturedGraph& captured, cudaStream_t stream);

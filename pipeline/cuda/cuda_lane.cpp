@@ -1,6 +1,7 @@
 #include "pipeline/cuda/cuda_lane.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -44,6 +45,7 @@ class CudaLane : public Lane, private LaneGraph {
 
   void run(const Work& work) override {
     const ProfilerRange range("stream submit");
+    awaited_ = nullptr;
     select_device();
     const auto [for_stills, commands] = program_.bind(work);
     prepare(work, for_stills);
@@ -55,6 +57,7 @@ class CudaLane : public Lane, private LaneGraph {
   LaneGraph* graph() override { return this; }
 
   bool done() override {
+    if (awaited_ != nullptr && awaited_->is_raised()) return true;
     const cudaError_t status = cudaStreamQuery(queue_.stream());
     if (status != cudaErrorNotReady) check(status, "cudaStreamQuery");
     return status == cudaSuccess;
@@ -65,7 +68,7 @@ class CudaLane : public Lane, private LaneGraph {
     // Falling asleep and being woken takes longer than most frames do.
     const Clock::time_point patience = Clock::now() + std::chrono::microseconds(300);
     do {  // NOLINT(*-avoid-do-while)
-      if (done()) return;
+      if (awaited_ != nullptr ? awaited_->is_raised() : done()) return;
     } while (Clock::now() < patience);
     check(cudaStreamSynchronize(queue_.stream()), "cudaStreamSynchronize");
   }
@@ -99,7 +102,7 @@ class CudaLane : public Lane, private LaneGraph {
     const ProfilerRange range("graph capture");
     select_device();
     const std::span<Command> commands = program_.bind(work).for_each_run;
-    fresh_ = capture_graph(queue_, commands);
+    fresh_ = capture_graph(queue_, commands, flag_for(commands));
     if (!have_one_shape(commands, held_)) executable_.reset();
     held_.assign(commands.begin(), commands.end());
     for (Command& command : commands) command.changed = false;
@@ -129,6 +132,7 @@ class CudaLane : public Lane, private LaneGraph {
 
   void replay(const Work& work) override {
     const ProfilerRange range("graph replay");
+    awaited_ = nullptr;
     select_device();
     const auto [for_stills, commands] = program_.bind(work);
     prepare(work, for_stills);
@@ -142,8 +146,10 @@ class CudaLane : public Lane, private LaneGraph {
         turned_off_[i] = commands[i].rests;
       }
     }
+    if (original_.flag != nullptr) original_.flag->lower();
     record(start_);
     check(cudaGraphLaunch(executable_.get(), queue_.stream()), "cudaGraphLaunch");
+    awaited_ = original_.flag;
     record(end_);
   }
 
@@ -156,7 +162,15 @@ class CudaLane : public Lane, private LaneGraph {
   std::size_t measure_bytes() override {
     select_device();
     // The first capture's copies may name buffers that have been freed since.
-    return executable_ ? measure_graph_bytes(capture_graph(queue_, program_.commands()), queue_.stream()) : 0;
+    if (!executable_) return 0;
+    return measure_graph_bytes(capture_graph(queue_, program_.commands(), original_.flag), queue_.stream());
+  }
+
+  /// None where a run ends with a timer's event, or with a download, beside which the driver's cost is small.
+  const DoneFlag* flag_for(std::span<const Command> commands) {
+    if (end_ || commands.empty() || std::holds_alternative<Transfer>(commands.back().action)) return nullptr;
+    if (!flag_) flag_.emplace();
+    return &*flag_;
   }
 
   void retarget_node(std::size_t index, Command& command) {
@@ -194,6 +208,8 @@ class CudaLane : public Lane, private LaneGraph {
   FrameProgram program_;
   Event start_;
   Event end_;
+  std::optional<DoneFlag> flag_;
+  const DoneFlag* awaited_ = nullptr;  ///< If the last run raises it. Only the driver tells of a failure.
 
   CapturedGraph fresh_;     ///< Between `capture` and `update` or `instantiate`.
   CapturedGraph original_;  ///< An executable graph's nodes go by their names in the graph it was made from.

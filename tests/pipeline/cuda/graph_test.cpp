@@ -3,6 +3,8 @@
 #include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "pipeline/bench/bench_runner.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "pipeline/scheduler.hpp"
@@ -42,6 +44,25 @@ TEST_F(Graphs, GiveTheBitsOfStreamModeWithAnyLanesAndMemory) {
       for (const Mode mode : {Mode::graph, Mode::stream, Mode::graph}) EXPECT_EQ(runs.digest(mode), expected);
       EXPECT_EQ(runs.submits().captures.count, lanes);
     }
+  }
+}
+
+/// Such a graph says so itself, without the driver. A frame that is read at once must be whole.
+TEST_F(Graphs, ThatEndOnTheDeviceAreDoneOnlyWhenTheirFrameIs) {
+  chain_ = parse_chain("resize=3840x2160:lanczos,blur=4,sharpen");
+  Scheduler scheduler(*gpu(), 1);
+  Sequencer sequencer(*gpu(), [&](const ChainInput& input) { return make_plan(chain_, input); }, {});
+  std::int64_t time = 0;
+  for (Frame frame : samples_) {
+    const std::uint64_t expected = digest_alone(*gpu(), chain_, frame);
+    frame.time.start = time++;
+    sequencer.push(frame);
+    ASSERT_TRUE(sequencer.ready());
+    Work work = sequencer.take();
+    work.outputs = {gpu()->device_pool().take_frame(work.plan->outputs[0])};
+    scheduler.submit(std::move(work), time == 3 ? Mode::stream : Mode::graph);
+    while (time % 2 == 0 && !scheduler.can_retire()) std::this_thread::yield();
+    EXPECT_EQ(digest(gpu()->copy(scheduler.retire().at(0), gpu()->host_pool())), expected) << time;
   }
 }
 
