@@ -26,7 +26,7 @@ struct Body {
   }
 
   static REELAY_SAMPLE_FUNCTION Color recolored(const Settings& settings, Table table, Color color) {
-    Color kept;
+    Color kept;  // Scaled here, since the GPU would make a plain copy before it knows which body runs.
     REELAY_UNROLL for (int c = 0; c < 3; ++c) kept[c] = color[c] * splat(1 - settings.strength);
     if (settings.curves.size > 0) color = through_curves(settings, table, color);
     if (settings.cube.size > 0) color = through_cube(settings, table, color);

@@ -1,5 +1,5 @@
-// A cube whose entries are the lumas of its colours. That is a third of the work, for most of a picture's
-// samples.
+// A cube whose entries are the lumas of its colours, so that most of a picture's samples load one float for
+// each corner instead of three.
 
 #include "filters/lut/grid_math.inl"
 
